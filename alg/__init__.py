@@ -1,0 +1,20 @@
+"""Networks, rollouts, losses and methods. Nothing here reads or writes files.
+
+Axes come in one order, and docstrings use these names: `[replica, agent, episode, step, ...]`.
+A replica is an independent run. Between pairs of agents, `agent` becomes `giver, recipient`.
+"""
+
+from typing import TYPE_CHECKING
+
+from lio.alg.settings import LIOSettings, MethodSettings
+from lio.env.importing import lazy_exports
+
+if TYPE_CHECKING:
+    from lio.alg.conformance import check
+    from lio.alg.lio import LIO
+    from lio.alg.method import Method
+
+__all__ = ["LIO", "LIOSettings", "Method", "MethodSettings", "check"]
+__getattr__ = lazy_exports(
+    __name__, {"conformance": ["check"], "lio": ["LIO"], "method": ["Method"]}
+)

@@ -1,0 +1,69 @@
+"""The test that every method must pass."""
+
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.hyper import Hyper, numbers_of
+from lio.alg.iteration import iterate
+from lio.alg.method import Method
+from lio.env.escape_room import EscapeRoom
+from lio.env.game import Game
+from lio.env.settings import EscapeRoomSettings
+
+
+def check(method: Method | type[Method], game: Game | None = None, iterations: int = 2) -> None:
+    """Raise AssertionError unless `method` keeps its seeds apart and runs the same compiled.
+
+    `method` is an instance built for `game.spec`, or a class, which gets its default settings.
+    `game` is Escape Room unless given.
+    """
+    if isinstance(method, type):
+        game = game or EscapeRoom(EscapeRoomSettings())
+        method = method(method.Settings(), game.spec)
+    game = game or _room_for(method)
+    instance, played = method, game
+    numbers = numbers_of(method.settings, 3)
+
+    def one_iteration(state: Any, seed: tf.Tensor, iteration: tf.Tensor) -> tuple[Any, Any]:
+        return iterate(instance, played, state, seed, Hyper(numbers, iteration))[:2]
+
+    def train(step: Any, seeds: list[int]) -> list[np.ndarray]:
+        """Every tensor of the first state, the last state and the last metrics."""
+        seed = tf.constant(seeds)
+        start = state = instance.init(seed)
+        for iteration in range(iterations):
+            state, metrics = step(state, seed, tf.fill([3], iteration))
+        leaves = tf.nest.flatten((start, state, metrics))
+        if not all(tf.is_tensor(leaf) and leaf.shape[:1] == [3] for leaf in leaves):
+            raise AssertionError("states and metrics must be tensors that lead with `replica`")
+        if not all(np.isfinite(leaf).all() for leaf in leaves):
+            raise AssertionError("the state or the metrics went non-finite")
+        return [leaf.numpy().astype(float) for leaf in leaves]
+
+    compiled = tf.function(one_iteration, jit_compile=True, autograph=False)
+    together = train(compiled, [11, 12, 13])
+    if not _close(together, train(compiled, [11, 12, 13]), 0):
+        raise AssertionError("the method is not repeatable: take all randomness from the seed")
+    # Seed 12 moves to another place, among other seeds. One program runs both, so the bar is tight.
+    elsewhere = train(compiled, [12, 21, 22])
+    if not _close([x[1] for x in together], [x[0] for x in elsewhere], 1e-6):
+        raise AssertionError("the method mixes its seeds: look for a sum or mean over `replica`")
+    if not _close(together, train(one_iteration, [11, 12, 13]), 1e-3):
+        raise AssertionError("the method differs when compiled: keep all state in the state")
+
+
+def _room_for(method: Method) -> Game:
+    n_agents, max_steps = max(method.spec.n_agents, 2), method.spec.max_steps
+    room = EscapeRoom(EscapeRoomSettings(n_agents=n_agents, max_steps=max_steps))
+    if room.spec.observation_shape != method.spec.observation_shape:
+        raise ValueError("this method was built for another game: call check(method, game)")
+    return room
+
+
+def _close(first: list[np.ndarray], second: list[np.ndarray], tolerance: float) -> bool:
+    return all(
+        np.abs(a - b).max(initial=0) <= tolerance * np.abs(a).max(initial=0)
+        for a, b in zip(first, second, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""What every method stands on: noise, rollouts, optimisers and evaluation."""

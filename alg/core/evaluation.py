@@ -1,0 +1,41 @@
+"""What is measured of an episode."""
+
+import tensorflow as tf
+
+from lio.alg.core.trajectory import Trajectory, given, received
+
+
+def equality(returns: tf.Tensor) -> tf.Tensor:
+    """1 − Gini of `[replica, agent, episode]` returns: 1 − Σᵢⱼ|xᵢ − xⱼ| / (2N Σᵢ|xᵢ|).
+
+    Dividing by absolute values keeps it in [1/N, 1] when returns are negative. All zeros give 1.
+    """
+    gaps = tf.reduce_sum(tf.abs(returns[:, :, None] - returns[:, None]), axis=[1, 2])
+    size = 2 * returns.shape[1] * tf.reduce_sum(tf.abs(returns), axis=1)
+    return 1 - tf.math.divide_no_nan(gaps, size)
+
+
+def measure(played: Trajectory) -> dict[str, tf.Tensor]:
+    """Each episode's figures, `[replica, episode]` or `[replica, agent, episode]`, by column."""
+    got, gave = received(played.incentives), given(played.incentives)
+    steps = {
+        "return": played.reward,
+        "net_return": played.reward + got - gave,
+        "given": gave,
+        "received": got,
+        **played.counts,
+        **{f"received_{name}": got * occasion for name, occasion in played.occasions.items()},
+    }
+    per_agent = {name: tf.reduce_sum(x, axis=-1) for name, x in steps.items()}
+    return {
+        "collective_return": tf.reduce_sum(per_agent["return"], axis=1),
+        "incentives_given": tf.reduce_sum(per_agent["given"], axis=1),
+        "equality": equality(per_agent["return"]),
+        **per_agent,
+        "episode_length": episode_lengths(played),
+    }
+
+
+def episode_lengths(played: Trajectory) -> tf.Tensor:
+    """[replica, episode]"""
+    return tf.reduce_sum(tf.reduce_max(played.acted, axis=1), axis=-1)

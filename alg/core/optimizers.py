@@ -1,0 +1,58 @@
+"""Optimisers as pure functions. Rates are `[replica]`."""
+
+from typing import Any, NamedTuple, Protocol
+
+import tensorflow as tf
+
+from lio.alg.core.tensors import Weights, along, tree_map
+
+
+def descend(weights: Weights, direction: Weights, rate: tf.Tensor) -> Weights:
+    """w − rate · direction"""
+    return tree_map(lambda w, d: w - along(rate, d) * d, weights, direction)
+
+
+class Optimizer(Protocol):
+    def init(self, weights: Weights) -> Any: ...
+
+    def step(
+        self, state: Any, weights: Weights, gradient: Weights, rate: tf.Tensor
+    ) -> tuple[Weights, Any]: ...
+
+
+class SGD:
+    def init(self, weights: Weights) -> tuple[()]:
+        return ()
+
+    def step(
+        self, state: tuple[()], weights: Weights, gradient: Weights, rate: tf.Tensor
+    ) -> tuple[Weights, tuple[()]]:
+        return descend(weights, gradient, rate), state
+
+
+class Moments(NamedTuple):
+    mean: Weights
+    square: Weights
+    steps: tf.Tensor  # [replica]
+
+
+class Adam:
+    """Adam in TensorFlow 1's form: 1e-8 is added to √v, and the bias correction scales the rate."""
+
+    beta1, beta2, epsilon = 0.9, 0.999, 1e-8
+
+    def init(self, weights: Weights) -> Moments:
+        zeros = tree_map(tf.zeros_like, weights)
+        return Moments(zeros, zeros, tf.zeros(weights[0].shape[:1], weights[0].dtype))
+
+    def step(
+        self, state: Moments, weights: Weights, gradient: Weights, rate: tf.Tensor
+    ) -> tuple[Weights, Moments]:
+        mean = tree_map(lambda m, g: self.beta1 * m + (1 - self.beta1) * g, state.mean, gradient)
+        square = tree_map(
+            lambda v, g: self.beta2 * v + (1 - self.beta2) * g * g, state.square, gradient
+        )
+        steps = state.steps + 1
+        rate *= tf.sqrt(1 - self.beta2**steps) / (1 - self.beta1**steps)
+        direction = tree_map(lambda m, v: m / (tf.sqrt(v) + self.epsilon), mean, square)
+        return descend(weights, direction, rate), Moments(mean, square, steps)

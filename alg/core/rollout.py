@@ -1,0 +1,112 @@
+"""The one rollout: an actor plays a game, for every replica and episode at once."""
+
+from typing import Any, NamedTuple, Protocol
+
+import tensorflow as tf
+
+from lio.alg.core.noise import Stream
+from lio.alg.core.tensors import along, scan, tree_map
+from lio.alg.core.trajectory import Steps, Trajectory, given
+from lio.env.game import Game, View, legal_actions
+
+
+class Actor(Protocol):
+    """Acts and gives, from weights that it is handed."""
+
+    def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+        """Choose `[replica, agent, episode]` actions.
+
+        `view` has those leading axes; `noise` is uniform, `[replica, agent, episode, action]`;
+        `epsilon` is `[replica]`.
+        """
+
+    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        """Return `[replica, giver, recipient, episode, step]` incentives.
+
+        `steps` is one step or whole episodes; `spent` is `[replica, giver, episode]`, what each
+        has given earlier in the episode.
+        """
+
+
+class _Carry(NamedTuple):
+    state: Any
+    alive: tf.Tensor  # [batch]
+    spent: tf.Tensor  # [replica, giver, episode]
+
+
+def rollout(
+    game: Game, actor: Actor, weights: Any, epsilon: tf.Tensor, stream: Stream, episodes: int
+) -> Trajectory:
+    """Play `episodes` per replica, exploring with `epsilon` `[replica]`. No tape sees this."""
+    spec, replicas = game.spec, epsilon.shape[0]
+    batch, agents = replicas * episodes, spec.n_agents
+    weights = tree_map(tf.stop_gradient, weights)
+
+    def from_game(x: tf.Tensor) -> tf.Tensor:
+        """[batch, agent, ...] → [replica, agent, episode, ...]"""
+        x = tf.reshape(x, [replicas, episodes, *x.shape[1:]])
+        return tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])
+
+    def to_game(x: tf.Tensor) -> tf.Tensor:
+        """[replica, ..., episode] → [batch, ...]"""
+        last = x.shape.rank - 1
+        return tf.reshape(tf.transpose(x, [0, last, *range(1, last)]), [batch, *x.shape[1:-1]])
+
+    def observe(state: Any) -> View:
+        view = game.observe(state)
+        return tree_map(from_game, view._replace(legal=legal_actions(spec, view)))
+
+    def step(carry: _Carry, noise: tf.Tensor) -> tuple[_Carry, dict[str, Any]]:
+        game_noise, actor_noise = noise[:, : spec.step_noise], noise[:, spec.step_noise :]
+        view = observe(carry.state)
+        actor_noise = from_game(tf.reshape(actor_noise, [batch, agents, -1]))
+        action = actor.act(weights, view, actor_noise, epsilon)
+        record = {
+            "observation": view.observation,
+            "legal": view.legal,
+            "action": action,
+            "seen_action": from_game(game.seen_action(to_game(action))),
+            "acted": from_game(tf.tile(tf.cast(carry.alive, tf.float32)[:, None], [1, agents])),
+        }
+        incentives = tf.zeros([replicas, agents, agents, episodes])
+        if spec.observes_incentives:
+            now = Steps(*(record[name][:, :, :, None] for name in Steps._fields))
+            incentives = record["incentives"] = actor.give(weights, now, carry.spent)[..., 0]
+
+        state, outcome = game.step(carry.state, to_game(action), to_game(incentives), game_noise)
+        ended = tf.tile(outcome.terminated[:, None], [1, agents])
+        record |= tree_map(
+            lambda x: from_game(tf.where(carry.alive[:, None], tf.cast(x, tf.float32), 0.0)),
+            {
+                "reward": outcome.reward,
+                "terminated": ended,
+                "counts": dict(outcome.counts),
+                "occasions": dict(outcome.occasions),
+            },
+        )
+        frozen = tree_map(
+            lambda new, old: tf.where(along(carry.alive, new), new, old), state, carry.state
+        )
+        alive = carry.alive & ~outcome.terminated
+        return _Carry(frozen, alive, carry.spent + given(incentives)), record
+
+    # Row 0 is for the reset. The game's numbers come first, so every method meets the same ones.
+    per_step = spec.step_noise + agents * max(spec.n_actions)
+    size = max(per_step, spec.reset_noise)
+    noise = tf.reshape(stream.uniform(episodes, spec.max_steps + 1, size), [-1, batch, size])
+    nothing_spent = tf.zeros([replicas, agents, episodes])
+    start = _Carry(
+        game.reset(noise[0, :, : spec.reset_noise]), tf.ones([batch], tf.bool), nothing_spent
+    )
+    end, records = scan(step, start, noise[1:, :, :per_step])
+
+    incentives = records.pop("incentives", None)
+    records = tree_map(lambda x: tf.transpose(x, [1, 2, 3, 0, *range(4, x.shape.rank)]), records)
+    if incentives is None:
+        steps = Steps(*(records[name] for name in Steps._fields))
+        incentives = actor.give(weights, steps, nothing_spent)
+    else:
+        incentives = tf.transpose(incentives, [1, 2, 3, 4, 0])
+    last = observe(end.state).observation[:, :, :, None]
+    observations = tf.concat([records.pop("observation"), last], axis=3)
+    return Trajectory(observations=observations, incentives=incentives, **records)

@@ -1,0 +1,60 @@
+"""Small tools for tensors and nests of them."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import tensorflow as tf
+
+T = TypeVar("T")
+
+# A model's variables in Keras's order, each with the leading axes [replica, agent].
+Weights = list[tf.Tensor]
+
+
+def tree_map(function: Callable[..., Any], tree: T, *rest: Any) -> T:
+    mapped: T = tf.nest.map_structure(function, tree, *rest)
+    return mapped
+
+
+def along(leading: tf.Tensor, like: tf.Tensor) -> tf.Tensor:
+    """Give `leading`, such as a `[replica]` setting, trailing axes to broadcast against `like`."""
+    return tf.reshape(leading, [*leading.shape] + [1] * (like.shape.rank - leading.shape.rank))
+
+
+def total(steps: tf.Tensor) -> tf.Tensor:
+    """Sum `[..., episode, step]` over episodes and steps."""
+    return tf.reduce_sum(steps, axis=[-2, -1])
+
+
+def masked_mean(steps: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    """Average `[..., episode, step]` over the entries where `mask` is 1."""
+    return total(steps * mask) / tf.maximum(total(mask), 1)
+
+
+def scan(body: Callable[[T, Any], tuple[T, Any]], carry: T, inputs: tf.Tensor) -> tuple[T, Any]:
+    """Run `carry, output = body(carry, x)` along the first axis of `inputs`; stack the outputs.
+
+    Compiled, the body is traced once, however long the axis. Eagerly it is a plain Python loop.
+    """
+    length = inputs.shape[0]
+    if tf.executing_eagerly():
+        outputs = []
+        for x in tf.unstack(inputs):
+            carry, output = body(carry, x)
+            outputs.append(output)
+        return carry, tree_map(lambda *steps: tf.stack(steps), *outputs)
+
+    traced = tf.function(body, autograph=False).get_concrete_function(carry, inputs[0])
+    _, layout = traced.structured_outputs
+
+    def advance(index: tf.Tensor, carry: T, arrays: list[tf.TensorArray]) -> tuple[Any, ...]:
+        carry, output = traced(carry, tf.gather(inputs, index))
+        written = [a.write(index, x) for a, x in zip(arrays, tf.nest.flatten(output), strict=True)]
+        return index + 1, carry, written
+
+    empty = [
+        tf.TensorArray(x.dtype, length, element_shape=x.shape) for x in tf.nest.flatten(layout)
+    ]
+    _, carry, arrays = tf.while_loop(lambda index, *_: index < length, advance, (0, carry, empty))
+    stacked = [tf.ensure_shape(a.stack(), [length, *a.element_shape]) for a in arrays]
+    return carry, tf.nest.pack_sequence_as(layout, stacked)

@@ -1,0 +1,37 @@
+"""One training iteration: a method meets a game."""
+
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from lio.alg.core.evaluation import episode_lengths
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.noise import TRAINING, Stream
+from lio.alg.core.rollout import rollout
+from lio.alg.core.trajectory import Trajectory
+from lio.alg.method import Method, Metrics
+from lio.env.game import Game
+
+
+class Iteration(NamedTuple):
+    state: Any
+    metrics: Metrics
+    episodes: tf.Tensor  # [replica], really played
+    env_steps: tf.Tensor  # [replica]
+
+
+def iterate(method: Method, game: Game, state: Any, seed: tf.Tensor, hyper: Hyper) -> Iteration:
+    """Play once with the method's weights, and let it learn. `seed` is `[replica]`."""
+    lengths: list[tf.Tensor] = []
+
+    def play(weights: Any) -> Trajectory:
+        stream = Stream(seed, hyper.iteration, TRAINING + len(lengths))
+        episodes = method.settings.episodes_per_update
+        played = rollout(game, method, weights, hyper.epsilon, stream, episodes)
+        lengths.append(episode_lengths(played))
+        return played
+
+    state, metrics = method.update(state, play(method.weights(state, hyper)), play, hyper)
+    each = tf.cast(tf.concat(lengths, axis=1), tf.int64)
+    episodes = tf.fill(seed.shape, tf.constant(each.shape[1], tf.int64))
+    return Iteration(state, metrics, episodes, tf.reduce_sum(each, axis=1))

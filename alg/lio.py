@@ -1,0 +1,161 @@
+"""LIO: agents learn to pay each other, by differentiating through each other's learning steps.
+
+θ are the policies' weights and η the incentive functions'. docs/method.md has the equations.
+"""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import keras
+import tensorflow as tf
+
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.tensors import Weights, along, total
+from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.method import Method, Metrics, Play
+from lio.alg.nets.models import perceptron
+from lio.alg.nets.network import Network, Sizes
+from lio.alg.parts import choose
+from lio.alg.parts.cost import CostState
+from lio.alg.parts.credit import Credit
+from lio.alg.parts.incentive import IncentiveFunction
+from lio.alg.parts.policy import Policy, prime_policy
+from lio.alg.settings import LIOSettings
+from lio.env.game import GameSpec, View
+
+
+class State(NamedTuple):
+    policy: Weights  # θ
+    incentive: Weights  # η
+    critic: Any
+    models: Any  # the givers' models of their recipients
+    cost: CostState
+
+
+class Agents(NamedTuple):
+    """What it takes to play."""
+
+    policy: Weights
+    incentive: Weights
+    max_incentive: tf.Tensor  # R, [replica]
+
+
+class LIO(Method):
+    Settings = LIOSettings
+    settings: LIOSettings
+
+    def __init__(self, settings: LIOSettings, spec: GameSpec) -> None:
+        super().__init__(settings, spec)
+        givers = choose.givers(settings, spec)
+        self.policy = Policy(Network("policy", self.policy_model, spec))
+        self.incentive = IncentiveFunction(Network("incentive", self.incentive_model, spec), givers)
+        self.advantage = choose.advantage(settings, self.value_model, spec)
+        self.cost = choose.cost(settings, givers)
+        self.cost_norm = choose.cost_norm(settings)
+        pairs = self.cost.pairs
+        self.recipients = choose.recipient_model(settings, self.policy, self.advantage, pairs)
+        self.passes = choose.passes(self.recipients, pairs)
+
+    # One iteration
+
+    def update(
+        self, state: State, first: Trajectory, play: Play, hyper: Hyper
+    ) -> tuple[State, Metrics]:
+        agents = self.weights(state, hyper)
+        models = self.recipients.fit_policies(state.models, first, hyper)
+
+        with tf.GradientTape(persistent=True) as tape:
+            tape.watch(state.incentive)
+
+            # 1. On τ, what each agent learns from is a function of η.
+            incentives = self.give(agents, first.steps, tf.zeros_like(first.reward[..., 0]))
+            credit = Credit(tape, self.passes, incentives)
+            rewards = self.cost.learned_rewards(first, credit.paid)
+
+            # 2. Each agent steps to its prime policy θ̂(η), under a tape inside this one.
+            advantages = self.advantage.estimate(state.critic, first, rewards, hyper)
+            prime = prime_policy(self.policy, state.policy, first, advantages, hyper)
+            critic = self.advantage.fit(state.critic, first, rewards, hyper)
+
+            # 3. They play τ̂ with θ̂.
+            second = play(agents._replace(policy=prime))
+
+            # 4. Each giver judges the others' new behaviour by its own returns.
+            valued = self.cost.valued_rewards(second)
+            own_advantages = self.advantage.estimate(critic, second, valued, hyper)
+            log_probs = self.recipients.log_probs(models, prime, first, credit.paid, second, hyper)
+            losses = self.incentive_loss(log_probs, own_advantages[:, :, None], hyper)
+
+            # 5. Giving has a cost.
+            costs = self.incentive_cost(incentives, hyper)
+
+        # Each giver descends its own loss and cost, through θ̂.
+        gradient = partial(credit.gradient, state.incentive, losses, costs)
+        incentive, cost = self.cost.step(state.cost, state.incentive, gradient, hyper)
+
+        models = self.recipients.fit_critics(models, first, incentives, hyper)
+        models = self.recipients.fit_policies(models, second, hyper)
+        metrics = {"incentive_cost": costs, **self.cost.metrics(state.cost, hyper)}
+
+        # 6. θ ← θ̂.
+        return State(prime, incentive, critic, models, cost), metrics
+
+    def incentive_loss(
+        self, log_probs: tf.Tensor, advantages: tf.Tensor, hyper: Hyper
+    ) -> tf.Tensor:
+        """The terms of Mᵢ = −Σⱼ Σₜ log π(θ̂ⱼ; âₜ)·Âᵢ,ₜ, as `[replica, giver, recipient]`.
+
+        Both arguments broadcast to `[replica, giver, recipient, episode, step]`. Term [i, j] may
+        depend on anything of giver i's and on recipient j's prime policy, but on no other's.
+        """
+        return -total(log_probs * advantages)
+
+    def incentive_cost(self, incentives: tf.Tensor, hyper: Hyper) -> tf.Tensor:
+        """Cᵢ: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
+        shares = tf.math.divide_no_nan(incentives, along(hyper.max_incentive, incentives))
+        return self.cost_norm(shares, hyper)
+
+    def after_evaluation(self, state: State, collective_return: tf.Tensor) -> State:
+        return state._replace(cost=self.cost.after_evaluation(state.cost, collective_return))
+
+    # Playing
+
+    def weights(self, state: State, hyper: Hyper) -> Agents:
+        return Agents(state.policy, state.incentive, hyper.max_incentive)
+
+    def act(self, weights: Agents, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+        return self.policy.act(weights.policy, view, noise, epsilon)
+
+    def give(self, weights: Agents, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        """g[i→j] = R·u[i→j], as `[replica, giver, recipient, episode, step]`.
+
+        The rollout and the tape both call this, on one step or on whole episodes. `spent` is
+        `[replica, giver, episode]`, what each has given before these steps.
+        """
+        shares = self.incentive.shares(weights.incentive, steps)
+        return along(weights.max_incentive, shares) * shares
+
+    # The networks, each for one agent
+
+    def policy_model(self, sizes: Sizes) -> keras.Model:
+        """observation → a logit per action"""
+        return perceptron(sizes.observation, self.settings.policy_layers, sizes.actions)
+
+    def value_model(self, sizes: Sizes) -> keras.Model:
+        """observation → [value]"""
+        return perceptron(sizes.observation, self.settings.policy_layers, 1)
+
+    def incentive_model(self, sizes: Sizes) -> keras.Model:
+        """[observation, the others' seen actions] → a logit per agent"""
+        widths = self.settings.incentive_layers
+        return perceptron(sizes.observation, widths, sizes.agents, sizes.seen_actions, False)
+
+    def init(self, seed: tf.Tensor) -> State:
+        incentive = self.incentive.network.init(seed)
+        return State(
+            policy=self.policy.network.init(seed),
+            incentive=incentive,
+            critic=self.advantage.init(seed),
+            models=self.recipients.init(seed),
+            cost=self.cost.init(incentive),
+        )

@@ -1,0 +1,54 @@
+"""What a method is: an actor, and pure functions over its own state."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import tensorflow as tf
+
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.settings import MethodSettings
+from lio.env.game import GameSpec, View
+
+Metrics = dict[str, tf.Tensor]  # each [replica] or [replica, agent]
+Play = Callable[[Any], Trajectory]  # from weights, as `Method.weights` returns them
+
+
+class Method(ABC):
+    """A state is any nest of NamedTuples, lists and dicts of tensors that lead with `replica`."""
+
+    Settings: ClassVar[type[MethodSettings]] = MethodSettings
+
+    def __init__(self, settings: MethodSettings, spec: GameSpec) -> None:
+        self.settings, self.spec = settings, spec
+
+    @abstractmethod
+    def init(self, seed: tf.Tensor) -> Any:
+        """The first state, from `[replica]` seeds."""
+
+    @abstractmethod
+    def weights(self, state: Any, hyper: Hyper) -> Any:
+        """The tensors that `act` and `give` need."""
+
+    @abstractmethod
+    def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+        """See `Actor.act`."""
+
+    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        """See `Actor.give`. By default nobody gives."""
+        replicas, agents, *rest = steps.acted.shape
+        return tf.zeros([replicas, agents, agents, *rest])
+
+    @abstractmethod
+    def update(
+        self, state: Any, first: Trajectory, play: Play, hyper: Hyper
+    ) -> tuple[Any, Metrics]:
+        """Learn from `first`, which `weights(state)` played. Call `play` for more episodes.
+
+        Each metric becomes a column of metrics.csv, averaged between evaluations.
+        """
+
+    def after_evaluation(self, state: Any, collective_return: tf.Tensor) -> Any:
+        """The state after hearing an evaluation's `[replica]` result."""
+        return state

@@ -1,0 +1,1 @@
+"""The interchangeable parts from which methods are assembled."""

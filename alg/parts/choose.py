@@ -1,0 +1,81 @@
+"""The one place where settings pick parts."""
+
+from collections.abc import Callable
+
+import keras
+import numpy as np
+
+from lio.alg.core.optimizers import SGD, Adam, Optimizer
+from lio.alg.nets.network import Network, Sizes
+from lio.alg.parts import cost as costs
+from lio.alg.parts import credit, schedules
+from lio.alg.parts.advantage import Advantage, Returns, TDError
+from lio.alg.parts.policy import Policy
+from lio.alg.parts.recipients import OpponentModels, RecipientModel, TrueWeights
+from lio.alg.settings import LearnerSettings, LIOSettings
+from lio.env.base_settings import InputError
+from lio.env.game import GameSpec
+
+
+def advantage(
+    settings: LearnerSettings, value_model: Callable[[Sizes], keras.Model], spec: GameSpec
+) -> Advantage:
+    if settings.learner == "actor_critic":
+        return TDError(Network("value", value_model, spec))
+    return Returns()
+
+
+def givers(settings: LIOSettings, spec: GameSpec) -> np.ndarray:
+    """[agent], bool."""
+    if spec.n_agents < 2:
+        raise InputError("LIO needs a game with at least two agents")
+    if settings.givers is None:
+        return np.ones(spec.n_agents, bool)
+    if max(settings.givers, default=0) >= spec.n_agents:
+        raise InputError(
+            f"alg.givers names agent {max(settings.givers)}, "
+            f"but the game's agents are 0 to {spec.n_agents - 1}"
+        )
+    return np.isin(np.arange(spec.n_agents), settings.givers)
+
+
+def cost(settings: LIOSettings, givers: np.ndarray) -> costs.Cost:
+    optimizer: Optimizer = Adam() if settings.incentive_optimizer == "adam" else SGD()
+    if settings.cost == "penalty":
+        return costs.Penalty(optimizer, givers, _schedule(settings))
+    kind = {"separate": costs.Separate, "chain_rule": costs.ChainRule}[settings.cost]
+    return kind(optimizer, givers)
+
+
+def cost_norm(settings: LIOSettings) -> costs.Norm:
+    return {"l1": costs.l1, "l2": costs.l2}[settings.cost_norm]
+
+
+def _schedule(settings: LIOSettings) -> schedules.Schedule:
+    if settings.cost_schedule == "constant":
+        return schedules.Schedule()
+    if settings.cost_schedule_moves is None:  # a run fills it in; a method built by hand cannot
+        raise InputError(
+            f"alg.cost_schedule={settings.cost_schedule} needs alg.cost_schedule_moves"
+        )
+    kind = schedules.Linear if settings.cost_schedule == "linear" else schedules.Adaptive
+    return kind(settings.cost_schedule_moves)
+
+
+def recipient_model(
+    settings: LIOSettings, policy: Policy, advantage: Advantage, pairs: np.ndarray
+) -> RecipientModel:
+    if settings.recipient_model == "opponent_model" and pairs.any():
+        return OpponentModels(policy, advantage, pairs)
+    return TrueWeights(policy)
+
+
+def passes(recipients: RecipientModel, pairs: np.ndarray) -> credit.Passes:
+    """The fewest backward passes that keep the givers' gradients apart."""
+    if not pairs.any():
+        return credit.all_at_once(pairs)
+    if pairs.diagonal().any():  # a gift also changes its giver's own learning
+        return credit.per_giver(pairs)
+    if isinstance(recipients, OpponentModels):
+        return credit.all_at_once(pairs)
+    return min(credit.per_offset(pairs), credit.per_giver(pairs), key=lambda p: len(p.scored))

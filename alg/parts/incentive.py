@@ -1,0 +1,33 @@
+"""The incentive function."""
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.tensors import Weights
+from lio.alg.core.trajectory import Steps
+from lio.alg.nets.network import Network
+from lio.env.game import others
+
+
+class IncentiveFunction:
+    def __init__(self, network: Network, givers: np.ndarray) -> None:
+        """`givers` is `[agent]`, bool."""
+        self.network = network
+        self.may_pay = givers[:, None] & ~np.eye(len(givers), dtype=bool)  # [giver, recipient]
+
+    def shares(self, weights: Weights, steps: Steps) -> tf.Tensor:
+        """u[i→·] = sigmoid(f(ηᵢ; oᵢ, the others' seen actions)), zero where nothing may be paid.
+
+        Returns `[replica, giver, recipient, episode, step]`.
+        """
+        logits = self.network(weights, steps.observation, self.seen_by_each(steps))
+        shares = tf.transpose(tf.sigmoid(logits), [0, 1, 4, 2, 3])
+        may_pay = tf.constant(self.may_pay[:, :, None, None], shares.dtype)
+        return shares * may_pay * steps.acted[:, None]
+
+    def seen_by_each(self, steps: Steps) -> tf.Tensor:
+        """[replica, giver, episode, step, feature]: the others' one-hot seen actions, joined."""
+        n_agents, features = len(self.may_pay), self.network.model.inputs[1].shape[-1]
+        seen = tf.transpose(tf.gather(steps.seen_action, others(n_agents), axis=1), [0, 1, 3, 4, 2])
+        one_hot = tf.one_hot(seen, features // (n_agents - 1), dtype=steps.acted.dtype)
+        return tf.reshape(one_hot, [*steps.acted.shape, features])

@@ -1,0 +1,87 @@
+"""The `alg` section: settings of the built-in methods. Imports no TensorFlow.
+
+The defaults are the released configuration for Escape Room.
+"""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from lio.env.base_settings import Count, Index, Probability, Rate, Settings
+
+MAX_EPISODES = 100_000
+
+Layers = Annotated[tuple[Annotated[Count, Field(le=4096)], ...], Field(min_length=1, max_length=16)]
+
+
+class MethodSettings(Settings):
+    """The base of every method's settings. Each float reaches `update` as `hyper.NAME`."""
+
+    name: str = "lio"
+    """A built-in method. With `factory`, only a label."""
+    factory: str | None = None
+    """`module:name` of your own method."""
+    episodes_per_update: Annotated[Count, Field(le=MAX_EPISODES)] = 1
+    """Episodes in each rollout. Policy losses sum over them."""
+    epsilon_start: Probability = 0.5
+    """ε, the share of uniformly random actions, at the first iteration."""
+    epsilon_end: Probability = 0.1
+    """ε after `epsilon_iterations`."""
+    epsilon_iterations: Annotated[Rate, Field(ge=1)] = 1000.0
+    """The iterations over which ε moves linearly from start to end."""
+
+
+class LearnerSettings(MethodSettings):
+    learner: Literal["policy_gradient", "actor_critic"] = "policy_gradient"
+    """Whether advantages are discounted returns or a critic's TD errors."""
+    gamma: Probability = 0.99
+    """γ, the discount."""
+    lr_actor: Rate = 1e-4
+    """α, the size of the plain policy step."""
+    entropy_coeff: Rate = 0.01
+    """c_H, the weight of the entropy bonus."""
+    lr_critic: Rate = 1e-2
+    """Adam's rate for the critic."""
+    target_rate: Probability = 0.02
+    """κ, how far the target net moves towards the critic each iteration."""
+    policy_layers: Layers = (64, 32)
+    """Hidden widths of the policy and the critic."""
+
+
+class LIOSettings(LearnerSettings):
+    givers: tuple[Index, ...] | None = None
+    """The agents that may give; the rest are plain learners. Unset: all. `[]`: nobody."""
+    max_incentive: Rate = 2.0
+    """R, the most that a giver can pay one recipient in one step."""
+    lr_incentive: Rate = 1e-3
+    """The rate of the incentive function's optimiser."""
+    incentive_optimizer: Literal["adam", "sgd"] = "adam"
+    """The optimiser of the incentive function."""
+    incentive_layers: Layers = (64, 16)
+    """Hidden widths of the incentive function."""
+    recipient_model: Literal["true_weights", "opponent_model"] = "true_weights"
+    """Whether a giver reads its recipients' weights or fits models of them."""
+    lr_opponent: Rate = 1e-3
+    """Adam's rate for opponent models."""
+    cost: Literal["separate", "penalty", "chain_rule"] = "separate"
+    """How giving costs the giver."""
+    cost_norm: Literal["l1", "l2"] = "l1"
+    """The cost of an episode: discounted shares, or undiscounted squared shares."""
+    lr_cost: Rate = 1e-4
+    """With `separate`: the rate of the cost's own optimiser."""
+    cost_weight: Rate = 0.0
+    """With `penalty` and a `constant` schedule: λ."""
+    cost_schedule: Literal["constant", "linear", "adaptive"] = "constant"
+    """With `penalty`: whether λ stays at `cost_weight`, or moves in [0, 1], starting from 0."""
+    cost_schedule_moves: Count | None = None
+    """Moves from λ = 0 to 1: iterations if `linear`, evaluations if `adaptive`. Unset: as many as
+    the run has when it first starts."""
+
+    @model_validator(mode="after")
+    def _schedule_needs_penalty(self) -> Self:
+        if self.cost_schedule != "constant" and self.cost != "penalty":
+            raise ValueError(
+                f"alg.cost_schedule={self.cost_schedule} moves the weight of a penalty, but "
+                f"alg.cost is {self.cost}; set alg.cost=penalty"
+            )
+        return self

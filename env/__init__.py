@@ -1,0 +1,15 @@
+"""Games as pure tensor functions. Nothing here knows of learning."""
+
+from typing import TYPE_CHECKING
+
+from lio.env.importing import lazy_exports
+from lio.env.settings import GameSettings
+
+if TYPE_CHECKING:
+    from lio.env.conformance import check
+    from lio.env.game import Game, GameSpec, Outcome, View
+
+__all__ = ["Game", "GameSettings", "GameSpec", "Outcome", "View", "check"]
+__getattr__ = lazy_exports(
+    __name__, {"conformance": ["check"], "game": ["Game", "GameSpec", "Outcome", "View"]}
+)

@@ -1,0 +1,33 @@
+"""What every settings class is made of."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+
+class InputError(ValueError):
+    """A user's mistake. The message names the cause and the mend."""
+
+
+class Settings(BaseModel):
+    """Immutable and validated. An unknown key is an error."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+
+def _refuse_bool(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
+_FLOAT32_RANGE = Field(ge=-1e38, le=1e38)
+
+Integer = Annotated[int, BeforeValidator(_refuse_bool)]
+Number = Annotated[float, _FLOAT32_RANGE, BeforeValidator(_refuse_bool)]
+Rate = Annotated[Number, Field(ge=0)]
+Probability = Annotated[Number, Field(ge=0, le=1)]
+Count = Annotated[Integer, Field(ge=1, le=10**9)]
+Index = Annotated[Integer, Field(ge=0)]

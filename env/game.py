@@ -1,0 +1,110 @@
+"""What a game is: three pure functions over a batch of independent episodes.
+
+Every tensor's leading axis is `batch`; per-agent tensors are `[batch, agent, ...]`. A game need
+not count steps or handle ended episodes: the rollout enforces the time limit and freezes them.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameSpec:
+    """A game's fixed sizes. Where agents differ, tensors are zero-padded to the largest."""
+
+    observation_shapes: Sequence[tuple[int, ...]]
+    """Each agent's true shape: `(features,)` or `(rows, columns, channels)`."""
+    n_actions: Sequence[int]
+    """Each agent's number of actions."""
+    max_steps: int
+    n_seen_actions: int | None = None
+    """How many values `Game.seen_action` takes, if givers see less than the whole action."""
+    reset_noise: int = 0
+    """How many uniform numbers `reset` needs per episode."""
+    step_noise: int = 0
+    """How many uniform numbers `step` needs per episode."""
+    observes_incentives: bool = False
+    """Whether `step` reads its `incentives`. If not, they are computed once, after the episode."""
+    optimum: float | None = None
+    """The best collective return, if known."""
+    success_above: float | None = None
+    """The collective return above which a seed succeeds."""
+
+    @property
+    def n_agents(self) -> int:
+        return len(self.n_actions)
+
+    @property
+    def observation_shape(self) -> tuple[int, ...]:
+        return tuple(max(sizes) for sizes in zip(*self.observation_shapes, strict=True))
+
+    @property
+    def seen_sizes(self) -> list[int]:
+        return [self.n_seen_actions or n for n in self.n_actions]
+
+
+class View(NamedTuple):
+    observation: tf.Tensor
+    """[batch, agent, *observation_shape], float32."""
+    legal: tf.Tensor | None = None
+    """[batch, agent, action], bool. None allows each agent all of its own actions."""
+
+
+class Outcome(NamedTuple):
+    reward: tf.Tensor
+    """[batch, agent], float32, without incentives."""
+    terminated: tf.Tensor
+    """[batch], bool: a true end, which the time limit is not."""
+    counts: Mapping[str, tf.Tensor] = {}
+    """[batch, agent] each. Summed over an episode, they become the columns `NAME_0`, ..."""
+    occasions: Mapping[str, tf.Tensor] = {}
+    """[batch, agent] each, bool. Incentives received on them become `received_NAME_0`, ..."""
+
+
+class Game(ABC):
+    """Subclass this, set `spec`, and keep all state in the NamedTuple that `reset` returns."""
+
+    spec: GameSpec
+
+    @abstractmethod
+    def reset(self, noise: tf.Tensor) -> Any:
+        """Return first states. `noise` is [batch, reset_noise], uniform in (0, 1)."""
+
+    @abstractmethod
+    def observe(self, state: Any) -> View: ...
+
+    @abstractmethod
+    def step(
+        self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
+    ) -> tuple[Any, Outcome]:
+        """Advance one step.
+
+        `action` is [batch, agent], int32; `incentives` is [batch, giver, recipient], all zero
+        unless `spec.observes_incentives`; `noise` is [batch, step_noise], uniform in (0, 1).
+        """
+
+    def seen_action(self, action: tf.Tensor) -> tf.Tensor:
+        """What givers see of each action; [batch, agent] in and out."""
+        return action
+
+
+def legal_actions(spec: GameSpec, view: View) -> tf.Tensor:
+    """[batch, agent, action]: the view's mask, less the actions that are only padding."""
+    own = np.arange(max(spec.n_actions)) < np.array(spec.n_actions)[:, None]
+    legal = tf.constant(np.tile(own, (view.observation.shape[0], 1, 1)))
+    return legal if view.legal is None else legal & view.legal
+
+
+def others(n_agents: int) -> np.ndarray:
+    """[agent, other]: for each agent, everyone else in agent order."""
+    return np.nonzero(~np.eye(n_agents, dtype=bool))[1].reshape(n_agents, n_agents - 1)
+
+
+def near(optimum: float) -> float:
+    """The usual bar for success: within 5% of the optimum."""
+    return optimum - 0.05 * abs(optimum)

@@ -1,0 +1,52 @@
+"""A repeated matrix game, such as the prisoner's dilemma. Everyone sees the last joint action."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from lio.env.game import Game, GameSpec, Outcome, View, near
+from lio.env.settings import MatrixGameSettings
+
+
+class Round(NamedTuple):
+    last: tf.Tensor  # [batch]: the last joint action's row of the table; one past it at the start
+
+
+class MatrixGame(Game):
+    Settings = MatrixGameSettings
+
+    def __init__(self, settings: MatrixGameSettings) -> None:
+        payoffs = np.array(settings.payoffs, np.float32)
+        *n_actions, n_agents = payoffs.shape
+        self.table = payoffs.reshape(-1, n_agents)
+        self.strides = [math.prod(n_actions[agent + 1 :]) for agent in range(n_agents)]
+        optimum = float(self.table.sum(axis=1).max()) * settings.max_steps
+        bar = settings.success_above
+        self.spec = GameSpec(
+            observation_shapes=[(len(self.table) + 1,)] * n_agents,
+            n_actions=n_actions,
+            max_steps=settings.max_steps,
+            optimum=optimum,
+            success_above=near(optimum) if bar is None else bar,
+        )
+
+    def reset(self, noise: tf.Tensor) -> Round:
+        return Round(tf.fill([noise.shape[0]], len(self.table)))
+
+    def observe(self, state: Round) -> View:
+        last = tf.tile(state.last[:, None], [1, self.spec.n_agents])
+        return View(tf.one_hot(last, len(self.table) + 1))
+
+    def step(
+        self, state: Round, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
+    ) -> tuple[Round, Outcome]:
+        row = tf.reduce_sum(action * self.strides, axis=1)
+        cooperates = action == 0
+        return Round(row), Outcome(
+            reward=tf.gather(self.table, row),
+            terminated=tf.zeros_like(row, tf.bool),
+            counts={"cooperate": cooperates},
+            occasions={"cooperate": cooperates, "defect": ~cooperates},
+        )

@@ -1,0 +1,5 @@
+import sys
+
+from lio.cli import main
+
+sys.exit(main())

@@ -1,0 +1,49 @@
+"""The `lio` command. Commands import what they need when they run, so `--help` is instant."""
+
+import argparse
+import importlib
+import sys
+import warnings
+from collections.abc import Sequence
+
+from lio.env.base_settings import InputError
+from lio.plot.errors import RunError
+from lio.training.interrupts import Interrupted
+
+COMMANDS = ["train", "presets", "plot"]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="lio", description="Agents that learn to pay each other.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name in COMMANDS:
+        module = importlib.import_module(f"lio.commands.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    if argv and argv[0] in COMMANDS:  # lets settings stand between flags
+        arguments = commands.choices[argv[0]].parse_intermixed_args(argv[1:])
+    else:
+        arguments = parser.parse_args(argv)
+
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            arguments.run(arguments)
+    except (InputError, RunError) as error:
+        _say(f"error: {error}")
+        return 2
+    except OSError as error:
+        _say(f"error: {error}")
+        return 1
+    except Interrupted as stop:
+        _say(str(stop))
+        return 128 + stop.signal_number
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)

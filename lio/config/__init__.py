@@ -1,0 +1,1 @@
+"""From presets, files and command-line settings to one validated Config."""

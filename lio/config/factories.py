@@ -1,0 +1,90 @@
+"""Finding the game and the method that a config names. This is where a user's code is imported."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Mapping
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from lio.alg.registry import METHODS
+from lio.alg.settings import MethodSettings
+from lio.config.settings import Config
+from lio.config.suggestions import nearest
+from lio.env.base_settings import InputError, Settings
+from lio.env.registry import GAMES
+from lio.env.settings import GameSettings, KeywordSettings
+
+_REGISTRIES = {"env": GAMES, "alg": METHODS}
+_BASES: dict[str, type[Settings]] = {"env": GameSettings, "alg": MethodSettings}
+_UNDECLARED: dict[str, type[Settings]] = {"env": KeywordSettings, "alg": MethodSettings}
+
+
+def search_in(folder: Path) -> None:
+    """Let factories be imported from `folder`, without shadowing any installed module."""
+    if str(folder.resolve()) not in sys.path:
+        sys.path.append(str(folder.resolve()))
+
+
+def settings_class(section: str, values: Mapping[str, Any], factory: Any = None) -> type[Settings]:
+    """The class that validates `section`. For a built-in name this imports no TensorFlow."""
+    if factory is None and values.get("factory") is not None:
+        factory = _imported(section, values["factory"])
+    if factory is None:
+        default = _BASES[section].model_fields["name"].default
+        reference, registered = _registered(section, values.get("name", default))
+        if registered is not None:
+            return registered
+        factory = _imported(section, reference)
+    declared: type[Settings] = getattr(factory, "Settings", _UNDECLARED[section])
+    if not (inspect.isclass(declared) and issubclass(declared, _BASES[section])):
+        raise InputError(
+            f"{section}.factory: its `Settings` must subclass "
+            f"lio.{section}.{_BASES[section].__name__}"
+        )
+    return declared
+
+
+def factory_of(config: Config, section: str) -> Any:
+    if section in config.factories:
+        return config.factories[section]
+    settings = getattr(config, section)
+    return _imported(section, settings.factory or _registered(section, settings.name)[0])
+
+
+def reference_to(factory: Any) -> str:
+    """`module:name`, under which a later process could import `factory`."""
+    factory = getattr(factory, "func", factory)  # a functools.partial
+    module = factory.__module__
+    if module == "__main__":
+        module = Path(getattr(sys.modules[module], "__file__", module)).stem
+    return f"{module}:{getattr(factory, '__qualname__', type(factory).__qualname__)}"
+
+
+def _registered(section: str, name: Any) -> tuple[str, type[Settings] | None]:
+    registry = _REGISTRIES[section]
+    if not isinstance(name, str) or name not in registry:
+        raise InputError(f"{section}.name: there is no {str(name)!r}; {nearest(name, registry)}")
+    return registry[name]
+
+
+def _imported(section: str, reference: Any) -> Any:
+    module_name, _, name = str(reference).partition(":")
+    if not (name and all(part.isidentifier() for part in module_name.split("."))):
+        raise InputError(f"{section}.factory must be `module:name`, not {reference!r}")
+    search_in(Path.cwd())
+    try:
+        module = importlib.import_module(module_name)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"{section}.factory: cannot import {module_name} ({error}); modules are looked for "
+            "on PYTHONPATH, in the current folder and beside the config file"
+        ) from None
+    try:
+        factory = reduce(getattr, name.split("."), module)
+    except AttributeError:
+        raise InputError(f"{section}.factory: {module.__file__} defines no {name!r}") from None
+    if not callable(factory):
+        raise InputError(f"{section}.factory: {reference} is not a class or a function")
+    return factory

@@ -1,0 +1,61 @@
+"""Presets: a file per game in lio/presets, crossed with the methods in methods.yaml.
+
+A game's file may name another as its `base`, and adds to or changes the methods under `methods`.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from lio.config import yaml_text
+from lio.config.settings import SECTIONS
+from lio.config.suggestions import nearest
+from lio.env.base_settings import InputError
+
+FOLDER = Path(__file__).parents[1] / "presets"
+
+
+def game_names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.yaml") if path.stem != "methods")
+
+
+def game(name: str) -> dict[str, Any]:
+    document = yaml_text.read(FOLDER / f"{name}.yaml")
+    if "base" not in document:
+        return document
+    base = game(document.pop("base"))
+    if "name" in document.get("env", {}):  # another game, to which the base's rules do not apply
+        del base["env"]
+    return _merged(base, document)
+
+
+def methods(game: dict[str, Any]) -> dict[str, Any]:
+    merged = _merged(yaml_text.read(FOLDER / "methods.yaml"), game.get("methods", {}))
+    return {name: entry for name, entry in merged.items() if entry is not None}
+
+
+def find(preset: str) -> dict[str, Any]:
+    """The sections of `GAME` or `GAME/METHOD`."""
+    game_name, _, method_name = preset.partition("/")
+    if game_name not in game_names():
+        raise InputError(
+            f"there is no preset or file {preset!r}; {nearest(game_name, game_names())}"
+        )
+    document = game(game_name)
+    choices = methods(document)
+
+    def sections(name: str) -> dict[str, Any]:
+        if name not in choices:
+            raise InputError(f"{game_name} has no method {name!r}; {nearest(name, choices)}")
+        entry = choices[name]
+        base = sections(entry["base"]) if "base" in entry else document
+        return {key: _merged(base.get(key, {}), entry.get(key, {})) for key in SECTIONS}
+
+    return sections(method_name or "lio")
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    result = dict(base)
+    for key, value in changes.items():
+        both = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = _merged(base[key], value) if both else value
+    return result

@@ -1,0 +1,133 @@
+"""Layering and validation: defaults, then a preset, then a file, then overrides."""
+
+import os
+import reprlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from lio.config import factories, presets, yaml_text
+from lio.config.settings import SECTIONS, Config, RunSettings
+from lio.config.suggestions import nearest
+from lio.env.base_settings import InputError, Settings
+
+Source = str | os.PathLike[str] | Mapping[str, Any]
+Overrides = Sequence[str] | Mapping[str, Any]
+Sections = dict[str, dict[str, Any]]
+
+
+def resolve(
+    source: Source, overrides: Overrides = (), given: Mapping[str, Any] | None = None
+) -> Config:
+    """`given` holds factories passed as objects, by section."""
+    given = {section: factory for section, factory in (given or {}).items() if factory is not None}
+    inherited, typed = _layers(source)
+    for key, value in _pairs(overrides).items():
+        _assign(typed, key, value)
+    for section, factory in given.items():
+        typed[section]["factory"] = factories.reference_to(factory)
+
+    classes: dict[str, type[Settings]] = {"run": RunSettings}
+    for section in ("env", "alg"):
+        values = inherited[section] | typed[section]
+        classes[section] = factories.settings_class(section, values, given.get(section))
+        # The preset may be for another game or method: keep what still applies.
+        fields = classes[section].model_fields
+        inherited[section] = {k: v for k, v in inherited[section].items() if k in fields}
+        if values.get("factory") and "name" not in typed[section]:
+            typed[section]["name"] = str(values["factory"]).rpartition(":")[2]
+
+    sections: dict[str, Any] = {}
+    problems = []
+    for section in SECTIONS:
+        try:
+            sections[section] = classes[section].model_validate(inherited[section] | typed[section])
+        except ValidationError as error:
+            problems += _problems(section, error, classes)
+    if problems:
+        raise InputError("\n".join(problems[:10]))
+    return Config(**sections, factories=given)
+
+
+def _layers(source: Source) -> tuple[Sections, Sections]:
+    """What comes from a preset, and what the user wrote."""
+    if isinstance(source, Mapping):
+        document, where = dict(source), "the config"
+    elif _is_file(source):
+        factories.search_in(Path(source).parent)
+        document, where = yaml_text.read(Path(source)), str(source)
+    else:
+        document, where = {"base": source}, "the config"
+
+    base = document.pop("base", None)
+    inherited = presets.find(str(base)) if base is not None else {name: {} for name in SECTIONS}
+    typed: Sections = {name: {} for name in SECTIONS}
+    for key, values in document.items():
+        if str(key).partition(".")[0] in SECTIONS and "." in key:
+            values, key = {key.partition(".")[2]: values}, key.partition(".")[0]
+        if key not in SECTIONS:
+            raise InputError(
+                f"{where}: unknown section {key!r}; {nearest(key, ['base', *SECTIONS])}"
+            )
+        if not isinstance(values, Mapping | None):
+            raise InputError(f"{where}: `{key}` must hold indented `key: value` lines")
+        for name in typed[key].keys() & dict(values or {}):
+            raise InputError(f"{where}: {key}.{name} is given twice; keep one")
+        typed[key] |= values or {}
+    return inherited, typed
+
+
+def _is_file(source: str | os.PathLike[str]) -> bool:
+    path = Path(source)
+    return not isinstance(source, str) or bool(path.suffix) or path.is_absolute() or path.is_file()
+
+
+def _pairs(overrides: Overrides) -> dict[str, Any]:
+    if isinstance(overrides, Mapping):
+        return dict(overrides)
+    pairs = {}
+    for override in [overrides] if isinstance(overrides, str) else overrides:
+        key, equals, text = override.partition("=")
+        if not (equals and text.strip()):
+            raise InputError(f"{override!r} is not of the form section.key=value")
+        if key.strip() in pairs:
+            raise InputError(f"{key} is given twice; keep one")
+        pairs[key.strip()] = yaml_text.parse(text, key)
+    return pairs
+
+
+def _assign(sections: Sections, key: str, value: Any) -> None:
+    section, *path = key.split(".")
+    if section not in SECTIONS or not path:
+        raise InputError(f"{key!r}: a setting begins with run., env. or alg., as in run.seeds=5")
+    table = sections[section]
+    for name in path[:-1]:
+        inner = table.get(name)
+        table[name] = dict(inner) if isinstance(inner, Mapping) else {}
+        table = table[name]
+    table[path[-1]] = value
+
+
+def _problems(
+    section: str, error: ValidationError, classes: dict[str, type[Settings]]
+) -> list[str]:
+    def describe(detail: ErrorDetails) -> str:
+        where = ".".join([section, *map(str, detail["loc"])])
+        if detail["type"] in ("extra_forbidden", "invalid_key"):
+            name = detail["loc"][-1]
+            homes = [other for other in SECTIONS if name in classes[other].model_fields]
+            known = [f"{section}.{field}" for field in classes[section].model_fields]
+            hint = f"did you mean {homes[0]}.{name}?" if homes else nearest(where, known)
+            return f"unknown setting {where}; {hint}"
+        message = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if not detail["loc"]:
+            return message
+        if detail["type"] == "missing":
+            return f"{where} is missing"
+        message = message.replace("a valid tuple", "a list, such as [0, 1]")
+        return f"{where}: {message} (got {reprlib.repr(detail['input'])})"
+
+    return [describe(detail) for detail in error.errors()]

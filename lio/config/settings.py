@@ -1,0 +1,55 @@
+"""The `run` section, and the whole config."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from lio.alg.settings import MAX_EPISODES, MethodSettings
+from lio.env.base_settings import Count, Index, Settings
+from lio.env.settings import GameSettings
+
+Episodes = Annotated[Count, Field(le=MAX_EPISODES)]
+
+
+class RunSettings(Settings):
+    seeds: Annotated[Count, Field(le=100_000)] = 20
+    """How many independent runs to train."""
+    first_seed: Annotated[Index, Field(le=2 * 10**9)] = 0
+    """The first seed; the others follow it."""
+    iterations: Count = 50_000
+    """Updates per seed. LIO plays two rollouts in each."""
+    eval_every: Count = 100
+    """Iterations between evaluations."""
+    eval_episodes: Episodes = 10
+    """Episodes per evaluation, played with ε = 0."""
+    final_eval_episodes: Episodes = 1000
+    """Episodes in the last evaluation, or `eval_episodes` if that is more."""
+    keep_every: Count = 10_000
+    """Iterations between the checkpoints that are kept. The latest is always kept as well."""
+    compile: bool = True
+    """False runs the same code eagerly, for `print` and `pdb`."""
+    device: Literal["auto", "cpu", "gpu"] = "auto"
+    """`auto` takes a GPU when TensorFlow sees one."""
+    threads: Annotated[Count, Field(le=1024)] | None = None
+    """CPU threads. Unset: the cores that this process may use."""
+    shard_size: Count | None = None
+    """Seeds per call of the compiled program. Unset: chosen at the first start, and saved."""
+
+
+@dataclass(frozen=True)
+class Config:
+    run: RunSettings
+    env: GameSettings
+    alg: MethodSettings
+    # Factories handed over as objects, by section: they may have no importable name.
+    factories: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    def as_dict(self) -> dict[str, dict[str, Any]]:
+        return {name: getattr(self, name).model_dump(mode="json") for name in SECTIONS}
+
+    def updated(self, section: str, **values: Any) -> Self:
+        return replace(self, **{section: getattr(self, section).model_copy(update=values)})
+
+
+SECTIONS = ("run", "env", "alg")

@@ -1,0 +1,26 @@
+about: "iterated prisoner's dilemma, 5 rounds (optimum -10)"
+run: {iterations: 60_000, eval_every: 1000}
+env:
+  name: matrix
+  payoffs:  # action 0 cooperates
+    - [[-1, -1], [-3, 0]]
+    - [[0, -3], [-2, -2]]
+  success_above: -11
+alg:
+  lr_actor: 1e-3
+  entropy_coeff: 0.1
+  epsilon_start: 1.0
+  epsilon_end: 0.01
+  epsilon_iterations: 5000
+  policy_layers: [16, 8]
+methods:
+  lio:
+    alg:
+      max_incentive: 3
+      incentive_layers: [16, 8]
+      cost: penalty
+      cost_weight: 0  # giving is free
+  lio_vs_pg:
+    about: agent 0 is LIO, and agent 1 a plain learner
+    base: lio
+    alg: {givers: [0]}

@@ -1,0 +1,1 @@
+"""Writing run folders. `lio.plot.runs` reads them."""

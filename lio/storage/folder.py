@@ -1,0 +1,145 @@
+"""Claiming a run folder, and deciding whether a config may continue the run in it."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from lio.config import yaml_text
+from lio.config.settings import Config
+from lio.env.base_settings import InputError
+from lio.plot.runs import FORMAT, MACHINE_SETTINGS, read_record
+from lio.storage.checkpoints import Checkpoints
+from lio.storage.files import PARTIAL, write_text
+from lio.storage.provenance import digest, source_hashes
+
+LOCK = ".lock"
+# Settings that the first start fills in. Left unset on resuming, they keep their saved values.
+_SETTLED = [("run", "shard_size"), ("alg", "cost_schedule_moves")]
+
+
+def default_path(name: str, resume: bool) -> Path:
+    """results/NAME, then results/NAME-2, ...: the next free one, or the last one to resume."""
+    name = re.sub(r"[^\w.-]+", "_", name)
+    paths = (Path("results", name + (f"-{n}" if n > 1 else "")) for n in itertools.count(1))
+    last = None
+    while True:
+        path = next(paths)
+        if resume and not path.exists():
+            return last or path
+        try:
+            path.mkdir(parents=True)  # atomic, so two processes never get the same one
+        except FileExistsError:
+            if not path.parent.is_dir():
+                raise InputError(f"{path.parent} is not a folder; choose one with --out") from None
+            last = path
+        except OSError as error:
+            raise InputError(f"cannot make {path}: {error.strerror}; use --out") from None
+        else:
+            return path
+
+
+@contextmanager
+def claim(path: Path, resume: bool) -> Iterator["RunFolder"]:
+    """Hold `path` for this process. The system drops the lock when the process dies."""
+    lock = FileLock(path / LOCK, timeout=0)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        if _contents(path) and not (path / "run.json").exists():
+            raise InputError(f"{path} holds files and is not a run folder; choose another --out")
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"another process is writing {path}; choose another --out") from None
+    except OSError as error:
+        raise InputError(
+            f"cannot write to {path}: {error.strerror}; choose another --out"
+        ) from None
+    try:
+        if _contents(path) and not resume:
+            raise InputError(f"{path} already holds a run; add --resume, or choose another --out")
+        yield RunFolder(path)
+    finally:
+        if not _contents(path):  # refused before anything was written
+            with suppress(OSError):
+                (path / LOCK).unlink()
+                path.rmdir()
+        lock.release()
+
+
+def _contents(path: Path) -> list[Path]:
+    return [p for p in path.iterdir() if p.name != LOCK and p.suffix != PARTIAL]
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.checkpoints = Checkpoints(path)
+        self.record: dict[str, Any] = {"format": FORMAT, "starts": []}
+        self.saved: dict[str, Any] | None = None
+        if _contents(path):
+            self.record = read_record(path)
+        if len(_contents(path)) > 1:  # run.json alone: killed while starting
+            self.saved = yaml_text.read(path / "config.yaml")
+
+    def continuation(self, config: Config, force: bool) -> Config:
+        """`config` with what the first start settled; an error if it is another experiment."""
+        if self.saved is None:
+            return config
+        for section, key in _SETTLED:
+            if getattr(getattr(config, section), key, "absent") is None:
+                config = config.updated(section, **{key: self.saved[section].get(key)})
+        changes = self._changed_settings(config)
+        for key in changes.keys() & {"run.seeds", "run.first_seed"}:
+            raise InputError(
+                f"cannot resume {self.path} with other seeds ({changes[key]}); "
+                "train them in a folder of their own, and `lio plot` will pool the two"
+            )
+        reasons = [*changes.values(), *self._changed_source(config)]
+        if reasons and not force:
+            raise InputError(
+                f"cannot resume {self.path}: {'; '.join(reasons)}. "
+                "Add --force to go on anyway, or choose another --out"
+            )
+        reached = max(self.checkpoints.iterations(), default=0)
+        if reached > config.run.iterations:
+            raise InputError(f"{self.path} is at iteration {reached}, past run.iterations")
+        if reasons or config.run.iterations != self.saved["run"].get("iterations"):
+            self.record |= {"finished": False, "forced": self.record.get("forced", []) + reasons}
+        return config
+
+    def begin(self, config: Config, start: dict[str, Any], game: dict[str, Any]) -> None:
+        hashes = source_hashes(config)
+        self.record["starts"].append(start)
+        self.note(finished=False, game=game, source_hash=digest(hashes), source=hashes)
+        write_text(self.path / "config.yaml", yaml_text.dump(config.as_dict()))
+
+    def note(self, **facts: Any) -> None:
+        self.record |= facts
+        write_text(self.path / "run.json", json.dumps(self.record, indent=1) + "\n")
+
+    def _changed_settings(self, config: Config) -> dict[str, str]:
+        changes = {}
+        for section, values in config.as_dict().items():
+            saved = (self.saved or {}).get(section, {})
+            fields = type(getattr(config, section)).model_fields
+            for key, new in values.items():
+                if (
+                    key not in saved
+                    and getattr(getattr(config, section), key) == fields[key].default
+                ):
+                    continue  # a setting newer than the run
+                name, old = f"{section}.{key}", saved.get(key)
+                longer = name == "run.iterations" and isinstance(old, int) and new > old
+                if old != new and not longer and name not in MACHINE_SETTINGS:
+                    changes[name] = f"{name} was {old!r} and is now {new!r}"
+        return changes
+
+    def _changed_source(self, config: Config) -> list[str]:
+        old, new = self.record.get("source", {}), source_hashes(config)
+        changed = sorted(name for name in old | new if old.get(name) != new.get(name))
+        return [f"the source has changed ({', '.join(changed)})"] if changed else []

@@ -1,0 +1,73 @@
+"""What wrote a run: the command, the versions and the source."""
+
+import hashlib
+import inspect
+import platform
+import shlex
+import subprocess
+import sys
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import lio.alg
+import lio.env
+from lio.config.factories import factory_of
+from lio.config.settings import Config
+
+_PACKAGES = [Path(package.__file__ or "").resolve().parent for package in (lio.alg, lio.env)]
+
+
+def source_hashes(config: Config) -> dict[str, str]:
+    """A hash of each file of `alg/` and `env/`, and of the files that define a user's factories."""
+    files = {
+        path.relative_to(package.parent).as_posix(): path
+        for package in _PACKAGES
+        for path in sorted(package.rglob("*.py"))
+    }
+    for section in ("env", "alg"):
+        if getattr(config, section).factory:
+            factory = factory_of(config, section)
+            for part in getattr(factory, "__mro__", [factory]):
+                with suppress(TypeError, OSError):  # built in, or typed into a notebook
+                    path = Path(inspect.getfile(part)).resolve()
+                    if path.is_file() and path not in files.values() and part.__module__ != "abc":
+                        files[path.name] = path
+    return {
+        name: hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
+        for name, path in files.items()
+    }
+
+
+def digest(hashes: dict[str, str]) -> str:
+    return hashlib.sha256(repr(sorted(hashes.items())).encode()).hexdigest()[:16]
+
+
+def this_start(device: str, iteration: int) -> dict[str, Any]:
+    versions = {"python": platform.python_version()}
+    for package in ("lio", "tensorflow", "keras", "numpy"):
+        with suppress(metadata.PackageNotFoundError):  # lio also runs uninstalled
+            versions[package] = metadata.version(package)
+    return {
+        "time": datetime.now(UTC).isoformat(timespec="seconds"),
+        "iteration": iteration,
+        "command": shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]),
+        "device": device,
+        "versions": versions,
+        "git_commit": _git_commit(),
+    }
+
+
+def _git_commit() -> str | None:
+    checkout = _PACKAGES[0].parent
+    if not (checkout / ".git").exists():
+        return None
+    try:
+        command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+        return subprocess.check_output(
+            command, cwd=checkout, text=True, stderr=subprocess.DEVNULL
+        ).strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None

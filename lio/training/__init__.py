@@ -1,0 +1,1 @@
+"""Running a config: the compiled program, and the Python around it."""

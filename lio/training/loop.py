@@ -1,0 +1,162 @@
+"""The training loop: Python wakes between chunks of iterations to log, show progress and save."""
+
+import time
+from concurrent.futures import Future
+from contextlib import closing
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.tensors import tree_map
+from lio.config.build import build
+from lio.config.settings import Config
+from lio.env.base_settings import InputError
+from lio.storage import provenance
+from lio.storage.folder import RunFolder
+from lio.storage.metrics_file import MetricsFile
+from lio.training import compile_cache, rows, sizing, state
+from lio.training.interrupts import Interrupted, deferred_signals
+from lio.training.program import Program, Shard
+from lio.training.progress import Progress
+from lio.training.runtime import Device
+from lio.training.workers import Result, Workers
+
+CHUNK_SECONDS = 1.0  # about how long progress and Ctrl-C wait; results do not depend on it
+SAVE_SECONDS = 20.0
+
+
+class _Chunk(NamedTuple):
+    evaluates: bool  # at its start
+    start: int
+    end: int
+    results: list[Future[Result]]
+
+
+class Training:
+    def __init__(self, config: Config, folder: RunFolder, device: Device, progress: Progress):
+        """Build everything, and restore the last checkpoint. Nothing is written until all fits."""
+        self.folder, self.device, self.progress = folder, device, progress
+        game, method = build(config)
+        size = sizing.shard_size(config, game.spec, device)
+        config = config.updated("run", shard_size=config.run.shard_size or size)
+        self.run = run = config.run
+
+        fresh = state.initializer(method, size)
+        sizing.refuse_if_too_large(config, game.spec, device, fresh.structured_outputs)
+        seed_rows = state.shard_rows(run.seeds, size)
+        self.shards: list[Shard] = [
+            fresh(tf.constant(run.first_seed + r, tf.int32)) for r in seed_rows
+        ]
+        with tf.device(device.name):
+            self.program = Program(game, method, run, self.shards[0])
+        totals = tree_map(lambda x: tf.zeros(x.shape), self.program.metrics_layout)
+        self.shards = [shard._replace(totals=totals) for shard in self.shards]
+        columns = rows.column_names(self.program.measures_layout, self.program.metrics_layout)
+
+        self.iteration, seconds, logged = 0, 0.0, 0
+        if saved := folder.checkpoints.iterations():
+            arrays = folder.checkpoints.load(saved[-1])
+            self.shards = [
+                state.restored(shard, arrays, r)
+                for shard, r in zip(self.shards, seed_rows, strict=True)
+            ]
+            self.iteration, seconds, logged = (
+                saved[-1],
+                arrays["seconds"].item(),
+                arrays["rows"].item(),
+            )
+            progress.say(f"resuming from iteration {self.iteration:,}")
+        elif (folder.path / "metrics.csv").exists():
+            raise InputError(f"{folder.path} has metrics but no checkpoint to resume from")
+
+        facts = {"optimum": game.spec.optimum, "success_above": game.spec.success_above}
+        folder.begin(config, provenance.this_start(device.description, self.iteration), facts)
+        self.clock_zero = time.monotonic() - seconds
+        self.diverged: set[int] = set()
+        if not saved:
+            self._save(0)
+        self.metrics = MetricsFile(folder.path / "metrics.csv", columns, self.iteration, logged)
+
+    def train(self) -> None:
+        """Train to the end, or to a signal, which is raised as `Interrupted` after saving."""
+        run = self.run
+        workers = Workers(self.program, self.shards, self.device, inline=not run.compile)
+        with deferred_signals() as signals, closing(workers):
+            # An empty first call compiles, and keeps that time out of the speed.
+            self._wait(workers.submit(0, 0))
+            compile_cache.sign_new_entries()
+            self.progress.reached(self.iteration)
+
+            queue: list[_Chunk] = []
+            planned, length = self.iteration, 1
+            saved_at = woke_at = time.monotonic()
+            while queue or (planned < run.iterations and not signals):
+                # One chunk computes while the one before it is logged.
+                while len(queue) < 1 + run.compile and planned < run.iterations and not signals:
+                    queue.append(self._submit(workers, planned, length))
+                    planned = queue[-1].end
+                if not queue:
+                    break
+                chunk = queue.pop(0)
+                self._collect(chunk)
+                now = time.monotonic()
+                fitting = (chunk.end - chunk.start) * CHUNK_SECONDS / max(now - woke_at, 1e-6)
+                length, woke_at = max(1, int(min(fitting, 2 * length))), now
+                if self.iteration % run.keep_every == 0 or now - saved_at > SAVE_SECONDS:
+                    self._checkpoint()
+                    saved_at = time.monotonic()
+
+            self._checkpoint()
+            if self.iteration < run.iterations:
+                message = f"saved at iteration {self.iteration:,}; add --resume to go on"
+                raise Interrupted(f"{self.folder.path}: {message}", signals[0])
+            final = max(run.final_eval_episodes, run.eval_episodes)
+            self._log(self._wait(workers.submit(final, 0)))
+            self.metrics.sync()
+            self.folder.note(finished=True)
+
+    def _submit(self, workers: Workers, start: int, length: int) -> _Chunk:
+        run = self.run
+        stops = [(start // every + 1) * every for every in (run.eval_every, run.keep_every)]
+        end = min(start + length, run.iterations, *stops)
+        evaluates = start > 0 and start % run.eval_every == 0
+        episodes = run.eval_episodes if evaluates else 0
+        return _Chunk(evaluates, start, end, workers.submit(episodes, end - start))
+
+    def _collect(self, chunk: _Chunk) -> None:
+        results = self._wait(chunk.results)
+        if chunk.evaluates:
+            self._log(results)
+        self.shards, self.iteration = [result.shard for result in results], chunk.end
+        self.progress.reached(self.iteration)
+
+    def _wait(self, results: list[Future[Result]]) -> list[Result]:
+        try:
+            return [result.result() for result in results]
+        except tf.errors.ResourceExhaustedError as error:
+            raise OSError(f"out of memory or disk: {error.message.splitlines()[0]}") from error
+
+    def _log(self, results: list[Result]) -> None:
+        figures = [result.figures for result in results]
+        new = rows.evaluation_rows(self.shards, figures, self.run.seeds, self._seconds())
+        self.metrics.append(new)
+        broken = new["diverged_at"] > 0
+        for seed, at in zip(new["seed"][broken], new["diverged_at"][broken], strict=True):
+            if seed not in self.diverged:
+                self.progress.say(f"seed {seed} went non-finite at iteration {at:,}")
+                self.diverged.add(seed)
+        sound = new["collective_return"][~broken]
+        self.progress.current_return = float(sound.mean()) if len(sound) else np.nan
+
+    def _checkpoint(self) -> None:
+        self.metrics.sync()
+        self._save(self.metrics.rows)
+
+    def _save(self, logged: int) -> None:
+        arrays = state.joined(self.shards, self.run.seeds)
+        arrays |= {"seconds": np.array(self._seconds()), "rows": np.array(logged)}
+        self.folder.checkpoints.save(self.iteration, arrays, self.run.keep_every)
+
+    def _seconds(self) -> float:
+        return time.monotonic() - self.clock_zero

@@ -1,0 +1,146 @@
+"""The one compiled program: evaluate if asked, then train for some iterations."""
+
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from lio.alg.core.evaluation import measure
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.noise import EVALUATION, Stream
+from lio.alg.core.rollout import rollout
+from lio.alg.core.tensors import along, tree_map
+from lio.alg.iteration import Iteration, iterate
+from lio.alg.method import Method, Metrics
+from lio.config.settings import RunSettings
+from lio.env.base_settings import InputError
+from lio.env.game import Game
+
+
+class Shard(NamedTuple):
+    """All there is to some replicas. Every tensor leads with `replica`.
+
+    Between calls a shard has not yet been evaluated at its iteration. So a checkpoint is the same
+    whether the run ends there or is extended later.
+    """
+
+    seed: tf.Tensor
+    numbers: dict[str, tf.Tensor]
+    method: Any
+    iteration: tf.Tensor
+    episodes: tf.Tensor
+    env_steps: tf.Tensor
+    diverged_at: tf.Tensor  # the first iteration that left a number non-finite, or 0
+    totals: Metrics  # of the method's metrics, since the last evaluation
+    totalled: tf.Tensor  # how many iterations are in them
+
+
+class Program:
+    def __init__(self, game: Game, method: Method, run: RunSettings, example: Shard) -> None:
+        """`example` gives the shapes of a shard; its `totals` are found here."""
+        self.game, self.method, self.batch = game, method, run.eval_episodes
+        # Loops need the layout of their results in advance, so their bodies are traced first.
+        arguments = (example.method, example.seed, example.numbers, example.iteration)
+        self.iterate = tf.function(self._iterate, autograph=False) if run.compile else self._iterate
+        self.measure = tf.function(self._measure, autograph=False) if run.compile else self._measure
+        self.metrics_layout = _layout(self.iterate, *arguments).metrics
+        self.measures_layout = _layout(self.measure, *arguments, tf.constant(0))
+        _check_metrics(self.metrics_layout, self.measures_layout, example.seed.shape[0])
+
+        self.advance = self._advance
+        if run.compile:
+            example = example._replace(totals=tree_map(_zeros, self.metrics_layout))
+            compiled = tf.function(self._advance, jit_compile=True, autograph=False)
+            self.advance = compiled.get_concrete_function(example, tf.constant(0), tf.constant(0))
+
+    def _advance(
+        self, shard: Shard, episodes: tf.Tensor, iterations: tf.Tensor
+    ) -> tuple[Shard, Metrics]:
+        """Evaluate on `episodes` (0: do not), then train. Returns the evaluation's figures too."""
+        measures = self._evaluate(shard, episodes)
+        averages = tree_map(lambda x: x / tf.cast(along(shard.totalled, x), x.dtype), shard.totals)
+
+        informed = shard._replace(
+            method=self.method.after_evaluation(shard.method, measures["collective_return"]),
+            totals=tree_map(tf.zeros_like, shard.totals),
+            totalled=tf.zeros_like(shard.totalled),
+        )
+        shard = tree_map(
+            lambda a, b: a if a is b else tf.where(episodes > 0, a, b), informed, shard
+        )
+        _, shard = tf.while_loop(
+            lambda done, _: done < iterations,
+            lambda done, shard: (done + 1, self._train(shard)),
+            (0, shard),
+        )
+        return shard, measures | averages
+
+    def _train(self, shard: Shard) -> Shard:
+        done = self.iterate(shard.method, shard.seed, shard.numbers, shard.iteration)
+        iteration = shard.iteration + 1
+        newly_broken = (shard.diverged_at == 0) & ~_finite(done.state)
+        return shard._replace(
+            method=done.state,
+            iteration=iteration,
+            episodes=shard.episodes + done.episodes,
+            env_steps=shard.env_steps + done.env_steps,
+            diverged_at=tf.where(newly_broken, iteration, shard.diverged_at),
+            totals=tree_map(lambda a, b: a + tf.cast(b, a.dtype), shard.totals, done.metrics),
+            totalled=shard.totalled + 1,
+        )
+
+    def _evaluate(self, shard: Shard, episodes: tf.Tensor) -> Metrics:
+        """Means over `episodes`, played a batch at a time so that any number fits one program."""
+
+        def add_batch(first: tf.Tensor, sums: Metrics) -> tuple[tf.Tensor, Metrics]:
+            each = self.measure(shard.method, shard.seed, shard.numbers, shard.iteration, first)
+            wanted = first + tf.range(self.batch) < episodes
+            sums = tree_map(lambda s, x: s + tf.reduce_sum(tf.where(wanted, x, 0), -1), sums, each)
+            return first + self.batch, sums
+
+        start = (tf.constant(0), tree_map(lambda x: tf.zeros(x.shape[:-1]), self.measures_layout))
+        _, sums = tf.while_loop(lambda first, _: first < episodes, add_batch, start)
+        means: Metrics = tree_map(lambda x: x / tf.cast(episodes, x.dtype), sums)
+        return means
+
+    def _iterate(self, state: Any, seed: tf.Tensor, numbers: Any, iteration: Any) -> Iteration:
+        return iterate(self.method, self.game, state, seed, Hyper(numbers, iteration))
+
+    def _measure(
+        self, state: Any, seed: tf.Tensor, numbers: Any, iteration: Any, first: tf.Tensor
+    ) -> Metrics:
+        weights = self.method.weights(state, Hyper(numbers, iteration))
+        stream = Stream(seed, iteration, EVALUATION, first)
+        no_epsilon = tf.zeros(seed.shape)
+        return measure(rollout(self.game, self.method, weights, no_epsilon, stream, self.batch))
+
+
+def _layout(function: Any, *arguments: Any) -> Any:
+    """A result of `function`, of which only the shapes matter."""
+    if hasattr(function, "get_concrete_function"):
+        return function.get_concrete_function(*arguments).structured_outputs
+    return function(*arguments)
+
+
+def _zeros(like: tf.Tensor) -> tf.Tensor:
+    return tf.zeros(like.shape)
+
+
+def _finite(state: Any) -> tf.Tensor:
+    """[replica]. XLA drops `check_numerics`, so the program returns a flag."""
+    sums = [
+        tf.reduce_sum(tf.cast(x - x, tf.float32), axis=list(range(1, x.shape.rank)))
+        for x in tf.nest.flatten(state)
+        if x.dtype.is_floating
+    ]
+    return tf.math.is_finite(sum(sums, tf.constant(0.0)))
+
+
+def _check_metrics(metrics: Metrics, measures: Metrics, replicas: int) -> None:
+    for name, value in metrics.items():
+        if name in measures:
+            raise InputError(f"the method's metric {name!r} has the name of a standard column")
+        if value.shape.rank not in (1, 2) or value.shape[0] != replicas:
+            raise InputError(
+                f"the method's metric {name!r} must be [replica] or [replica, agent], "
+                f"not {value.shape}"
+            )

@@ -1,0 +1,52 @@
+"""The columns of metrics.csv."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lio.alg.method import Metrics
+from lio.env.base_settings import InputError
+from lio.storage.metrics_file import Columns
+from lio.training.program import Shard
+from lio.training.state import joined
+
+_COUNTERS = ["seed", "iteration", "episodes", "env_steps"]
+_LEADING = ["collective_return", "incentives_given", "equality"]
+_PER_AGENT = ["return", "net_return", "given", "received"]
+
+
+def column_names(measures: Metrics, metrics: Metrics) -> list[str]:
+    """From the layouts of an evaluation's figures, which end in `episode`, and a method's."""
+    standard = [*_LEADING, *_PER_AGENT]
+    shapes = {name: measures[name].shape[1:-1] for name in [*standard, *sorted(measures)]}
+    shapes |= {name: metrics[name].shape[1:] for name in sorted(metrics)}
+    figures = [column for name, shape in shapes.items() for column in _names(name, shape)]
+    names = [*_COUNTERS, "seconds", *figures, "diverged_at"]
+    for name in names:
+        if not name.isidentifier() or names.count(name) > 1:
+            raise InputError(
+                f"{name!r} cannot be a column of metrics.csv: a name must be unique, and made of "
+                "letters, digits and underscores"
+            )
+    return names
+
+
+def evaluation_rows(
+    shards: Sequence[Shard], figures: Sequence[Metrics], seeds: int, seconds: float
+) -> Columns:
+    """One row per seed. `shards` are as they were when evaluated."""
+    fields = [*_COUNTERS, "diverged_at"]
+    rows = joined([{name: getattr(shard, name) for name in fields} for shard in shards], seeds)
+    values = joined(figures, seeds)
+    unmarked = (rows["diverged_at"] == 0) & ~np.isfinite(values["collective_return"])
+    rows["diverged_at"] = np.where(unmarked, rows["iteration"], rows["diverged_at"])
+    rows["seconds"] = np.full(seeds, round(seconds, 2))
+    for name, value in values.items():
+        # A broken policy still plays, and its returns would look like results.
+        blanked = np.where(rows["diverged_at"] > 0, np.nan, value.reshape(seeds, -1).T)
+        rows.update(zip(_names(name, value.shape[1:]), blanked, strict=True))
+    return rows
+
+
+def _names(name: str, shape: Sequence[int]) -> list[str]:
+    return [f"{name}_{agent}" for agent in range(shape[0])] if len(shape) else [name]

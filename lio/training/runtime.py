@@ -1,0 +1,61 @@
+"""Setting TensorFlow up: flags, device and threads."""
+
+import functools
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from lio.config.settings import RunSettings
+from lio.env.base_settings import InputError
+from lio.training import compile_cache
+
+# YNNPACK's reductions cost more than they save on tensors this small.
+_XLA_FLAGS = "--xla_cpu_experimental_ynn_fusion_type=-reduce"
+
+
+class Device(NamedTuple):
+    name: str  # for tf.device
+    description: str
+    threads: int
+
+    @property
+    def is_gpu(self) -> bool:
+        return "GPU" in self.name
+
+
+@functools.cache
+def prepare() -> None:
+    """Set what TensorFlow reads when it starts. The user's own flags come last, and win."""
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+    if _XLA_FLAGS not in os.environ.get("XLA_FLAGS", ""):
+        os.environ["XLA_FLAGS"] = f"{_XLA_FLAGS} {os.environ.get('XLA_FLAGS', '')}"
+    compile_cache.enable()
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def start(run: RunSettings) -> Device:
+    prepare()
+    import tensorflow as tf
+
+    threads = run.threads or usable_cores()
+    gpus = [] if run.device == "cpu" else tf.config.list_physical_devices("GPU")
+    if run.device == "gpu" and not gpus:
+        raise InputError(
+            "run.device is gpu, but TensorFlow sees no GPU; install the CUDA build with "
+            "`pip install '.[gpu]'` and check the driver, or use run.device=cpu"
+        )
+    tf.config.experimental.enable_tensor_float_32_execution(False)
+    # TensorFlow fixes these at its first operation, which may already have run.
+    for gpu in tf.config.list_physical_devices("GPU"):
+        with suppress(RuntimeError):
+            tf.config.experimental.set_memory_growth(gpu, True)
+    with suppress(RuntimeError):
+        tf.config.threading.set_intra_op_parallelism_threads(threads)
+    if gpus:
+        model = tf.config.experimental.get_device_details(gpus[0]).get("device_name", "unknown")
+        return Device("/GPU:0", f"GPU ({model})", 1)
+    return Device("/CPU:0", f"CPU, {threads} thread{'s' * (threads > 1)}", threads)

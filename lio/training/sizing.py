@@ -1,0 +1,64 @@
+"""How many seeds go in a shard, and whether the run fits in memory."""
+
+import math
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+import tensorflow as tf
+
+from lio.config.settings import Config
+from lio.env.base_settings import InputError
+from lio.env.game import GameSpec
+from lio.training.runtime import Device
+
+_CPU_SHARD = 10
+_GPU_SHARD_BYTES = 4 * 2**30
+
+
+def shard_size(config: Config, spec: GameSpec, device: Device) -> int:
+    """Independent of the thread count, so that results are too."""
+    seeds = config.run.seeds
+    if config.run.shard_size is not None:
+        return min(config.run.shard_size, seeds)
+    if device.is_gpu:
+        shards = math.ceil(seeds / max(1, _GPU_SHARD_BYTES // _working_bytes(config, spec)))
+    else:
+        shards = 2 * math.ceil(seeds / (2 * _CPU_SHARD))
+    return math.ceil(seeds / shards)
+
+
+def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: Any) -> None:
+    """`shard` is a traced shard: only its shapes are read."""
+    run, size = config.run, shard.seed.shape[0]
+    state = sum(math.prod(x.shape[1:]) * x.dtype.size for x in tf.nest.flatten(shard))
+    at_work = min(device.threads, math.ceil(run.seeds / size)) * size
+    # Two chunks are in flight, and a checkpoint makes a copy.
+    needed = 4 * run.seeds * state + at_work * (3 * state + _working_bytes(config, spec))
+    # The finished metrics are read back as one table.
+    needed += run.seeds * (run.iterations // run.eval_every) * (12 + 10 * spec.n_agents) * 16
+    if needed > _memory_limit():
+        raise InputError(
+            f"this run needs about {needed / 2**30:,.1f} GiB of memory, and there are "
+            f"{_memory_limit() / 2**30:,.1f}; lower run.seeds, run.shard_size, run.eval_episodes, "
+            "alg.episodes_per_update, env.max_steps or the layers' widths, or raise run.eval_every"
+        )
+
+
+def _working_bytes(config: Config, spec: GameSpec) -> int:
+    """A rough size of one replica's trajectories, activations and their gradients."""
+    recorded = math.prod(spec.observation_shape) + spec.n_agents + 2 * max(spec.n_actions) + 16
+    hidden = sum(sum(widths) for name, widths in config.alg if name.endswith("_layers"))
+    patches = 9 * math.prod(spec.observation_shape) * (len(spec.observation_shape) == 3)
+    models = spec.n_agents if getattr(config.alg, "recipient_model", "") == "opponent_model" else 1
+    learning = config.alg.episodes_per_update * (6 * recorded + 4 * hidden + 2 * patches) * models
+    evaluating = config.run.eval_episodes * (3 * recorded + hidden // 2 + patches)
+    return int(4 * spec.n_agents * (spec.max_steps + 1) * max(learning, evaluating))
+
+
+def _memory_limit() -> int:
+    limit = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):  # a container's limit, where there is one
+        limit = min(limit, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return limit

@@ -1,0 +1,83 @@
+"""Shards to and from the named arrays of a checkpoint, whose first axis is the seed."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.hyper import numbers_of
+from lio.alg.method import Method
+from lio.env.base_settings import InputError
+from lio.storage.checkpoints import Arrays
+from lio.training.program import Shard
+
+
+def initializer(method: Method, shard_size: int) -> Any:
+    """A traced function from `[replica]` seeds to a fresh shard, without `totals`."""
+
+    def fresh(seed: tf.Tensor) -> Shard:
+        with tf.device("/CPU:0"):  # the same weights whichever device trains
+            state = method.init(seed)
+        count, large_count = tf.zeros_like(seed), tf.zeros_like(seed, tf.int64)
+        numbers = numbers_of(method.settings, shard_size)
+        return Shard(seed, numbers, state, count, large_count, large_count, count, {}, count)
+
+    traced = tf.function(fresh, autograph=False)
+    return traced.get_concrete_function(tf.TensorSpec([shard_size], tf.int32))
+
+
+def shard_rows(seeds: int, shard_size: int) -> list[np.ndarray]:
+    """Which seeds each shard holds. The last is filled up with repeats, so all have one shape."""
+    starts = range(0, seeds, shard_size)
+    return [np.minimum(np.arange(start, start + shard_size), seeds - 1) for start in starts]
+
+
+def joined(trees: Sequence[Any], seeds: int) -> Arrays:
+    """The shards' tensors by path, joined, without the repeats."""
+    per_shard = [dict(named(tree)) for tree in trees]
+    return {
+        name: np.concatenate([shard[name].numpy() for shard in per_shard])[:seeds]
+        for name in per_shard[0]
+    }
+
+
+def restored(like: Shard, arrays: Arrays, rows: np.ndarray) -> Shard:
+    """A shard with the layout and settings of `like`, holding these rows of a checkpoint."""
+
+    def find(name: str, template: tf.Tensor) -> tf.Tensor:
+        saved = arrays.get(name)
+        fits = saved is not None and saved.shape[1:] == tuple(template.shape[1:])
+        if name.startswith("numbers/") or (name.startswith("totals/") and not fits):
+            return template
+        if saved is None or not fits or len(saved) <= rows.max():
+            found = "nothing" if saved is None else f"shape {saved.shape}"
+            raise InputError(
+                f"the checkpoint does not fit this method: for {name} it holds {found}, "
+                f"where each seed needs shape {tuple(template.shape[1:])}"
+            )
+        return tf.constant(saved[rows], template.dtype)
+
+    shard: Shard = map_named(find, like)
+    return shard
+
+
+def map_named(function: Callable[[str, tf.Tensor], Any], tree: Any) -> Any:
+    leaves = [function(name, leaf) for name, leaf in named(tree)]
+    return tf.nest.pack_sequence_as(tree, leaves)
+
+
+def named(tree: Any, path: str = "") -> Iterator[tuple[str, tf.Tensor]]:
+    """Leaves in the order of `tf.nest.flatten`, with paths such as `method/policy/0`."""
+    children: Any
+    if isinstance(tree, Mapping):
+        children = sorted(tree.items())
+    elif hasattr(tree, "_fields"):
+        children = tree._asdict().items()
+    elif isinstance(tree, list | tuple):
+        children = enumerate(tree)
+    else:
+        yield path.removesuffix("/"), tree
+        return
+    for key, child in children:
+        yield from named(child, f"{path}{key}/")

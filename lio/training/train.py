@@ -1,0 +1,80 @@
+"""`lio.train`: from a config to a finished run folder."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lio.alg.settings import LIOSettings
+from lio.config.resolve import Overrides, Source, resolve
+from lio.config.settings import Config
+from lio.env.base_settings import InputError
+from lio.plot.runs import Run
+from lio.storage.folder import claim, default_path
+from lio.training import runtime
+from lio.training.progress import Progress
+
+
+def train(
+    config: Source | None = None,
+    overrides: Overrides = (),
+    *,
+    out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    force: bool = False,
+    method: Any = None,
+    game: Any = None,
+) -> Run:
+    """Train every seed, as `lio train` does.
+
+    `config` is a preset, a YAML file, or a dict laid out like one. `overrides` is
+    `["run.seeds=5"]` or `{"run.seeds": 5}`. `method` and `game` are classes, in place of
+    `alg.factory` and `env.factory`. A mistake in any of them raises `InputError`.
+    """
+    if force and not resume:
+        raise InputError("--force goes with --resume; a run never overwrites another")
+    if config is None:
+        if not (resume and out):
+            raise InputError("give --config a preset or a file; `lio presets` lists the presets")
+        config = Path(out, "config.yaml")
+    runtime.prepare()  # before a user's factory imports TensorFlow
+    settled = resolve(config, overrides, {"alg": method, "env": game})
+
+    path = Path(out) if out else default_path(_name(config, settled), resume)
+    with claim(path, resume) as folder:
+        settled = _with_schedule_length(folder.continuation(settled, force))
+        run = settled.run
+        with Progress(run.iterations, live=run.compile) as progress:
+            if not folder.record.get("finished"):
+                progress.waiting("loading TensorFlow")
+                device = runtime.start(run)
+                seeds = f"{run.seeds} seed{'s' * (run.seeds > 1)}"
+                progress.say(
+                    f"{settled.alg.name} on {settled.env.name}: {seeds}"
+                    f" × {run.iterations:,} iterations on {device.description}, into {path}"
+                )
+                progress.waiting("compiling" if run.compile else "running eagerly")
+                from lio.training.loop import Training
+
+                Training(settled, folder, device, progress).train()
+        from lio.plot import curves
+
+        curves([path])
+    return Run(path)
+
+
+def _name(source: Source, config: Config) -> str:
+    if isinstance(source, Mapping):
+        name = str(source.get("base", config.env.name))
+    else:
+        name = Path(source).stem if Path(source).is_file() else str(source)
+    return f"{name}_{config.alg.name}" if "alg" in config.factories else name
+
+
+def _with_schedule_length(config: Config) -> Config:
+    """Fix the cost schedule's length at the first start, so that a longer resume keeps it."""
+    alg, run = config.alg, config.run
+    if not isinstance(alg, LIOSettings) or alg.cost_schedule == "constant":
+        return config
+    moves = run.iterations // (run.eval_every if alg.cost_schedule == "adaptive" else 1)
+    return config.updated("alg", cost_schedule_moves=alg.cost_schedule_moves or max(moves, 1))

@@ -1,0 +1,47 @@
+"""`lio plot`: learning curves of any runs."""
+
+import itertools
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from lio.plot.drawing import caption, curve, mark_optimum, panels
+from lio.plot.runs import pooled
+from lio.plot.statistics import summary
+from lio.plot.style import COLOURS, printable
+
+DEFAULT_METRICS = ["collective_return", "incentives_given"]
+
+
+def curves(
+    runs: Iterable[str | os.PathLike[str]],
+    metrics: Sequence[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> Path:
+    """Draw a panel per metric, print a summary of each experiment, and return the figure's path.
+
+    A metric that only some of the runs have is drawn for those.
+    """
+    runs = [runs] if isinstance(runs, str | os.PathLike) else list(runs)
+    metrics = [metrics] if isinstance(metrics, str) else metrics or DEFAULT_METRICS
+    experiments = pooled(runs)
+    path = Path(out or Path(runs[0], "curves.png" if len(runs) == 1 else "comparison.png"))
+
+    columns = min(len(metrics), 3)
+    with panels(-(-len(metrics) // columns), columns, path) as (figure, grid):
+        lines = {}
+        for axes, metric in zip(grid.flat, metrics, strict=False):
+            anyone_has_it = any(metric in experiment.metrics for experiment in experiments)
+            for experiment, colour in zip(experiments, itertools.cycle(COLOURS)):
+                if metric in experiment.metrics or not anyone_has_it:
+                    values = experiment.by_seed(metric)
+                    lines[caption(experiment)] = curve(axes, experiment, values, colour)
+            axes.set_ylabel(metric.replace("_", " "))
+            if metric == "collective_return":
+                mark_optimum(axes, experiments)
+        for axes in grid.flat[len(metrics) :]:
+            axes.remove()
+        figure.legend(lines.values(), lines.keys(), loc="outside lower center", ncols=columns)
+
+    print(printable("\n".join([*map(summary, experiments), f"curves: {path}"])))
+    return path

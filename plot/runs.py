@@ -1,0 +1,144 @@
+"""Reading run folders, and pooling those that differ only in their seeds."""
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from lio.plot.errors import RunError
+from lio.plot.tables import read_table
+
+FORMAT = 1
+# These say where a run computes, and not what.
+MACHINE_SETTINGS = {"run.device", "run.threads"}
+_SAME_EXPERIMENT = MACHINE_SETTINGS | {
+    f"run.{key}" for key in ("seeds", "first_seed", "shard_size", "keep_every", "compile")
+}
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    """run.json: what wrote the run, and what is known of its game."""
+    path = folder / "run.json"
+    try:
+        record: dict[str, Any] = json.loads(path.read_bytes())
+        newer = record["format"] > FORMAT
+    except OSError as error:
+        raise RunError(f"{folder} is not a run folder: {path}: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError):
+        raise RunError(f"{path} is damaged: expected JSON with a format number") from None
+    if newer:
+        raise RunError(
+            f"{folder} has format {record['format']}, and this lio reads {FORMAT}; upgrade lio"
+        )
+    return record
+
+
+class Run:
+    """A run folder. It can be passed wherever a path can."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self.record = read_record(self.path)
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.path)!r})"
+
+    @cached_property
+    def config(self) -> dict[str, dict[str, Any]]:
+        path = self.path / "config.yaml"
+        try:
+            document = yaml.safe_load(path.read_bytes())
+            return {section: dict(document[section]) for section in ("run", "env", "alg")}
+        except OSError as error:
+            raise RunError(f"cannot read {path}: {error.strerror}") from None
+        except (yaml.YAMLError, KeyError, TypeError, ValueError):
+            raise RunError(f"{path} is damaged: expected the sections run, env and alg") from None
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        """A row per seed per evaluation."""
+        return read_table(self.path / "metrics.csv", ["seed", "iteration"])
+
+
+@dataclass
+class Experiment:
+    """The seeds of one or more runs."""
+
+    label: str
+    runs: list[Run]
+
+    @property
+    def game(self) -> dict[str, Any]:
+        """`optimum` and `success_above`, each None if unknown."""
+        return {"optimum": None, "success_above": None} | dict(self.runs[0].record.get("game", {}))
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        """The evaluations that every seed has."""
+        table = pd.concat([run.metrics for run in self.runs], ignore_index=True)
+        seeds = table.groupby("iteration")["seed"].transform("size")
+        table = table[seeds == table["seed"].nunique()]
+        if table.empty or any(run.metrics.empty for run in self.runs):
+            raise RunError(f"{self.label} has no complete evaluation yet")
+        return table
+
+    def by_seed(self, column: str) -> pd.DataFrame:
+        """`column`, with a row per evaluation and a column per seed."""
+        if column not in self.metrics:
+            raise RunError(
+                f"{self.label} has no column {column!r}; it has {', '.join(self.metrics.columns)}"
+            )
+        return self.metrics.set_index(["iteration", "seed"], drop=False)[column].unstack()
+
+    @property
+    def diverged(self) -> dict[int, int]:
+        """The seeds that went non-finite, and at which iteration."""
+        at = self.by_seed("diverged_at").max()
+        return {int(str(seed)): int(iteration) for seed, iteration in at[at > 0].items()}
+
+    @property
+    def finished(self) -> bool:
+        planned = self.runs[0].config["run"].get("iterations", 0)
+        return bool(self.metrics["iteration"].max() >= planned)
+
+
+def pooled(folders: Iterable[str | os.PathLike[str]]) -> list[Experiment]:
+    groups: list[list[Run]] = []
+    for folder in {Path(folder).resolve(): folder for folder in folders}.values():
+        run = Run(folder)
+        for group in groups:
+            seeds = {seed for other in group for seed in other.metrics["seed"]}
+            if _identity(group[0]) == _identity(run) and seeds.isdisjoint(run.metrics["seed"]):
+                group.append(run)
+                break
+        else:
+            groups.append([run])
+
+    names = [group[0].path.resolve().name for group in groups]
+    return [
+        Experiment(
+            (name if names.count(name) == 1 else str(group[0].path))
+            + (f" and {len(group) - 1} more" if len(group) > 1 else ""),
+            group,
+        )
+        for name, group in zip(names, groups, strict=True)
+    ]
+
+
+def _identity(run: Run) -> tuple[Any, ...]:
+    settings = {
+        f"{section}.{key}": value
+        for section, values in run.config.items()
+        for key, value in values.items()
+        if f"{section}.{key}" not in _SAME_EXPERIMENT
+    }
+    return settings, run.record.get("source_hash"), run.record.get("forced") or None

@@ -1,0 +1,48 @@
+from pathlib import Path
+
+from setuptools import setup
+
+# These stand at the top of the repository and install inside `lio`.
+MOUNTED = ["alg", "env", "plot"]
+
+
+def packages_in(folder: str) -> list[str]:
+    found = [folder.replace("/", ".")]
+    for child in sorted(Path(folder).iterdir()):
+        if not child.is_symlink() and (child / "__init__.py").exists():
+            found += packages_in(child.as_posix())
+    return found
+
+
+setup(
+    name="lio",
+    version="0.1.0",
+    description="Learning to incentivize other learning agents, in TensorFlow 2",
+    long_description=Path("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=packages_in("lio") + [f"lio.{name}" for top in MOUNTED for name in packages_in(top)],
+    package_dir={f"lio.{top}": top for top in MOUNTED},
+    package_data={"lio": ["py.typed", "presets/*.yaml"]},
+    entry_points={"console_scripts": ["lio = lio.cli:main"]},
+    install_requires=[
+        "tensorflow~=2.22.0",
+        "keras>=3.16,<4",
+        "numpy>=2",
+        "pandas>=2.2",
+        "matplotlib>=3.9",
+        "scipy>=1.15",
+        "pydantic>=2.11,<3",
+        "PyYAML>=6",
+        "rich>=13",
+        "filelock>=3.15",
+        "platformdirs>=4",
+        "psutil>=6",
+    ],
+    extras_require={
+        "gpu": ["tensorflow[and-cuda]~=2.22.0"],
+        "test": ["pytest>=8"],
+        "lint": ["ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil", "pandas-stubs"],
+    },
+)

@@ -1,0 +1,80 @@
+"""What several test files share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.hyper import Hyper, numbers_of
+from lio.alg.core.trajectory import Trajectory
+from lio.config.build import build
+from lio.config.resolve import resolve
+
+ROOT = Path(__file__).parents[1]
+
+
+def compiled(function):
+    return tf.function(function, jit_compile=True, autograph=False)
+
+
+def built(preset, **settings):
+    """The game and method of a preset. Write `alg.gamma` as `alg__gamma`."""
+    return build(resolve(preset, {key.replace("__", "."): v for key, v in settings.items()}))
+
+
+def hyper_for(settings, replicas=1, iteration=0, dtype=tf.float32):
+    return Hyper(numbers_of(settings, replicas, dtype), tf.fill([replicas], iteration))
+
+
+def assert_close(actual, expected, tolerance=1e-4, name=""):
+    """Every entry is within `tolerance` times the largest expected one."""
+    actual, expected = np.asarray(actual), np.asarray(expected)
+    assert actual.shape == expected.shape, name
+    bound = tolerance * np.abs(expected).max(initial=0)
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=bound, err_msg=name)
+
+
+def episode(observations, action, reward, n_actions, seen_action=None, ended=False, padding=0):
+    """One replica's one episode, from `[step, agent, ...]` arrays; `observations` has one more."""
+
+    def laid_out(steps, dtype=np.float32):
+        steps = np.asarray(steps, dtype)
+        steps = np.concatenate([steps, np.zeros((padding, *steps.shape[1:]), dtype)])
+        return tf.constant(np.swapaxes(steps, 0, 1)[None, :, None])
+
+    steps, agents = np.shape(action)
+    terminated = np.zeros((steps, agents))
+    terminated[-1] = ended
+    return Trajectory(
+        observations=laid_out(observations),
+        legal=tf.ones([1, agents, 1, steps + padding, n_actions], tf.bool),
+        action=laid_out(action, np.int32),
+        seen_action=laid_out(action if seen_action is None else seen_action, np.int32),
+        reward=laid_out(reward),
+        acted=laid_out(np.ones((steps, agents))),
+        terminated=laid_out(terminated),
+        incentives=tf.zeros([1, agents, agents, 1, steps + padding]),
+        counts={},
+        occasions={},
+    )
+
+
+def start_python(*arguments, cwd=None, env=None, **options):
+    return subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | {"PYTHONPATH": str(ROOT)} | (env or {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        **options,
+    )
+
+
+def run_python(*arguments, **options):
+    process = start_python(*arguments, **options)
+    out, err = process.communicate(timeout=600)
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
