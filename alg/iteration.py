@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.evaluation import episode_lengths
 from lio.alg.core.hyper import Hyper
+from lio.alg.core.measures import episode_lengths
 from lio.alg.core.noise import TRAINING, Stream
 from lio.alg.core.rollout import rollout
 from lio.alg.core.trajectory import Trajectory

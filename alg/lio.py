@@ -13,7 +13,7 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import Weights, along, total
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.method import Method, Metrics, Play
-from lio.alg.nets.models import perceptron
+from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
 from lio.alg.parts import choose
 from lio.alg.parts.cost import CostState
@@ -139,16 +139,16 @@ class LIO(Method):
 
     def policy_model(self, sizes: Sizes) -> keras.Model:
         """observation → a logit per action"""
-        return perceptron(sizes.observation, self.settings.policy_layers, sizes.actions)
+        return default_model(self.settings, sizes, self.settings.policy_layers, sizes.actions)
 
     def value_model(self, sizes: Sizes) -> keras.Model:
         """observation → [value]"""
-        return perceptron(sizes.observation, self.settings.policy_layers, 1)
+        return default_model(self.settings, sizes, self.settings.policy_layers, 1)
 
     def incentive_model(self, sizes: Sizes) -> keras.Model:
         """[observation, the others' seen actions] → a logit per agent"""
         widths = self.settings.incentive_layers
-        return perceptron(sizes.observation, widths, sizes.agents, sizes.seen_actions, False)
+        return default_model(self.settings, sizes, widths, sizes.agents, sizes.seen_actions, False)
 
     def init(self, seed: tf.Tensor) -> State:
         incentive = self.incentive.network.init(seed)

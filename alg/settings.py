@@ -46,6 +46,8 @@ class LearnerSettings(MethodSettings):
     """κ, how far the target net moves towards the critic each iteration."""
     policy_layers: Layers = (64, 32)
     """Hidden widths of the policy and the critic."""
+    conv_filters: Annotated[Count, Field(le=64)] = 6
+    """Filters of the 3×3 convolution with which every network begins on images."""
 
 
 class LIOSettings(LearnerSettings):

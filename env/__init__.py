@@ -7,9 +7,9 @@ from lio.env.settings import GameSettings
 
 if TYPE_CHECKING:
     from lio.env.conformance import check
-    from lio.env.game import Game, GameSpec, Outcome, View
+    from lio.env.game import Board, Game, GameSpec, Outcome, View
 
-__all__ = ["Game", "GameSettings", "GameSpec", "Outcome", "View", "check"]
+__all__ = ["Board", "Game", "GameSettings", "GameSpec", "Outcome", "View", "check"]
 __getattr__ = lazy_exports(
-    __name__, {"conformance": ["check"], "game": ["Game", "GameSpec", "Outcome", "View"]}
+    __name__, {"conformance": ["check"], "game": ["Board", "Game", "GameSpec", "Outcome", "View"]}
 )

@@ -30,6 +30,7 @@ class EscapeRoom(Game):
             max_steps=settings.max_steps,
             reset_noise=n if settings.random_start else 0,
             observes_incentives=True,
+            action_names=["lever", "start", "door"],
             optimum=optimum,
             success_above=None if optimum is None else near(optimum),
         )

@@ -30,6 +30,10 @@ class GameSpec:
     """How many uniform numbers `step` needs per episode."""
     observes_incentives: bool = False
     """Whether `step` reads its `incentives`. If not, they are computed once, after the episode."""
+    action_names: Sequence[str] = ()
+    """For pictures."""
+    probes: Sequence[str] = ()
+    """The entries of `View.scripts` that evaluations seat beside each giver."""
     optimum: float | None = None
     """The best collective return, if known."""
     success_above: float | None = None
@@ -53,6 +57,8 @@ class View(NamedTuple):
     """[batch, agent, *observation_shape], float32."""
     legal: tf.Tensor | None = None
     """[batch, agent, action], bool. None allows each agent all of its own actions."""
+    scripts: Mapping[str, tf.Tensor] = {}
+    """[batch, agent, action] each: the chance that a scripted player would take each action."""
 
 
 class Outcome(NamedTuple):
@@ -64,6 +70,14 @@ class Outcome(NamedTuple):
     """[batch, agent] each. Summed over an episode, they become the columns `NAME_0`, ..."""
     occasions: Mapping[str, tf.Tensor] = {}
     """[batch, agent] each, bool. Incentives received on them become `received_NAME_0`, ..."""
+
+
+class Board(NamedTuple):
+    """A picture of one episode's state."""
+
+    cells: np.ndarray  # [row, column, RGB], uint8
+    agents: np.ndarray  # [agent, (row, column)]
+    facing: np.ndarray | None = None  # [agent, (row, column)], unit steps
 
 
 class Game(ABC):
@@ -91,6 +105,14 @@ class Game(ABC):
     def seen_action(self, action: tf.Tensor) -> tf.Tensor:
         """What givers see of each action; [batch, agent] in and out."""
         return action
+
+    def summarize(self, counts: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
+        """Further `[batch]` figures of whole episodes, from `[batch, agent, step]` counts."""
+        return {}
+
+    def board(self, state: Any) -> Board | None:
+        """Picture the batch's first episode. With None, pictures show the actions as a table."""
+        return None
 
 
 def legal_actions(spec: GameSpec, view: View) -> tf.Tensor:

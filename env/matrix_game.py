@@ -28,6 +28,7 @@ class MatrixGame(Game):
             observation_shapes=[(len(self.table) + 1,)] * n_agents,
             n_actions=n_actions,
             max_steps=settings.max_steps,
+            action_names=["cooperate", "defect"] if max(n_actions) == 2 else (),
             optimum=optimum,
             success_above=near(optimum) if bar is None else bar,
         )

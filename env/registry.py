@@ -8,4 +8,6 @@ GAMES: dict[str, tuple[str, type[Settings] | None]] = {
     "escape_room": ("lio.env.escape_room:EscapeRoom", settings.EscapeRoomSettings),
     "asymmetric_room": ("lio.env.asymmetric_room:AsymmetricRoom", settings.AsymmetricRoomSettings),
     "matrix": ("lio.env.matrix_game:MatrixGame", settings.MatrixGameSettings),
+    "cleanup": ("lio.env.grid.cleanup:Cleanup", settings.CleanupSettings),
+    "harvest": ("lio.env.grid.harvest:Harvest", settings.HarvestSettings),
 }

@@ -1,12 +1,14 @@
 """The `env` section: settings of the built-in games. Imports no TensorFlow."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from lio.env.base_settings import Count, Number, Settings
+from lio.env.base_settings import Count, Number, Probability, Rate, Settings
+from lio.env.grid import maps
 
 MAX_AGENTS = 100
+MAX_GRID_AGENTS = 10
 MAX_STEPS = 10_000
 MAX_OUTCOMES = 4096
 
@@ -83,3 +85,81 @@ class MatrixGameSettings(GameSettings):
                 "as in [[[-1, -1], [-3, 0]], [[0, -3], [-2, -2]]]"
             )
         return payoffs
+
+
+class GridSettings(GameSettings):
+    symbols: ClassVar[str] = maps.WALL + maps.FLOOR + maps.SPAWN + maps.ORCHARD + maps.APPLE
+
+    map: tuple[str, ...]
+    """The board, as a block of text or a list of rows."""
+    n_agents: Annotated[Count, Field(ge=2, le=MAX_GRID_AGENTS)] = 2
+    """The number of agents."""
+    max_steps: Steps = 50
+    """The time limit."""
+    view_radius: Annotated[Count, Field(le=32)] = 4
+    """An agent sees this many cells in each direction."""
+    rotation: bool = False
+    """Add the two turning actions."""
+    shuffle_spawn: bool = False
+    """Start on random spawn points, not on the last ones in reading order."""
+    random_facing: bool = False
+    """Start facing a random way, not up."""
+    success_above: Number | None = None
+    """The collective return above which a seed succeeds."""
+
+    @field_validator("map", mode="before")
+    @classmethod
+    def _parsed(cls, drawing: Any) -> tuple[str, ...]:
+        return maps.parse(drawing, cls.symbols)
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        if (points := self.count(maps.SPAWN)) < self.n_agents:
+            raise ValueError(
+                f"env.map has {points} spawn points ({maps.SPAWN}) for {self.n_agents} agents"
+            )
+        if not self.count(maps.ORCHARD + maps.APPLE):
+            raise ValueError(f"env.map has no orchard ({maps.ORCHARD} or {maps.APPLE})")
+        return self
+
+    def count(self, symbols: str) -> int:
+        return sum(symbol in symbols for row in self.map for symbol in row)
+
+
+class CleanupSettings(GridSettings):
+    symbols: ClassVar[str] = GridSettings.symbols + maps.RIVER + maps.WASTE
+
+    map: tuple[str, ...] = maps.CLEANUP_7X7
+    """The board, as a block of text or a list of rows."""
+    apple_probability: Probability = 0.5
+    """The chance per step that an empty orchard cell grows an apple, when the river is clean."""
+    waste_probability: Probability = 0.5
+    """With n clean river cells, one gets waste with chance 1 − (1 − this)ⁿ."""
+    depletion_threshold: Probability = 0.6
+    """The share of the river under waste at which nothing spawns."""
+    restoration_threshold: Probability = 0.0
+    """The share up to which apples grow at the full rate."""
+    beam_width: Literal[1, 3] = 3
+    """How many rays a cleaning beam has."""
+    firing_penalty: Rate = 0.0
+    """What an agent loses by firing."""
+    seen_action: Literal["fired", "whole"] = "fired"
+    """What a giver sees of another agent's action."""
+
+    @model_validator(mode="after")
+    def _can_be_cleaned(self) -> Self:
+        if not self.count(maps.RIVER + maps.WASTE):
+            raise ValueError(f"env.map has no river ({maps.RIVER} or {maps.WASTE})")
+        if self.depletion_threshold <= self.restoration_threshold:
+            raise ValueError(
+                f"env.depletion_threshold ({self.depletion_threshold}) must be above "
+                f"env.restoration_threshold ({self.restoration_threshold})"
+            )
+        return self
+
+
+class HarvestSettings(GridSettings):
+    regrowth: Annotated[tuple[Probability, ...], Field(min_length=1, max_length=13)] = (
+        *(0.0, 0.01, 0.01, 0.05, 0.05, 0.1),
+    )
+    """An apple's chance to regrow with 0, 1, 2, ... apples within two cells. The last repeats."""

@@ -1,24 +1,40 @@
-"""The default architectures: ordinary Keras models, written for one agent."""
+"""The default architecture: an ordinary Keras model, written for one agent."""
 
 from collections.abc import Sequence
 
 import keras
 
+from lio.alg.nets.layers import PatchConv2D
+from lio.alg.nets.network import Sizes
+from lio.alg.settings import LearnerSettings
 
-def perceptron(
-    observation_shape: tuple[int, ...],
+
+def default_model(
+    settings: LearnerSettings,
+    sizes: Sizes,
     widths: Sequence[int],
     outputs: int,
     extra_inputs: int | None = None,
     output_bias: bool = True,
 ) -> keras.Model:
-    """ReLU layers of `widths`. With `extra_inputs`, the model takes `[observation, extra]`."""
-    inputs = [keras.Input(observation_shape)]
+    """ReLU layers of `widths`, behind a convolution if the observation is an image.
+
+    With `extra_inputs` the model takes `[observation, extra]`. The extra features join a vector
+    at once, and an image after the first hidden layer.
+    """
+    is_image = len(sizes.observation) == 3
+    inputs = [keras.Input(sizes.observation)]
     x = inputs[0]
-    if extra_inputs is not None:
-        inputs.append(keras.Input((extra_inputs,)))
-        x = keras.layers.Concatenate()([x, inputs[1]])
-    for index, width in enumerate(widths, start=1):
-        x = keras.layers.Dense(width, "relu", name=f"dense{index}")(x)
-    x = keras.layers.Dense(outputs, use_bias=output_bias, name="output")(x)
+    if is_image:
+        x = PatchConv2D(settings.conv_filters, activation="relu", name="conv")(x)
+    if len(sizes.observation) != 1:
+        x = keras.layers.Flatten()(x)
+
+    layers = [keras.layers.Dense(w, "relu", name=f"dense{i}") for i, w in enumerate(widths, 1)]
+    layers.append(keras.layers.Dense(outputs, use_bias=output_bias, name="output"))
+    for index, layer in enumerate(layers):
+        if extra_inputs is not None and index == is_image:
+            inputs.append(keras.Input((extra_inputs,)))
+            x = keras.layers.Concatenate()([x, inputs[1]])
+        x = layer(x)
     return keras.Model(inputs if len(inputs) > 1 else inputs[0], x)

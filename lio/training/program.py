@@ -1,14 +1,14 @@
 """The one compiled program: evaluate if asked, then train for some iterations."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.evaluation import measure
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import EVALUATION, Stream
-from lio.alg.core.rollout import rollout
 from lio.alg.core.tensors import along, tree_map
+from lio.alg.evaluation import evaluate
 from lio.alg.iteration import Iteration, iterate
 from lio.alg.method import Method, Metrics
 from lio.config.settings import RunSettings
@@ -40,10 +40,11 @@ class Program:
         self.game, self.method, self.batch = game, method, run.eval_episodes
         # Loops need the layout of their results in advance, so their bodies are traced first.
         arguments = (example.method, example.seed, example.numbers, example.iteration)
-        self.iterate = tf.function(self._iterate, autograph=False) if run.compile else self._iterate
-        self.measure = tf.function(self._measure, autograph=False) if run.compile else self._measure
+        traced = partial(tf.function, autograph=False) if run.compile else lambda f: f
+        self.iterate = traced(self._iterate)
+        self.evaluate = traced(self._evaluate)
         self.metrics_layout = _layout(self.iterate, *arguments).metrics
-        self.measures_layout = _layout(self.measure, *arguments, tf.constant(0))
+        self.measures_layout = _layout(self.evaluate, *arguments, tf.constant(0))
         _check_metrics(self.metrics_layout, self.measures_layout, example.seed.shape[0])
 
         self.advance = self._advance
@@ -56,7 +57,7 @@ class Program:
         self, shard: Shard, episodes: tf.Tensor, iterations: tf.Tensor
     ) -> tuple[Shard, Metrics]:
         """Evaluate on `episodes` (0: do not), then train. Returns the evaluation's figures too."""
-        measures = self._evaluate(shard, episodes)
+        measures = self.evaluate(shard.method, shard.seed, shard.numbers, shard.iteration, episodes)
         averages = tree_map(lambda x: x / tf.cast(along(shard.totalled, x), x.dtype), shard.totals)
 
         informed = shard._replace(
@@ -88,30 +89,15 @@ class Program:
             totalled=shard.totalled + 1,
         )
 
-    def _evaluate(self, shard: Shard, episodes: tf.Tensor) -> Metrics:
-        """Means over `episodes`, played a batch at a time so that any number fits one program."""
-
-        def add_batch(first: tf.Tensor, sums: Metrics) -> tuple[tf.Tensor, Metrics]:
-            each = self.measure(shard.method, shard.seed, shard.numbers, shard.iteration, first)
-            wanted = first + tf.range(self.batch) < episodes
-            sums = tree_map(lambda s, x: s + tf.reduce_sum(tf.where(wanted, x, 0), -1), sums, each)
-            return first + self.batch, sums
-
-        start = (tf.constant(0), tree_map(lambda x: tf.zeros(x.shape[:-1]), self.measures_layout))
-        _, sums = tf.while_loop(lambda first, _: first < episodes, add_batch, start)
-        means: Metrics = tree_map(lambda x: x / tf.cast(episodes, x.dtype), sums)
-        return means
+    def _evaluate(
+        self, state: Any, seed: tf.Tensor, numbers: Any, iteration: Any, episodes: tf.Tensor
+    ) -> Metrics:
+        weights = self.method.weights(state, Hyper(numbers, iteration))
+        stream = Stream(seed, iteration, EVALUATION)
+        return evaluate(self.game, self.method, weights, stream, episodes, self.batch)
 
     def _iterate(self, state: Any, seed: tf.Tensor, numbers: Any, iteration: Any) -> Iteration:
         return iterate(self.method, self.game, state, seed, Hyper(numbers, iteration))
-
-    def _measure(
-        self, state: Any, seed: tf.Tensor, numbers: Any, iteration: Any, first: tf.Tensor
-    ) -> Metrics:
-        weights = self.method.weights(state, Hyper(numbers, iteration))
-        stream = Stream(seed, iteration, EVALUATION, first)
-        no_epsilon = tf.zeros(seed.shape)
-        return measure(rollout(self.game, self.method, weights, no_epsilon, stream, self.batch))
 
 
 def _layout(function: Any, *arguments: Any) -> Any:

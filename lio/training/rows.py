@@ -16,9 +16,9 @@ _PER_AGENT = ["return", "net_return", "given", "received"]
 
 
 def column_names(measures: Metrics, metrics: Metrics) -> list[str]:
-    """From the layouts of an evaluation's figures, which end in `episode`, and a method's."""
+    """From the layouts of an evaluation's figures and a method's."""
     standard = [*_LEADING, *_PER_AGENT]
-    shapes = {name: measures[name].shape[1:-1] for name in [*standard, *sorted(measures)]}
+    shapes = {name: measures[name].shape[1:] for name in [*standard, *sorted(measures)]}
     shapes |= {name: metrics[name].shape[1:] for name in sorted(metrics)}
     figures = [column for name, shape in shapes.items() for column in _names(name, shape)]
     names = [*_COUNTERS, "seconds", *figures, "diverged_at"]

@@ -3,6 +3,7 @@
 import tensorflow as tf
 
 from lio.alg.core.trajectory import Trajectory, given, received
+from lio.env.game import Game
 
 
 def equality(returns: tf.Tensor) -> tf.Tensor:
@@ -15,7 +16,7 @@ def equality(returns: tf.Tensor) -> tf.Tensor:
     return 1 - tf.math.divide_no_nan(gaps, size)
 
 
-def measure(played: Trajectory) -> dict[str, tf.Tensor]:
+def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
     """Each episode's figures, `[replica, episode]` or `[replica, agent, episode]`, by column."""
     got, gave = received(played.incentives), given(played.incentives)
     steps = {
@@ -33,7 +34,17 @@ def measure(played: Trajectory) -> dict[str, tf.Tensor]:
         "equality": equality(per_agent["return"]),
         **per_agent,
         "episode_length": episode_lengths(played),
+        **_summaries(game, played),
     }
+
+
+def _summaries(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
+    replicas, _, episodes, steps = played.reward.shape
+    counts = {
+        name: tf.reshape(tf.transpose(x, [0, 2, 1, 3]), [replicas * episodes, -1, steps])
+        for name, x in played.counts.items()
+    }
+    return {name: tf.reshape(x, [replicas, episodes]) for name, x in game.summarize(counts).items()}
 
 
 def episode_lengths(played: Trajectory) -> tf.Tensor:

@@ -1,0 +1,82 @@
+"""Evaluating an actor: episodes without exploration, and the game's probes."""
+
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.measures import measure
+from lio.alg.core.noise import PROBES, Stream
+from lio.alg.core.rollout import Actor, rollout
+from lio.alg.core.tensors import tree_map
+from lio.alg.core.trajectory import Steps
+from lio.alg.parts.policy import sample
+from lio.env.game import Game, View
+
+Figures = dict[str, tf.Tensor]
+
+
+def evaluate(
+    game: Game, actor: Actor, weights: Any, stream: Stream, episodes: tf.Tensor, batch: int
+) -> Figures:
+    """Means over `episodes`, each `[replica]` or `[replica, agent]`.
+
+    They are played `batch` at a time, so that one program serves any number.
+    """
+
+    def batch_sums(first: tf.Tensor) -> Figures:
+        each = _play_batch(game, actor, weights, stream, first, batch)
+        wanted = first + tf.range(batch) < episodes
+        return tree_map(lambda x: tf.reduce_sum(tf.where(wanted, x, 0), axis=-1), each)
+
+    if tf.executing_eagerly():
+        sums_from = batch_sums
+        layout = batch_sums(tf.constant(0))
+    else:  # the loop needs the layout of its results in advance
+        traced = tf.function(batch_sums, autograph=False).get_concrete_function(tf.constant(0))
+        sums_from, layout = traced, traced.structured_outputs
+    _, sums = tf.while_loop(
+        lambda first, _: first < episodes,
+        lambda first, sums: (first + batch, tree_map(tf.add, sums, sums_from(first))),
+        (tf.constant(0), tree_map(lambda x: tf.zeros(x.shape), layout)),
+    )
+    means: Figures = tree_map(lambda x: x / tf.cast(episodes, x.dtype), sums)
+    return means
+
+
+def _play_batch(
+    game: Game, actor: Actor, weights: Any, stream: Stream, first: tf.Tensor, batch: int
+) -> Figures:
+    """Each episode's figures, with `episode` as the last axis."""
+    no_epsilon = tf.zeros(stream.seed.shape)
+    played = rollout(game, actor, weights, no_epsilon, stream._replace(first_episode=first), batch)
+    figures = measure(game, played)
+    if not game.spec.probes:
+        return figures
+
+    n, probes = game.spec.n_agents, game.spec.probes
+    cases = len(probes) * n
+    stream = stream._replace(purpose=stream.purpose + PROBES, first_episode=first * cases)
+    played = rollout(game, _Probed(actor, game), weights, no_epsilon, stream, batch * cases)
+    paid = tf.reshape(tf.reduce_sum(played.incentives, -1), [-1, n, n, batch, len(probes), n])
+    # What each giver pays the script, as a mean over the others' seats.
+    to_script = tf.reduce_sum(paid * tf.eye(n)[:, None, None], axis=[2, 5]) / (n - 1)
+    return figures | {f"probe_{name}": to_script[..., index] for index, name in enumerate(probes)}
+
+
+class _Probed:
+    """An actor with one seat per episode taken by a script. Episodes cycle through all cases."""
+
+    def __init__(self, actor: Actor, game: Game) -> None:
+        self.actor, self.spec = actor, game.spec
+
+    def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+        action = self.actor.act(weights, view, noise, epsilon)
+        n, episode = self.spec.n_agents, np.arange(action.shape[-1])
+        for index, name in enumerate(self.spec.probes):
+            seated = episode % (n * len(self.spec.probes)) == index * n + np.arange(n)[:, None]
+            action = tf.where(seated, sample(view.scripts[name], noise), action)
+        return action
+
+    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        return self.actor.give(weights, steps, spent)

@@ -1,0 +1,1 @@
+"""Grid games seen in pixels, and the parts that they share."""

@@ -1,0 +1,19 @@
+about: "Cleanup from pixels: 2 agents on the 10×10 map"
+base: cleanup_7x7
+env:
+  map: |
+    @@@@@@@@@@
+    @HH   P B@
+    @RR    BB@
+    @HH     B@
+    @RR    BB@
+    @HH P   B@
+    @RR    BB@
+    @HH     B@
+    @RRP   BB@
+    @@@@@@@@@@
+  view_radius: 7
+  apple_probability: 0.3
+  depletion_threshold: 0.4
+  success_above: null
+alg: {epsilon_iterations: 1000}

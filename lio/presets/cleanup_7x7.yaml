@@ -1,0 +1,13 @@
+about: "Cleanup from pixels: 2 agents on the 7×7 map, which is the game's default"
+run: {seeds: 5, iterations: 25_000, eval_every: 500, final_eval_episodes: 100, shard_size: 1}
+env: {name: cleanup, success_above: 30}
+alg:
+  learner: actor_critic
+  entropy_coeff: 0.1
+  epsilon_end: 0.05
+  epsilon_iterations: 100
+  lr_critic: 1e-3
+  policy_layers: [64, 64]
+methods:
+  lio:
+    alg: {incentive_layers: [64, 64], cost: penalty, cost_weight: 1e-4}
