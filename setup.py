@@ -36,6 +36,7 @@ setup(
         "pydantic>=2.11,<3",
         "PyYAML>=6",
         "rich>=13",
+        "Pillow>=10",
         "filelock>=3.15",
         "platformdirs>=4",
         "psutil>=6",

@@ -23,7 +23,7 @@ class AsymmetricRoom(Game):
             n_actions=[2, 2],
             max_steps=settings.max_steps,
             observes_incentives=True,
-            action_names=["start", "door (0), lever (1)"],
+            action_names=["start", "door/lever"],
             optimum=EXIT_REWARD - 1,
             success_above=near(EXIT_REWARD - 1),
         )

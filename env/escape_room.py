@@ -14,7 +14,7 @@ EXIT_REWARD = 10.0
 
 class Room(NamedTuple):
     position: tf.Tensor  # [batch, agent]
-    given: tf.Tensor  # [batch, giver, recipient], this episode's totals
+    given: tf.Tensor  # [batch, giver, recipient], this episode's totals, in float64
 
 
 class EscapeRoom(Game):
@@ -37,9 +37,10 @@ class EscapeRoom(Game):
 
     def reset(self, noise: tf.Tensor) -> Room:
         batch, n = noise.shape[0], self.spec.n_agents
+        nothing = tf.zeros([batch, n, n], tf.float64)  # sums as the 2020 program does, to the bit
         if self.settings.random_start:
-            return Room(tf.cast(noise * 3, tf.int32), tf.zeros([batch, n, n]))
-        return Room(tf.fill([batch, n], START), tf.zeros([batch, n, n]))
+            return Room(tf.cast(noise * 3, tf.int32), nothing)
+        return Room(tf.fill([batch, n], START), nothing)
 
     def observe(self, state: Room) -> View:
         """Own position, the others' positions, and the total given to each of them."""
@@ -48,7 +49,7 @@ class EscapeRoom(Game):
         positions = tf.gather(state.position, np.hstack([own, others(n)]), axis=1)
         positions = tf.reshape(tf.one_hot(positions, 3), [batch, n, 3 * n])
         given = tf.gather(tf.reshape(state.given, [batch, n * n]), own * n + others(n), axis=1)
-        return View(tf.concat([positions, given], axis=-1))
+        return View(tf.concat([positions, tf.cast(given, tf.float32)], axis=-1))
 
     def step(
         self, state: Room, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
@@ -57,7 +58,7 @@ class EscapeRoom(Game):
         pulling = tf.reduce_sum(tf.cast(lever, tf.int32), axis=1, keepdims=True)
         leaves = door & (pulling >= self.settings.min_at_lever)
         moved = tf.cast(action != state.position, tf.float32)
-        return Room(action, state.given + incentives), Outcome(
+        return Room(action, state.given + tf.cast(incentives, tf.float64)), Outcome(
             reward=tf.where(leaves, EXIT_REWARD, -moved),
             terminated=tf.reduce_any(leaves, axis=1),
             counts={"lever": lever, "door": door},

@@ -132,8 +132,9 @@ def test_transitions(transitions_file):
 def check_escape_room(arrays, given):
     game = EscapeRoom(EscapeRoomSettings(**given))
     rows, n = arrays["action"].shape
-    totals = np.zeros((rows, n, n), np.float32)
-    totals[:, ~np.eye(n, dtype=bool)] = arrays["obs"][:, :, 3 * n :].reshape(rows, -1)
+    totals = np.zeros((rows, n, n))  # the observations hold them only to float32's precision
+    for row in np.flatnonzero(arrays["step"]):
+        totals[row] = totals[row - 1] + arrays["incentive"][row - 1]
     state = Room(tf.argmax(arrays["obs"][:, :, :3], -1, tf.int32), tf.constant(totals))
 
     @compiled

@@ -5,6 +5,10 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from lio.alg.nets.products import product
+
+_WIDEST_TILE = 9
+
 
 class PatchConv2D(keras.layers.Layer):
     """`Conv2D(filters, kernel_size, padding="same")`, as one matrix product over image patches.
@@ -26,17 +30,8 @@ class PatchConv2D(keras.layers.Layer):
 
     def call(self, images: tf.Tensor) -> tf.Tensor:
         """[batch, row, column, channel] → [batch, row, column, filter]"""
-        _, rows, columns, _ = images.shape
-        size = self.kernel_size
-        margin = [(size - 1) // 2, size // 2]
-        padded = tf.pad(images, [[0, 0], margin, margin, [0, 0]])
-        shifts = [
-            padded[:, r : r + rows, c : c + columns] for r in range(size) for c in range(size)
-        ]
-        kernel = tf.reshape(self.kernel, [-1, self.filters])
-        patches = tf.reshape(tf.concat(shifts, axis=-1), [-1, kernel.shape[0]])
-        outputs = tf.reshape(patches @ kernel + self.bias, [-1, rows, columns, self.filters])
-        return self.activation(outputs)
+        kernel, bias = tf.expand_dims(self.kernel, 0), tf.expand_dims(self.bias, 0)
+        return self.activation(convolve(images[None], kernel, bias, tf.matmul)[0])
 
     def compute_output_shape(self, input_shape: tuple[int, ...]) -> tuple[int, ...]:
         return (*input_shape[:-1], self.filters)
@@ -45,3 +40,28 @@ class PatchConv2D(keras.layers.Layer):
         activation = keras.activations.serialize(self.activation)
         own = {"filters": self.filters, "kernel_size": self.kernel_size, "activation": activation}
         return {**super().get_config(), **own}
+
+
+def convolve(images: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor, multiply: Any = product) -> Any:
+    """`[stack, batch, row, column, channel]` images, each stack with its own kernel and bias.
+
+    A patch spans a tile of several output columns, and meets a banded copy of the kernel. With
+    only a few filters, that fills the vector registers and copies a third as much.
+    """
+    stack, _, rows, columns, channels = images.shape
+    _, size, _, _, filters = kernel.shape
+    tile = max(width for width in range(1, _WIDEST_TILE + 1) if columns % width == 0)
+    span, before, after = (tile + size - 1) * channels, (size - 1) // 2, size // 2
+
+    lines = tf.reshape(images, [stack, -1, rows, columns * channels])
+    lines = tf.pad(lines, [[0, 0], [0, 0], [before, after], [before * channels, after * channels]])
+    starts = range(0, columns * channels, tile * channels)
+    pieces = [lines[:, :, r : r + rows, c : c + span] for c in starts for r in range(size)]
+    patches = tf.reshape(tf.concat(pieces, axis=-1), [stack, -1, size * span])
+
+    shifted = [
+        tf.pad(kernel, [[0, 0], [0, 0], [c, tile - 1 - c], [0, 0], [0, 0]]) for c in range(tile)
+    ]
+    band = tf.reshape(tf.concat(shifted, axis=-1), [stack, size * span, tile * filters])
+    outputs = multiply(patches, band) + tf.tile(bias, [1, tile])[:, None]
+    return tf.reshape(outputs, [stack, -1, rows, columns, filters])

@@ -4,6 +4,7 @@ import copy
 import math
 import zlib
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import keras
@@ -12,6 +13,7 @@ import tensorflow as tf
 
 from lio.alg.core.noise import WEIGHTS, Stream
 from lio.alg.core.tensors import Weights, along
+from lio.alg.nets import stacked
 from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
 
@@ -47,31 +49,23 @@ class Network:
         ]
         models = {sizes: build(sizes) for sizes in set(true_sizes) - {padded}}
         self.true_models = [models.get(sizes, self.model) for sizes in true_sizes]
-        # `tf.vectorized_map` traces at every eager call; this keeps the traces.
-        self._apply_eagerly = tf.function(self._apply, autograph=False)
+        self._traced_once = tf.function(partial(stacked.vectorized, self.model), autograph=False)
 
     def __call__(self, weights: Weights, *inputs: tf.Tensor) -> tf.Tensor:
         """Apply `[replica, agent, ...]` weights to `[replica, agent, *rows, *features]` inputs.
 
         Returns `[replica, agent, *rows, outputs]`.
         """
-        return (self._apply_eagerly if tf.executing_eagerly() else self._apply)(weights, inputs)
-
-    def _apply(self, weights: Weights, inputs: Sequence[tf.Tensor]) -> tf.Tensor:
         leading = inputs[0].shape[: 1 - len(self.model.inputs[0].shape)]
         stack, rows = math.prod(leading[:2]), math.prod(leading[2:])
-
-        def one_agent(arguments: tuple[Weights, list[tf.Tensor]]) -> tf.Tensor:
-            own, batch = arguments
-            return self.model.stateless_call(own, [], batch if len(batch) > 1 else batch[0])[0]
-
-        outputs = tf.vectorized_map(
-            one_agent,
-            (
-                [tf.reshape(w, [stack, *w.shape[2:]]) for w in weights],
-                [tf.reshape(x, [stack, rows, *x.shape[len(leading) :]]) for x in inputs],
-            ),
-        )
+        weights = [tf.reshape(w, [stack, *w.shape[2:]]) for w in weights]
+        batches = [tf.reshape(x, [stack, rows, *x.shape[len(leading) :]]) for x in inputs]
+        if stacked.runs_by_hand(self.model):
+            outputs = stacked.by_hand(self.model, weights, batches)
+        elif tf.executing_eagerly():  # `tf.vectorized_map` would trace again at every call
+            outputs = self._traced_once(weights, batches)
+        else:
+            outputs = stacked.vectorized(self.model, weights, batches)
         return tf.reshape(outputs, [*leading, outputs.shape[-1]])
 
     def init(self, seed: tf.Tensor, agents: Sequence[int] | None = None, role: str = "") -> Weights:

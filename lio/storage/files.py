@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from lio.env.base_settings import InputError
+
 PARTIAL = ".partial"
 
 
@@ -36,3 +38,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text.encode(errors="backslashreplace"))
+
+
+def output_path(chosen: str | None, default: Path) -> Path:
+    """Where a command writes: `--out`, which must be the same kind of file as `default`."""
+    if chosen is None:
+        return default
+    path = Path(chosen)
+    if path.suffix.lower() != default.suffix:
+        raise InputError(f"--out must name a {default.suffix} file, not {chosen!r}")
+    if path.name == "metrics.csv" and path.with_name("run.json").exists():
+        raise InputError(f"--out would overwrite the metrics of {path.parent}")
+    with naming(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    return path

@@ -113,11 +113,10 @@ def _zeros(like: tf.Tensor) -> tf.Tensor:
 
 def _finite(state: Any) -> tf.Tensor:
     """[replica]. XLA drops `check_numerics`, so the program returns a flag."""
-    sums = [
-        tf.reduce_sum(tf.cast(x - x, tf.float32), axis=list(range(1, x.shape.rank)))
-        for x in tf.nest.flatten(state)
-        if x.dtype.is_floating
-    ]
+    floats = [x for x in tf.nest.flatten(state) if x.dtype.is_floating]
+    rows = [tf.reshape(tf.cast(x, tf.float32), [x.shape[0], -1]) for x in floats]
+    # A product sums several times faster than a reduction. Its factors are too small to overflow.
+    sums = [tf.linalg.matvec(x, tf.fill(x.shape[1:], 1e-12)) for x in rows]
     return tf.math.is_finite(sum(sums, tf.constant(0.0)))
 
 

@@ -15,13 +15,16 @@ _LEADING = ["collective_return", "incentives_given", "equality"]
 _PER_AGENT = ["return", "net_return", "given", "received"]
 
 
-def column_names(measures: Metrics, metrics: Metrics) -> list[str]:
+def figure_names(measures: Metrics, metrics: Metrics) -> list[str]:
     """From the layouts of an evaluation's figures and a method's."""
     standard = [*_LEADING, *_PER_AGENT]
     shapes = {name: measures[name].shape[1:] for name in [*standard, *sorted(measures)]}
     shapes |= {name: metrics[name].shape[1:] for name in sorted(metrics)}
-    figures = [column for name, shape in shapes.items() for column in _names(name, shape)]
-    names = [*_COUNTERS, "seconds", *figures, "diverged_at"]
+    return [column for name, shape in shapes.items() for column in _names(name, shape)]
+
+
+def column_names(measures: Metrics, metrics: Metrics) -> list[str]:
+    names = [*_COUNTERS, "seconds", *figure_names(measures, metrics), "diverged_at"]
     for name in names:
         if not name.isidentifier() or names.count(name) > 1:
             raise InputError(
@@ -41,11 +44,16 @@ def evaluation_rows(
     unmarked = (rows["diverged_at"] == 0) & ~np.isfinite(values["collective_return"])
     rows["diverged_at"] = np.where(unmarked, rows["iteration"], rows["diverged_at"])
     rows["seconds"] = np.full(seeds, round(seconds, 2))
-    for name, value in values.items():
-        # A broken policy still plays, and its returns would look like results.
-        blanked = np.where(rows["diverged_at"] > 0, np.nan, value.reshape(seeds, -1).T)
-        rows.update(zip(_names(name, value.shape[1:]), blanked, strict=True))
-    return rows
+    return rows | figure_columns(values, rows["diverged_at"])
+
+
+def figure_columns(figures: dict[str, np.ndarray], diverged_at: np.ndarray) -> Columns:
+    """A column per agent. Diverged seeds get NaN: a broken policy still plays, and scores."""
+    columns: Columns = {}
+    for name, value in figures.items():
+        blanked = np.where(diverged_at > 0, np.nan, value.reshape(len(value), -1).T)
+        columns.update(zip(_names(name, value.shape[1:]), blanked, strict=True))
+    return columns
 
 
 def _names(name: str, shape: Sequence[int]) -> list[str]:

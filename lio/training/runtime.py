@@ -1,8 +1,10 @@
 """Setting TensorFlow up: flags, device and threads."""
 
 import functools
+import gc
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from lio.config.settings import RunSettings
@@ -31,6 +33,18 @@ def prepare() -> None:
     if _XLA_FLAGS not in os.environ.get("XLA_FLAGS", ""):
         os.environ["XLA_FLAGS"] = f"{_XLA_FLAGS} {os.environ.get('XLA_FLAGS', '')}"
     compile_cache.enable()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Importing and tracing make millions of lasting objects; scanning them wastes seconds."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def usable_cores() -> int:

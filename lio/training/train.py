@@ -10,7 +10,7 @@ from lio.config.resolve import Overrides, Source, resolve
 from lio.config.settings import Config
 from lio.env.base_settings import InputError
 from lio.plot.runs import Run
-from lio.storage.folder import claim, default_path
+from lio.storage.folder import RunFolder, claim, default_path
 from lio.training import runtime
 from lio.training.progress import Progress
 
@@ -43,24 +43,29 @@ def train(
     path = Path(out) if out else default_path(_name(config, settled), resume)
     with claim(path, resume) as folder:
         settled = _with_schedule_length(folder.continuation(settled, force))
-        run = settled.run
-        with Progress(run.iterations, live=run.compile) as progress:
-            if not folder.record.get("finished"):
-                progress.waiting("loading TensorFlow")
-                device = runtime.start(run)
-                seeds = f"{run.seeds} seed{'s' * (run.seeds > 1)}"
-                progress.say(
-                    f"{settled.alg.name} on {settled.env.name}: {seeds}"
-                    f" × {run.iterations:,} iterations on {device.description}, into {path}"
-                )
-                progress.waiting("compiling" if run.compile else "running eagerly")
-                from lio.training.loop import Training
-
-                Training(settled, folder, device, progress).train()
+        if not folder.record.get("finished"):
+            _train(settled, folder)
         from lio.plot import curves
 
         curves([path])
     return Run(path)
+
+
+def _train(config: Config, folder: RunFolder) -> None:
+    run = config.run
+    with Progress(run.iterations, live=run.compile) as progress:
+        progress.waiting("loading TensorFlow")
+        with runtime.collector_paused():
+            device = runtime.start(run)
+            progress.say(
+                f"{config.alg.name} on {config.env.name}: {run.seeds} seed{'s' * (run.seeds > 1)}"
+                f" × {run.iterations:,} iterations on {device.description}, into {folder.path}"
+            )
+            progress.waiting("compiling" if run.compile else "running eagerly")
+            from lio.training.loop import Training
+
+            training = Training(config, folder, device, progress)
+        training.train()
 
 
 def _name(source: Source, config: Config) -> str:

@@ -1,0 +1,59 @@
+"""Running a one-agent Keras model on a stack of weights and inputs."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from lio.alg.nets.layers import PatchConv2D, convolve
+from lio.alg.nets.products import product
+
+
+def vectorized(
+    model: keras.Model, weights: Sequence[tf.Tensor], inputs: Sequence[tf.Tensor]
+) -> Any:
+    """Any model. Weights are `[stack, ...]`; inputs and the result are `[stack, row, ...]`."""
+
+    def one_agent(arguments: tuple[list[tf.Tensor], list[tf.Tensor]]) -> tf.Tensor:
+        own, batch = arguments
+        return model.stateless_call(own, [], batch if len(batch) > 1 else batch[0])[0]
+
+    return tf.vectorized_map(one_agent, (list(weights), list(inputs)))
+
+
+def by_hand(model: keras.Model, weights: Sequence[tf.Tensor], inputs: Sequence[tf.Tensor]) -> Any:
+    """The same as `vectorized`, for models that `runs_by_hand`. It traces and runs faster."""
+    stacked = {id(v): w for v, w in zip(model.trainable_variables, weights, strict=True)}
+
+    def rule_for(layer: keras.Layer) -> Any:
+        return partial(_RULES[type(layer)], layer, [stacked[id(v)] for v in layer.weights])
+
+    return model._run_through_graph(list(inputs), rule_for)
+
+
+def runs_by_hand(model: keras.Model) -> bool:
+    def is_plain(layer: Any) -> bool:
+        if type(layer) is keras.layers.Dense:
+            return len(layer.output.shape) == 2 and not layer.lora_enabled
+        if type(layer) is keras.layers.Concatenate:
+            return bool(layer.axis == -1)
+        if type(layer) is keras.layers.Flatten:
+            return bool(layer.data_format == "channels_last")
+        return type(layer) in (PatchConv2D, keras.layers.InputLayer)
+
+    return isinstance(model, keras.Function) and all(map(is_plain, model.operations))
+
+
+def _dense(layer: keras.Layer, weights: list[tf.Tensor], x: tf.Tensor) -> tf.Tensor:
+    x = product(x, weights[0])
+    return layer.activation(x + weights[1][:, None] if layer.use_bias else x)
+
+
+_RULES: dict[type, Any] = {
+    keras.layers.Dense: _dense,
+    PatchConv2D: lambda layer, weights, x: layer.activation(convolve(x, *weights)),
+    keras.layers.Flatten: lambda layer, weights, x: tf.reshape(x, [*x.shape[:2], -1]),
+    keras.layers.Concatenate: lambda layer, weights, xs: tf.concat(xs, axis=-1),
+}

@@ -1,0 +1,45 @@
+"""Play fresh episodes from a checkpoint, and report each seed as a table and as CSV."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from lio.commands.options import add_checkpoint, whole_number
+
+_OVERVIEW = ["collective_return", "incentives_given", "equality", "sustainability"]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_checkpoint(parser)
+    parser.add_argument(
+        "--episodes",
+        type=whole_number(1, 100_000),
+        help="per seed (default: the run's run.final_eval_episodes)",
+    )
+    parser.add_argument("--out", help="the CSV file (default: RUN/evaluation.csv)")
+
+
+def run(arguments: Namespace) -> None:
+    from lio.plot.style import printable
+    from lio.storage.files import output_path, write_text
+    from lio.trained.saved import Saved
+
+    out = output_path(arguments.out, Path(arguments.folder, "evaluation.csv"))
+    saved = Saved(arguments.folder, arguments.iteration)
+    from lio.trained.evaluate import evaluation_table
+
+    table = evaluation_table(saved, arguments.episodes)
+    write_text(out, table.to_csv(index=False, float_format="%.7g", lineterminator="\n"))
+
+    by_seed = table.set_index("seed")
+    by_seed.loc["mean"] = by_seed.mean(numeric_only=True)
+    overview = by_seed.filter([*_OVERVIEW, "cleaners", "harvesters"])
+    print(f"iteration {saved.iteration:,}, {table['episodes'][0]:,} episodes per seed\n")
+    print(overview.reset_index().to_string(index=False, float_format="%.2f", na_rep="-"))
+    for giver in range(saved.game.spec.n_agents * bool(saved.game.spec.probes)):
+        probes = by_seed.filter(regex=rf"^probe_.*_{giver}$")
+        probes.columns = probes.columns.str.removeprefix("probe_").str.removesuffix(f"_{giver}")
+        print(f"\nwhat agent {giver} pays a scripted partner over an episode")
+        print(probes.reset_index().to_string(index=False, float_format="%.2f", na_rep="-"))
+    for seed, at in table.loc[table["diverged_at"] > 0, ["seed", "diverged_at"]].to_numpy():
+        print(f"seed {seed} went non-finite at iteration {at:,}, and is not in the mean")
+    print(printable(f"\nevery column: {out}"))

@@ -1,0 +1,1 @@
+"""Using trained agents: restoring, evaluating and filming them."""

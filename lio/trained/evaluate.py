@@ -1,0 +1,38 @@
+"""`lio evaluate`: fresh episodes from a checkpoint."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import tensorflow as tf
+
+from lio.alg.core.noise import FRESH, Stream
+from lio.alg.evaluation import Figures, evaluate
+from lio.plot.roles import roles
+from lio.trained.saved import Saved
+from lio.training import rows, state
+
+
+def evaluation_table(saved: Saved, episodes: int | None = None) -> pd.DataFrame:
+    """A row per seed, with the evaluation columns of metrics.csv and, on grids, the roles."""
+    run, seeds = saved.config.run, len(saved.seeds)
+    episodes = episodes or run.final_eval_episodes
+
+    def figures_of(weights: Any, seed: tf.Tensor) -> Figures:
+        stream = Stream(seed, tf.zeros_like(seed), FRESH)
+        wanted = tf.constant(episodes)
+        return evaluate(saved.game, saved.method, weights, stream, wanted, run.eval_episodes)
+
+    compiled = tf.function(figures_of, jit_compile=True, autograph=False)
+    with tf.device(saved.device.name):
+        figures = [
+            compiled(saved.weights(shard), tf.constant(saved.arrays["seed"][shard]))
+            for shard in state.shard_rows(seeds, min(run.shard_size or seeds, seeds))
+        ]
+    diverged_at = saved.arrays["diverged_at"]
+    columns = rows.figure_columns(state.joined(figures, seeds), diverged_at)
+    table = pd.DataFrame({name: columns[name] for name in rows.figure_names(figures[0], {})})
+    table.insert(0, "seed", saved.seeds)
+    table.insert(1, "iteration", saved.iteration)
+    table.insert(2, "episodes", episodes)
+    return table.assign(**roles(table), diverged_at=np.asarray(diverged_at))

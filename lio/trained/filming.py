@@ -1,0 +1,60 @@
+"""Playing one episode and keeping its pictures."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.noise import FRESH, Stream
+from lio.alg.core.rollout import rollout
+from lio.env.base_settings import InputError
+from lio.env.game import Game, Outcome, View
+from lio.plot.animation import MAX_FRAMES, Episode
+from lio.trained.saved import Saved
+
+
+def film(saved: Saved, row: int, number: int = 0) -> Episode:
+    """Episode `number` of those that `lio evaluate` plays, up to MAX_FRAMES steps of it."""
+    seed = saved.seeds[row]
+    if saved.diverged_at(row):
+        raise InputError(f"seed {seed} went non-finite at iteration {saved.diverged_at(row):,}")
+    camera = _Camera(saved.game)
+    stream = Stream(tf.constant([seed]), tf.constant([0]), FRESH, number)
+    played = rollout(camera, saved.method, saved.weights([row]), tf.zeros([1]), stream, 1)
+
+    steps = int(np.sum(played.acted[0, 0]))
+    spec = saved.game.spec
+    return Episode(
+        title=f"{saved.path.resolve().name}, seed {seed}, iteration {saved.iteration:,}",
+        action_names=list(spec.action_names or map(str, range(max(spec.n_actions)))),
+        actions=np.transpose(played.action[0, :, 0, :steps]),
+        rewards=np.transpose(played.reward[0, :, 0, :steps]),
+        incentives=np.moveaxis(played.incentives[0, :, :, 0, :steps], -1, 0),
+        boards=[saved.game.board(state) for state in camera.states[:steps]],
+    )
+
+
+class _Camera(Game):
+    """A game that remembers its states. That is impure, so it runs only eagerly."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.spec = replace(game.spec, max_steps=min(game.spec.max_steps, MAX_FRAMES))
+        self.states: list[Any] = []
+
+    def reset(self, noise: tf.Tensor) -> Any:
+        return self.game.reset(noise)
+
+    def observe(self, state: Any) -> View:
+        return self.game.observe(state)
+
+    def seen_action(self, action: tf.Tensor) -> tf.Tensor:
+        return self.game.seen_action(action)
+
+    def step(
+        self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
+    ) -> tuple[Any, Outcome]:
+        state, outcome = self.game.step(state, action, incentives, noise)
+        self.states.append(state)
+        return state, outcome

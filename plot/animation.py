@@ -1,0 +1,130 @@
+"""An episode as a GIF: the board, who pays whom, and running totals."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from lio.plot.style import RC, printable
+
+MAX_FRAMES = 500
+_SMALLEST_PAYMENT = 0.005  # less would read as 0.00
+_LISTED = 6  # payments per step, the largest first
+_GOLD = "#E69F00"
+
+
+@dataclass
+class Episode:
+    title: str
+    action_names: list[str]
+    actions: np.ndarray  # [step, agent]
+    rewards: np.ndarray  # [step, agent]
+    incentives: np.ndarray  # [step, giver, recipient]
+    boards: Sequence[Any]  # after each step: a game's Board, or None
+
+
+def write_gif(episode: Episode, file: BinaryIO) -> None:
+    steps = len(episode.rewards)
+    pace = 1500 if steps <= 10 else 400  # milliseconds
+    frames = _frames(episode)
+    durations = [pace] * (steps - 1) + [3000]
+    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
+
+
+def _frames(episode: Episode) -> Iterator[Image.Image]:
+    steps, agents = episode.rewards.shape
+    height = max(4.8, 0.22 * (agents + _LISTED + 7))
+    with matplotlib.rc_context(RC | {"axes.grid": False}):  # type: ignore[arg-type]
+        figure = Figure((9.6, height), dpi=90)
+        canvas = FigureCanvasAgg(figure)
+        for step in range(steps):
+            figure.clear()
+            title = f"{episode.title}: step {step + 1} of {steps}"
+            figure.suptitle(printable(title), y=1 - 0.1 / height)
+            axes = figure.add_axes((0.02, 0.03, 0.48, 1 - 0.9 / height))
+            places = _draw_board(axes, episode, step)
+            payments = _payments(episode.incentives[step])
+            _draw_payments(axes, places, payments[:_LISTED], episode.incentives.max())
+            ledger = _ledger(episode, step, payments)
+            figure.text(0.53, 1 - 0.65 / height, ledger, family="monospace", va="top", size=11)
+            canvas.draw()  # type: ignore[no-untyped-call]
+            pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+            yield Image.fromarray(pixels[..., :3].copy())
+
+
+def _draw_board(axes: Axes, episode: Episode, step: int) -> np.ndarray:
+    """Draw the board, or else a table of agents by actions. Returns each agent's (x, y)."""
+    board, actions = episode.boards[step], episode.actions[step]
+    axes.set_xticks([])
+    axes.set_yticks([])
+    axes.spines[:].set_visible(False)
+    if board is None:
+        shape = (len(actions), len(episode.action_names))
+        axes.imshow(np.indices(shape).sum(axis=0) % 2, "Greys", vmin=-1, vmax=12, aspect="auto")
+        axes.set_xticks(range(shape[1]), map(printable, episode.action_names), size=12)
+        axes.tick_params(length=0, labeltop=True, labelbottom=False)
+        places = np.stack([actions, np.arange(len(actions))], axis=1)
+    else:
+        shape = board.cells.shape[:2]
+        axes.imshow(board.cells, interpolation="nearest")
+        places = board.agents[:, ::-1]
+    size = float(np.clip(130 / max(shape), 7, 20))
+    for agent, place in enumerate(places):
+        if board is not None and board.facing is not None:
+            axes.plot(*(place + 0.4 * board.facing[agent, ::-1]), "o", color="w", ms=size / 4)
+        disc = {"boxstyle": "circle,pad=0.12", "facecolor": "white", "edgecolor": "0.2"}
+        axes.text(*place, str(agent), size=size, ha="center", va="center", bbox=disc)
+    return places
+
+
+def _payments(incentives: np.ndarray) -> list[tuple[float, int, int]]:
+    """(amount, giver, recipient), the largest first."""
+    pairs = np.argwhere(incentives >= _SMALLEST_PAYMENT)
+    return sorted(((incentives[i, j], i, j) for i, j in pairs), key=lambda payment: -payment[0])
+
+
+def _draw_payments(
+    axes: Axes, places: np.ndarray, payments: list[tuple[float, int, int]], largest: float
+) -> None:
+    for amount, giver, recipient in payments:
+        start, end = places[giver], places[recipient]
+        arrow = {
+            "arrowstyle": "-|>",
+            "color": _GOLD,
+            "linewidth": 1 + 3 * amount / largest,
+            "shrinkA": 12,
+            "shrinkB": 12,
+            "mutation_scale": 18,
+            "connectionstyle": "arc3,rad=0.3",
+        }
+        axes.annotate("", tuple(end), tuple(start), arrowprops=arrow)
+        # The middle of the arc, which bends in screen space.
+        a, b = axes.transData.transform([start, end])
+        middle = (a + b) / 2 + 0.15 * np.array([b[1] - a[1], a[0] - b[0]])
+        x, y = axes.transData.inverted().transform(middle)
+        label = {"boxstyle": "round,pad=0.15", "facecolor": _GOLD, "linewidth": 0}
+        axes.text(x, y, f"{amount:.2f}", size=11, ha="center", va="center", bbox=label)
+
+
+def _ledger(episode: Episode, step: int, payments: list[tuple[float, int, int]]) -> str:
+    so_far = episode.incentives[: step + 1].sum(axis=0)
+    rewards = episode.rewards[: step + 1].sum(axis=0)
+    lines = [f"{'this step':<17}totals so far", f"{'agent action':<17}reward received   given"]
+    for agent, action in enumerate(episode.actions[step]):
+        name = printable(episode.action_names[action])[:10]
+        got, gave = so_far[:, agent].sum(), so_far[agent].sum()
+        lines.append(f"{agent:>5} {name:<10}{rewards[agent]:>7.4g}{got:>9.2f}{gave:>8.2f}")
+    lines += [
+        f"{'all':>5} {'':<10}{rewards.sum():>7.4g}{so_far.sum():>9.2f}{so_far.sum():>8.2f}",
+        "",
+    ]
+    lines += [f"{i:>5} pays {j}  {amount:.2f}" for amount, i, j in payments[:_LISTED]]
+    if rest := payments[_LISTED:]:
+        lines.append(f"      and {len(rest)} smaller, {sum(p[0] for p in rest):.2f} in all")
+    return "\n".join(lines if payments else [*lines, "  nobody pays"])
