@@ -9,6 +9,8 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.hyper import Hyper, numbers_of
+from lio.alg.core.noise import TRAINING, Stream
+from lio.alg.core.rollout import rollout
 from lio.alg.core.trajectory import Trajectory
 from lio.config.build import build
 from lio.config.resolve import resolve
@@ -78,3 +80,18 @@ def run_python(*arguments, **options):
     process = start_python(*arguments, **options)
     out, err = process.communicate(timeout=600)
     return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+
+def cast_floats(tree, dtype):
+    return tf.nest.map_structure(lambda x: tf.cast(x, dtype) if x.dtype.is_floating else x, tree)
+
+
+def play(game, method, weights, seeds=(0,), iteration=0, purpose=TRAINING, episodes=1, epsilon=0.5):
+    """A float32 rollout, whatever the type of the weights."""
+    stream = Stream(tf.constant(seeds), tf.fill([len(seeds)], iteration), purpose)
+    epsilon = tf.fill([len(seeds)], epsilon)
+    return rollout(game, method, cast_floats(weights, tf.float32), epsilon, stream, episodes)
+
+
+def fresh_weights(method, seeds=(0,)):
+    return method.weights(method.init(tf.constant(seeds)), hyper_for(method.settings, len(seeds)))

@@ -1,0 +1,52 @@
+import pytest
+import tensorflow as tf
+
+import lio
+from lio.alg import Method
+from tests.helpers import built
+
+
+class Counter(Method):
+    """The least that a method can be."""
+
+    def init(self, seed):
+        return {"total": tf.cast(seed, tf.float32)}
+
+    def weights(self, state, hyper):
+        return ()
+
+    def act(self, weights, view, noise, epsilon):
+        return tf.argmax(noise, axis=-1, output_type=tf.int32)
+
+    def update(self, state, first, play, hyper):
+        return {"total": state["total"] + self.gain(state, first)}, {}
+
+    def gain(self, state, first):
+        return tf.reduce_sum(first.reward, axis=[1, 2, 3])
+
+
+class MixesSeeds(Counter):
+    def gain(self, state, first):
+        return tf.reduce_mean(state["total"])
+
+
+class KeepsPythonState(Counter):
+    calls = 0
+
+    def gain(self, state, first):
+        self.calls += 1
+        return float(self.calls)
+
+
+def test_lio_conforms():
+    game, method = built("er_2_1/lio_dec", alg__learner="actor_critic", alg__episodes_per_update=2)
+    lio.alg.check(method, game)
+
+
+@pytest.mark.parametrize(
+    ("method", "fault"),
+    [(MixesSeeds, "mixes its seeds"), (KeepsPythonState, "differs when compiled")],
+)
+def test_faults_are_named(method, fault):
+    with pytest.raises(AssertionError, match=fault):
+        lio.alg.check(method)

@@ -1,0 +1,97 @@
+"""The step on η against finite differences of each giver's own loss, in float64."""
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from lio.alg import LIO
+from lio.alg.core.noise import TRAINING
+from tests.helpers import built, cast_floats, hyper_for, play
+
+PENALTY = {"alg__cost": "penalty", "alg__cost_weight": 0.3}
+CHAIN = {"alg__cost": "chain_rule"}
+MODELS = {"alg__recipient_model": "opponent_model"}
+CRITIC = {"alg__learner": "actor_critic"}
+SMALL_GRID = {"env__max_steps": 4, "env__view_radius": 1}
+CASES = {
+    "three agents": ("er_3_2", PENALTY),
+    "five agents, two givers": ("er_5_3", PENALTY | {"alg__givers": [1, 4]}),
+    "l2 cost with a critic": ("er_3_2", PENALTY | CRITIC | {"alg__cost_norm": "l2"}),
+    "chain rule with a critic": ("er_3_2", CHAIN | CRITIC),
+    "opponent models": ("er_3_2", PENALTY | MODELS | {"alg__givers": [0, 2]}),
+    "opponent models with everything": ("er_3_2", CHAIN | MODELS | CRITIC),
+    "unequal agents": ("er_asymmetric", PENALTY),
+    "pixels with opponent models": ("cleanup_7x7", PENALTY | MODELS | SMALL_GRID),
+}
+
+
+class Reporting(LIO):
+    def incentive_loss(self, log_probs, advantages, hyper):
+        self.losses = super().incentive_loss(log_probs, advantages, hyper)
+        return self.losses
+
+
+class Edited(Reporting):
+    """Its loss also uses the incentives directly, and not only through the recipients."""
+
+    def give(self, weights, steps, spent):
+        incentives = super().give(weights, steps, spent)
+        self.generosity = tf.reduce_sum(incentives**2, axis=[2, 3, 4])[:, :, None]
+        return incentives
+
+    def incentive_loss(self, log_probs, advantages, hyper):
+        self.losses = tf.tanh(super().incentive_loss(log_probs, advantages, hyper) / 50)
+        self.losses += 0.01 * self.generosity
+        return self.losses
+
+
+def check_against_finite_differences(kind, preset, settings):
+    # With plain SGD at rate 1 the step is the gradient. The critic stays, as Â is held constant.
+    plain = {"alg__incentive_optimizer": "sgd", "alg__lr_incentive": 1, "alg__lr_critic": 0}
+    game, method = built(preset, alg__lr_actor=0.02, **plain, **settings)
+    method = kind(method.settings, game.spec)
+    hyper = hyper_for(method.settings, dtype=tf.float64)
+    state = cast_floats(method.init(tf.constant([0])), tf.float64)
+    first, second = (
+        cast_floats(
+            play(game, method, method.weights(state, hyper), purpose=p, episodes=2), tf.float64
+        )
+        for p in (TRAINING, TRAINING + 1)
+    )
+
+    def losses_and_step(incentive):
+        after, metrics = method.update(
+            state._replace(incentive=incentive), first, lambda _: second, hyper
+        )
+        losses = (method.losses[0].numpy() * method.cost.pairs).sum(axis=1)
+        return losses + method.settings.cost_weight * metrics["incentive_cost"][0], after.incentive
+
+    gradient = [
+        a - b for a, b in zip(state.incentive, losses_and_step(state.incentive)[1], strict=True)
+    ]
+    rng, h = np.random.default_rng(0), 1e-7
+    for giver, gives in enumerate(method.cost.pairs.any(axis=1)):
+        if not gives:
+            assert not any(np.any(g[0, giver]) for g in gradient)
+            continue
+        direction = [np.zeros(w.shape) for w in state.incentive]
+        for part in direction:
+            part[0, giver] = rng.normal(size=part.shape[2:])
+        up, down = (
+            losses_and_step(
+                [w + sign * h * d for w, d in zip(state.incentive, direction, strict=True)]
+            )[0]
+            for sign in (1, -1)
+        )
+        slope = sum(np.sum(g * d) for g, d in zip(gradient, direction, strict=True))
+        assert abs(slope) > 1e-3
+        assert slope == pytest.approx((up - down)[giver].numpy() / (2 * h), rel=1e-5)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_meta_gradient(case):
+    check_against_finite_differences(Reporting, *CASES[case])
+
+
+def test_an_edit_to_the_loss_takes_effect():
+    check_against_finite_differences(Edited, *CASES["three agents"])

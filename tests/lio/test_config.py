@@ -1,0 +1,153 @@
+import re
+
+import pytest
+
+from lio import InputError
+from lio.alg.registry import METHODS
+from lio.config import presets, yaml_text
+from lio.config.resolve import resolve
+from lio.config.settings import RunSettings
+from lio.env.registry import GAMES
+from tests.helpers import ROOT
+
+ALL_PRESETS = [f"{g}/{m}" for g in presets.game_names() for m in presets.methods(presets.game(g))]
+CLEAN = "base: er_3_2\nrun:\n  iterations: 50000\n  seeds: 10\nalg:\n  lr_actor: 0.0003\n"
+
+
+@pytest.fixture
+def from_file(tmp_path):
+    def read(content, *overrides):
+        path = tmp_path / "config.yaml"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return resolve(path, overrides)
+
+    return read
+
+
+def test_a_saved_config_of_any_preset_reads_back_the_same(from_file):
+    for preset in ALL_PRESETS:
+        config = resolve(preset)
+        assert from_file(yaml_text.dump(config.as_dict())) == config
+
+
+@pytest.mark.parametrize(
+    ("preset", "expected"),
+    [
+        (
+            "er_2_1",
+            [50_000, 20, 100, 2, 1e-4, "separate", 0.01, 0.5, 0.1, 1000, (64, 32), (64, 16)],
+        ),
+        ("ipd", [60_000, 20, 1000, 3, 1e-3, "penalty", 0.1, 1, 0.01, 5000, (16, 8), (16, 8)]),
+        (
+            "cleanup_7x7",
+            [25_000, 5, 500, 2, 1e-4, "penalty", 0.1, 0.5, 0.05, 100, (64, 64), (64, 64)],
+        ),
+    ],
+)
+def test_presets_hold_the_released_settings(preset, expected):
+    config = resolve(preset)
+    values = dict(config.run) | dict(config.alg)
+    names = [
+        "iterations",
+        "seeds",
+        "eval_every",
+        "max_incentive",
+        "lr_actor",
+        "cost",
+        "entropy_coeff",
+    ]
+    names += [
+        "epsilon_start",
+        "epsilon_end",
+        "epsilon_iterations",
+        "policy_layers",
+        "incentive_layers",
+    ]
+    assert [values[name] for name in names] == expected
+
+
+def test_overrides_beat_the_file_which_beats_its_base(from_file):
+    config = from_file(CLEAN, "run.seeds=3", "alg.givers=[0, 2]")
+    assert (config.run.seeds, config.alg.lr_actor, config.env.n_agents) == (3, 3e-4, 3)
+    assert config.alg.givers == (0, 2)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace("0.0003", "3e-4").replace("50000", "5e4"),
+        CLEAN.replace("0.0003", ".3E-3").replace("50000", "50_000"),
+        CLEAN.replace("seeds: 10", "seeds: 010"),
+        CLEAN.replace("seeds: 10", "seeds: '10'  # ten") + "env:\n",
+        CLEAN.replace("alg:\n  ", "alg."),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+    ],
+)
+def test_files_as_people_type_them(from_file, content):
+    assert from_file(content) == from_file(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("alg.lr_acter=1", "unknown setting alg.lr_acter; did you mean alg.lr_actor?"),
+        ("run.n_agents=3", "did you mean env.n_agents?"),
+        ("seeds=3", "begins with run., env. or alg."),
+        ("run.seeds", "section.key=value"),
+        ("run.seeds=many", "run.seeds: should be a valid integer"),
+        ("run.seeds=2.5", "run.seeds: should be a valid integer"),
+        ("run.seeds=true", "run.seeds: should be a number"),
+        ("run.iterations=1:30", "run.iterations: should be a valid integer"),
+        ("run.seeds=1e9", "run.seeds: should be less than or equal to 100000"),
+        ("alg.lr_actor=-1e-4", "alg.lr_actor: should be greater than or equal to 0"),
+        ("alg.lr_actor=.nan", "alg.lr_actor: should be"),
+        ("alg.givers=0", "alg.givers: should be a list"),
+        ("alg.cost_schedule=linear", "set alg.cost=penalty"),
+        ("env.min_at_lever=2", "env.min_at_lever (2) must be less than env.n_agents (2)"),
+        ("env.name=escape", "did you mean escape_room?"),
+        ("alg.factory=nowhere", "must be `module:name`"),
+        ("alg.factory=no_such_module:X", "cannot import no_such_module"),
+        ("env.factory=json:Game", "defines no 'Game'"),
+    ],
+)
+def test_mistaken_settings_are_named(override, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        resolve("er_2_1", [override])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("# nothing\n", "is empty"),
+        ("- 1\n", "key: value"),
+        (CLEAN + "  lr_actor: 1\n", "line 7: the key 'lr_actor' is given twice"),
+        (CLEAN + "alg.lr_actor: 1\n", "alg.lr_actor is given twice"),
+        ("algo:\n  gamma: 1\n", "did you mean alg?"),
+        ("run:\n\tseeds: 1\n", "indent with spaces"),
+        ("base: er_2_2\n", "did you mean er_2_1?"),
+        ("base: ipd/lio_dek\n", "did you mean lio_dec?"),
+        ("run: !!python/object/apply:os.getcwd []\n", "line 1"),
+        ("base: ipd\nenv: {payoffs: [[[1, 1], [0, 0]], [[2, 2]]]}", "is ragged"),
+        ("base: ipd\nenv: {payoffs: [[1, 0], [0, 1]]}", "one reward per agent"),
+        ("base: ipd\nenv: {payoffs: &loop [*loop]}", "more than 4096"),
+        pytest.param("#" * 1_000_001, "the limit for a config", id="huge"),
+        (b"run: \xff\n", "not UTF-8"),
+    ],
+)
+def test_mistaken_files_are_named(from_file, content, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        from_file(content)
+
+
+def test_a_missing_file_is_named():
+    with pytest.raises(InputError, match=r"cannot read mine\.yaml"):
+        resolve("mine.yaml")
+
+
+def test_the_docs_list_every_setting():
+    page = (ROOT / "docs" / "settings.md").read_text()
+    for kind in [RunSettings, *(kind for _, kind in [*GAMES.values(), *METHODS.values()])]:
+        for name in kind.model_fields:
+            assert f"`{name}`" in page, name

@@ -1,0 +1,30 @@
+import pytest
+
+import lio
+
+
+def final_returns(folder, preset, *settings):
+    metrics = lio.train(preset, settings, out=folder).metrics
+    return metrics.groupby("seed")["collective_return"].last()
+
+
+def test_prisoners_learn_to_cooperate_only_when_they_may_give(tmp_path):
+    short = ["run.seeds=10", "run.iterations=15000"]
+    assert final_returns(tmp_path / "lio", "ipd", *short).median() > -11
+    assert final_returns(tmp_path / "none", "ipd", *short, "alg.givers=[]").max() < -19
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("preset", "median"), [("er_2_1", 8.3), ("er_3_2", 7.7)])
+def test_escape_room_at_full_length(tmp_path, preset, median):
+    assert final_returns(tmp_path, preset).median() >= median
+
+
+@pytest.mark.slow
+def test_nobody_escapes_without_giving(tmp_path):
+    assert final_returns(tmp_path, "er_2_1", "alg.givers=[]", "run.seeds=10").median() < 2
+
+
+@pytest.mark.slow
+def test_prisoners_dilemma_at_full_length(tmp_path):
+    assert (final_returns(tmp_path, "ipd") > -11).sum() >= 15

@@ -1,0 +1,78 @@
+import runpy
+import sys
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+import lio
+from tests.helpers import ROOT, assert_close, built, fresh_weights, play
+
+EXAMPLES = ROOT / "examples"
+SHORT = ["run.seeds=2", "run.iterations=2", "run.eval_every=1", "run.final_eval_episodes=20"]
+
+
+@pytest.fixture
+def run_example(tmp_path, monkeypatch):
+    def run(name, *settings):
+        path = EXAMPLES / f"{name}.py"
+        assert len(path.read_text().splitlines()) < 40
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", [name, *SHORT, *settings])
+        names = runpy.run_path(str(path), run_name="__main__")
+        assert (names["edited"].path / "comparison.png").exists()
+        return names["edited"], names["plain"]
+
+    return run
+
+
+def last_checkpoint(run):
+    with np.load(run.path / "checkpoints" / "000000002.npz") as file:
+        return dict(file)
+
+
+def test_incentive_loss(run_example):
+    edited, plain = run_example(
+        "incentive_loss", "run.compile=false", "alg.clip=0", "alg.lr_cost=0"
+    )
+    given = [run.metrics["incentive_cost_0"] for run in (edited, plain)]
+    assert given[0][0] == given[1][0]
+    # With nothing left of the advantages there is no meta-gradient, and Adam has seen only zeros.
+    assert not last_checkpoint(edited)["method/cost/optimizer/square/0"].any()
+    assert last_checkpoint(plain)["method/cost/optimizer/square/0"].any()
+
+
+def test_budget(run_example):
+    edited, plain = run_example("budget", "run.compile=false")
+    assert edited.metrics["given_0"].max() <= 1.5 < plain.metrics["given_0"].max()
+
+
+def test_a_budget_is_the_same_in_the_rollout_and_on_the_tape():
+    game, method = built("er_3_2")
+    method = runpy.run_path(str(EXAMPLES / "budget.py"))["BudgetLIO"](method.settings, game.spec)
+    weights = fresh_weights(method)
+    played = play(game, method, weights, episodes=10)
+    assert_close(method.give(weights, played.steps, tf.zeros([1, 3, 10])), played.incentives, 1e-5)
+    np.testing.assert_allclose(np.sum(played.incentives, axis=(2, 4)).max(), 1.5, rtol=1e-5)
+
+
+def test_keras_network(run_example):
+    edited, _ = run_example("keras_network")
+    assert last_checkpoint(edited)["method/policy/0"].shape == (2, 2, 7, 32)
+    assert not edited.metrics["diverged_at"].any()
+
+
+def test_new_metric(run_example):
+    edited, plain = run_example("new_metric", "run.compile=false")
+    assert (edited.metrics["policy_step_1"] > 0).all()
+    np.testing.assert_array_equal(edited.metrics["return_0"], plain.metrics["return_0"])
+
+
+def test_a_game_of_ones_own(tmp_path):
+    config = EXAMPLES / "public_goods.yaml"
+    run = lio.train(config, [*SHORT, "run.compile=false"], out=tmp_path)
+    coins = run.metrics.filter(like="coins_").sum(axis=1)
+    np.testing.assert_allclose(run.metrics["collective_return"], 1.5 * coins, rtol=1e-5)
+    assert "public_goods.py" in run.record["source"]
+    game = sys.modules["public_goods"].PublicGoods
+    lio.env.check(game(game.Settings()), steps=2)
