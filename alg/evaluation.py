@@ -35,9 +35,10 @@ def evaluate(
     else:  # the loop needs the layout of its results in advance
         traced = tf.function(batch_sums, autograph=False).get_concrete_function(tf.constant(0))
         sums_from, layout = traced, traced.structured_outputs
+    # Count in ones: with a constant bound and a larger stride, XLA can drop the last pass.
     _, sums = tf.while_loop(
-        lambda first, _: first < episodes,
-        lambda first, sums: (first + batch, tree_map(tf.add, sums, sums_from(first))),
+        lambda done, _: done < (episodes + batch - 1) // batch,
+        lambda done, sums: (done + 1, tree_map(tf.add, sums, sums_from(done * batch))),
         (tf.constant(0), tree_map(lambda x: tf.zeros(x.shape), layout)),
     )
     means: Figures = tree_map(lambda x: x / tf.cast(episodes, x.dtype), sums)

@@ -14,7 +14,7 @@ BUDGET = 1.5
 
 class BudgetLIO(lio.alg.LIO):
     def give(self, weights, steps, spent):
-        """The rollout calls this on one step and the tape on whole episodes: one edit serves both."""
+        """The rollout calls this on one step, and the tape on whole episodes."""
         wanted = super().give(weights, steps, spent)  # [replica, giver, recipient, episode, step]
         per_step = tf.reduce_sum(wanted, axis=2)
         before = spent[..., None] + tf.cumsum(per_step, axis=-1, exclusive=True)

@@ -79,7 +79,7 @@ def _draw_board(axes: Axes, episode: Episode, step: int) -> np.ndarray:
         if board is not None and board.facing is not None:
             axes.plot(*(place + 0.4 * board.facing[agent, ::-1]), "o", color="w", ms=size / 4)
         disc = {"boxstyle": "circle,pad=0.12", "facecolor": "white", "edgecolor": "0.2"}
-        axes.text(*place, str(agent), size=size, ha="center", va="center", bbox=disc)
+        axes.text(place[0], place[1], str(agent), size=size, ha="center", va="center", bbox=disc)
     return places
 
 
@@ -115,7 +115,7 @@ def _draw_payments(
 def _ledger(episode: Episode, step: int, payments: list[tuple[float, int, int]]) -> str:
     so_far = episode.incentives[: step + 1].sum(axis=0)
     rewards = episode.rewards[: step + 1].sum(axis=0)
-    lines = [f"{'this step':<17}totals so far", f"{'agent action':<17}reward received   given"]
+    lines = [f"{'':<17}{' totals so far ':-^23}", f"{'agent action':<17}reward received   given"]
     for agent, action in enumerate(episode.actions[step]):
         name = printable(episode.action_names[action])[:10]
         got, gave = so_far[:, agent].sum(), so_far[agent].sum()

@@ -64,7 +64,6 @@ def _parsed(path: Path, text: str, separator: str) -> pd.DataFrame:
                 skip_blank_lines=False,
                 index_col=False,
                 low_memory=False,
-                float_precision="round_trip",
             )
     except pd.errors.EmptyDataError:
         raise RunError(f"{path} is empty") from None

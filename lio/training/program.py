@@ -40,7 +40,7 @@ class Program:
         self.game, self.method, self.batch = game, method, run.eval_episodes
         # Loops need the layout of their results in advance, so their bodies are traced first.
         arguments = (example.method, example.seed, example.numbers, example.iteration)
-        traced = partial(tf.function, autograph=False) if run.compile else lambda f: f
+        traced: Any = partial(tf.function, autograph=False) if run.compile else lambda f: f
         self.iterate = traced(self._iterate)
         self.evaluate = traced(self._evaluate)
         self.metrics_layout = _layout(self.iterate, *arguments).metrics

@@ -6,7 +6,7 @@ from lio.alg.core.measures import measure
 from lio.alg.core.noise import EVALUATION, Stream
 from lio.alg.evaluation import evaluate
 from lio.env.escape_room import DOOR, LEVER, START
-from tests.helpers import assert_close, built, fresh_weights, play
+from tests.helpers import assert_close, built, compiled, fresh_weights, play
 
 
 class Script:
@@ -70,7 +70,7 @@ def test_an_agent_never_takes_an_action_that_is_only_padding():
 def test_evaluation_is_the_mean_of_just_the_episodes_asked_for():
     game, method = built("er_2_1")
     weights, stream = fresh_weights(method), Stream(tf.constant([0]), tf.constant([0]), EVALUATION)
-    means = evaluate(game, method, weights, stream, tf.constant(7), batch=3)
+    means = compiled(lambda: evaluate(game, method, weights, stream, tf.constant(7), batch=3))()
     each = measure(game, play(game, method, weights, purpose=EVALUATION, episodes=7, epsilon=0.0))
     for name, mean in means.items():
         assert_close(mean, np.mean(each[name], axis=-1), 1e-5, name)

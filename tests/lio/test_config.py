@@ -126,7 +126,7 @@ def test_mistaken_settings_are_named(override, message):
         (CLEAN + "alg.lr_actor: 1\n", "alg.lr_actor is given twice"),
         ("algo:\n  gamma: 1\n", "did you mean alg?"),
         ("run:\n\tseeds: 1\n", "indent with spaces"),
-        ("base: er_2_2\n", "did you mean er_2_1?"),
+        ("base: er21\n", "did you mean er_2_1?"),
         ("base: ipd/lio_dek\n", "did you mean lio_dec?"),
         ("run: !!python/object/apply:os.getcwd []\n", "line 1"),
         ("base: ipd\nenv: {payoffs: [[[1, 1], [0, 0]], [[2, 2]]]}", "is ragged"),

@@ -1,0 +1,87 @@
+"""Time whole `lio train` runs, evaluation, logging and checkpoints included. Needs Linux.
+
+python benchmarks/speed.py [GROUP ...]      (default: every group; run it on an idle machine)
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+REFERENCE_GFLOPS = 91
+# group: (preset, cores, settings), ...
+GROUPS = {
+    "escape_room": [
+        ("er_2_1", 1, "run.iterations=10000"),
+        ("er_2_1", 2, "run.iterations=10000"),
+        ("er_2_1", 2, "run.iterations=50000"),
+        ("er_2_1", 2, "run.iterations=1000 run.seeds=200"),
+    ],
+    "cleanup": [
+        ("cleanup_7x7", 1, "run.iterations=1500 run.seeds=1"),
+        ("cleanup_7x7", 1, "run.iterations=150 run.seeds=1 run.eval_every=50 env.max_steps=500"),
+        ("cleanup_10x10", 1, "run.iterations=1500 run.seeds=1"),
+    ],
+}
+MATRIX_PRODUCT = """
+import timeit, numpy
+a = numpy.ones((1024, 1024), "float32")
+print(2 * 1024**3 / min(timeit.repeat(lambda: a @ a, number=1, repeat=30)) / 1e9)
+"""
+
+
+def start(arguments: list[str], cores: int, **variables: str) -> "subprocess.Popen[str]":
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    return subprocess.Popen(
+        [sys.executable, *arguments],
+        stdout=subprocess.PIPE,
+        text=True,
+        env=os.environ | variables,
+        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+    )
+
+
+def measure(preset: str, cores: int, settings: str, folder: Path, cache: Path) -> dict[str, float]:
+    began = time.monotonic()
+    command = ["-m", "lio", "train", "--config", preset, "--out", str(folder), *settings.split()]
+    process = start(command, cores, LIO_CACHE_DIR=str(cache))
+    assert process.stdout is not None
+    progress = [time.monotonic() for line in process.stdout if line.startswith("iteration")]
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{preset} failed")
+    whole = time.monotonic() - began
+
+    # A row is written one chunk after its evaluation, so the ends are left out.
+    metrics = pd.read_csv(folder / "metrics.csv")
+    clock = metrics.groupby("iteration")["seconds"].first()
+    clock = clock.iloc[:-1]
+    each = (clock.iloc[-1] - clock.iloc[0]) / (clock.index[-1] - clock.index[0])
+    return {
+        "µs per seed-iteration": 1e6 * each / metrics["seed"].nunique(),
+        "first progress, s": progress[0] - began,
+        "whole run, s": whole,
+        "peak memory, GB": usage.ru_maxrss / 1e6,
+    }
+
+
+def main() -> None:
+    gflops = float(start(["-c", MATRIX_PRODUCT], 1).communicate()[0])
+    print(f"One core does {gflops:.0f} GFLOP/s on a 1024² float32 product; multiply times by")
+    print(f"{gflops / REFERENCE_GFLOPS:.2f} for a core that does {REFERENCE_GFLOPS}.\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        for group in sys.argv[1:] or GROUPS:
+            for index, (preset, cores, settings) in enumerate(GROUPS[group]):
+                # Runs with the same preset and cores share a cache, so only the first compiles.
+                cache = Path(scratch, f"cache-{preset}-{cores}")
+                figures = measure(preset, cores, settings, Path(scratch, f"{group}{index}"), cache)
+                shown = ", ".join(f"{name}: {value:,.1f}" for name, value in figures.items())
+                print(f"{preset} {settings}, {cores} core(s)\n  {shown}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
