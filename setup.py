@@ -29,6 +29,8 @@ setup(
     install_requires=[
         "tensorflow~=2.22.0",
         "keras>=3.16,<4",
+        "tensorflow-probability[tf]~=0.25.0",
+        "setuptools",  # TensorFlow Probability imports distutils
         "numpy>=2",
         "pandas>=2.2",
         "matplotlib>=3.9",

@@ -20,7 +20,7 @@ def check(method: Method | type[Method], game: Game | None = None, iterations: i
     `game` is Escape Room unless given.
     """
     if isinstance(method, type):
-        game = game or EscapeRoom(EscapeRoomSettings())
+        game = method.wrap(game or EscapeRoom(EscapeRoomSettings()), method.Settings())
         method = method(method.Settings(), game.spec)
     game = game or _room_for(method)
     instance, played = method, game

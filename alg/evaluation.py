@@ -69,7 +69,7 @@ class _Probed:
     """An actor with one seat per episode taken by a script. Episodes cycle through all cases."""
 
     def __init__(self, actor: Actor, game: Game) -> None:
-        self.actor, self.spec = actor, game.spec
+        self.actor, self.spec, self.samples_gifts = actor, game.spec, actor.samples_gifts
 
     def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
         action = self.actor.act(weights, view, noise, epsilon)

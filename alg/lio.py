@@ -153,7 +153,7 @@ class LIO(Method):
     def init(self, seed: tf.Tensor) -> State:
         incentive = self.incentive.network.init(seed)
         return State(
-            policy=self.policy.network.init(seed),
+            policy=self.policy.init(seed),
             incentive=incentive,
             critic=self.advantage.init(seed),
             models=self.recipients.init(seed),

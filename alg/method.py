@@ -9,7 +9,7 @@ import tensorflow as tf
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.settings import MethodSettings
-from lio.env.game import GameSpec, View
+from lio.env.game import Game, GameSpec, View
 
 Metrics = dict[str, tf.Tensor]  # each [replica] or [replica, agent]
 Play = Callable[[Any], Trajectory]  # from weights, as `Method.weights` returns them
@@ -19,6 +19,12 @@ class Method(ABC):
     """A state is any nest of NamedTuples, lists and dicts of tensors that lead with `replica`."""
 
     Settings: ClassVar[type[MethodSettings]] = MethodSettings
+    samples_gifts = False
+
+    @staticmethod
+    def wrap(game: Game, settings: Any) -> Game:
+        """The game as this method's learners meet it. The method is built for its spec."""
+        return game
 
     def __init__(self, settings: MethodSettings, spec: GameSpec) -> None:
         self.settings, self.spec = settings, spec

@@ -3,7 +3,24 @@
 from lio.alg import settings
 from lio.env.base_settings import Settings
 
+_BASELINES = "lio.alg.baselines"
+
 # name: (module:class, its settings). With None, the class's own `Settings` attribute is used.
 METHODS: dict[str, tuple[str, type[Settings] | None]] = {
     "lio": ("lio.alg.lio:LIO", settings.LIOSettings),
+    "independent": (f"{_BASELINES}.independent:Independent", settings.LearnerSettings),
+    "discrete_gifts": (f"{_BASELINES}.discrete_gifts:DiscreteGifts", settings.GiftSettings),
+    "continuous_gifts": (
+        f"{_BASELINES}.continuous_gifts:ContinuousGifts",
+        settings.ContinuousGiftSettings,
+    ),
+    "inequity_aversion": (f"{_BASELINES}.cooperative:InequityAversion", settings.InequitySettings),
+    "central": (f"{_BASELINES}.cooperative:Central", settings.LearnerSettings),
+    "shared": (f"{_BASELINES}.cooperative:SharedReward", settings.LearnerSettings),
+    "lola_discrete": (f"{_BASELINES}.lola:DiscreteLOLA", settings.LolaSettings),
+    "lola_continuous": (
+        f"{_BASELINES}.lola_continuous:ContinuousLOLA",
+        settings.ContinuousLolaSettings,
+    ),
+    "exact_lio": (f"{_BASELINES}.exact_lio:ExactLIO", settings.ExactSettings),
 }

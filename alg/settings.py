@@ -50,11 +50,14 @@ class LearnerSettings(MethodSettings):
     """Filters of the 3×3 convolution with which every network begins on images."""
 
 
-class LIOSettings(LearnerSettings):
+class GiverSettings(LearnerSettings):
     givers: tuple[Index, ...] | None = None
     """The agents that may give; the rest are plain learners. Unset: all. `[]`: nobody."""
     max_incentive: Rate = 2.0
     """R, the most that a giver can pay one recipient in one step."""
+
+
+class LIOSettings(GiverSettings):
     lr_incentive: Rate = 1e-3
     """The rate of the incentive function's optimiser."""
     incentive_optimizer: Literal["adam", "sgd"] = "adam"
@@ -87,3 +90,42 @@ class LIOSettings(LearnerSettings):
                 f"alg.cost is {self.cost}; set alg.cost=penalty"
             )
         return self
+
+
+class GiftSettings(GiverSettings):
+    gift_cost: Rate = 1e-4
+    """The share of a gift that its giver pays."""
+
+
+class ContinuousGiftSettings(GiftSettings):
+    incentive_layers: Layers = (64, 16)
+    """Hidden widths of the network that gives the gifts' means."""
+
+
+class LolaSettings(GiftSettings):
+    lr_lookahead: Rate = 1.0
+    """δ, the step that an agent expects the others to take."""
+
+
+class ContinuousLolaSettings(LolaSettings, ContinuousGiftSettings):
+    pass
+
+
+class InequitySettings(LearnerSettings):
+    envy: Rate = 0.0
+    """The weight of being behind the others."""
+    guilt: Rate = 0.05
+    """The weight of being ahead of them."""
+    trace_decay: Probability = 0.95
+    """Each step multiplies the reward traces by this and by γ."""
+
+
+class ExactSettings(MethodSettings):
+    gamma: Annotated[Probability, Field(lt=1)] = 0.99
+    """γ, the discount."""
+    lr_actor: Rate = 1e-4
+    """α, the step on the probability of cooperating."""
+    lr_incentive: Rate = 1e-2
+    """β, the step on the incentives."""
+    max_incentive: Rate = 3.0
+    """R, the largest incentive."""

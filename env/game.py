@@ -34,6 +34,8 @@ class GameSpec:
     """For pictures."""
     probes: Sequence[str] = ()
     """The entries of `View.scripts` that evaluations seat beside each giver."""
+    payoffs: np.ndarray | None = None
+    """A repeated matrix game's table, for methods that compute exact values."""
     optimum: float | None = None
     """The best collective return, if known."""
     success_above: float | None = None
@@ -61,6 +63,14 @@ class View(NamedTuple):
     """[batch, agent, action] each: the chance that a scripted player would take each action."""
 
 
+class Report(NamedTuple):
+    """What the real agents did and got, which is what evaluations measure."""
+
+    action: tf.Tensor
+    reward: tf.Tensor
+    incentives: tf.Tensor
+
+
 class Outcome(NamedTuple):
     reward: tf.Tensor
     """[batch, agent], float32, without incentives."""
@@ -70,6 +80,8 @@ class Outcome(NamedTuple):
     """[batch, agent] each. Summed over an episode, they become the columns `NAME_0`, ..."""
     occasions: Mapping[str, tf.Tensor] = {}
     """[batch, agent] each, bool. Incentives received on them become `received_NAME_0`, ..."""
+    report: Report | None = None
+    """Set by wrappers, which may change the agents, their actions or their rewards."""
 
 
 class Board(NamedTuple):
@@ -106,6 +118,10 @@ class Game(ABC):
         """What givers see of each action; [batch, agent] in and out."""
         return action
 
+    def whole_state(self, state: Any) -> tf.Tensor:
+        """[batch, ...]: what a centralised learner sees. By default, all observations joined."""
+        return tf.concat(tf.unstack(self.observe(state).observation, axis=1), axis=-1)
+
     def summarize(self, counts: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         """Further `[batch]` figures of whole episodes, from `[batch, agent, step]` counts."""
         return {}
@@ -118,7 +134,7 @@ class Game(ABC):
 def legal_actions(spec: GameSpec, view: View) -> tf.Tensor:
     """[batch, agent, action]: the view's mask, less the actions that are only padding."""
     own = np.arange(max(spec.n_actions)) < np.array(spec.n_actions)[:, None]
-    legal = tf.constant(np.tile(own, (view.observation.shape[0], 1, 1)))
+    legal = tf.constant(np.tile(own, (tf.nest.flatten(view.observation)[0].shape[0], 1, 1)))
     return legal if view.legal is None else legal & view.legal
 
 

@@ -29,6 +29,7 @@ class MatrixGame(Game):
             n_actions=n_actions,
             max_steps=settings.max_steps,
             action_names=["cooperate", "defect"] if max(n_actions) == 2 else (),
+            payoffs=payoffs,
             optimum=optimum,
             success_above=near(optimum) if bar is None else bar,
         )

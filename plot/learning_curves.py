@@ -1,6 +1,5 @@
 """`lio plot`: learning curves of any runs."""
 
-import itertools
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from lio.plot.drawing import caption, curve, mark_optimum, panels
 from lio.plot.runs import pooled
 from lio.plot.statistics import summary
-from lio.plot.style import COLOURS, printable
+from lio.plot.style import distinct_colours, printable
 
 DEFAULT_METRICS = ["collective_return", "incentives_given"]
 
@@ -27,12 +26,13 @@ def curves(
     experiments = pooled(runs)
     path = Path(out or Path(runs[0], "curves.png" if len(runs) == 1 else "comparison.png"))
 
+    colours = distinct_colours([experiment.runs[0].method for experiment in experiments])
     columns = min(len(metrics), 3)
     with panels(-(-len(metrics) // columns), columns, path) as (figure, grid):
         lines = {}
         for axes, metric in zip(grid.flat, metrics, strict=False):
             anyone_has_it = any(metric in experiment.metrics for experiment in experiments)
-            for experiment, colour in zip(experiments, itertools.cycle(COLOURS)):
+            for experiment, colour in zip(experiments, colours, strict=True):
                 if metric in experiment.metrics or not anyone_has_it:
                     values = experiment.by_seed(metric)
                     lines[caption(experiment)] = curve(axes, experiment, values, colour)

@@ -12,6 +12,7 @@ import pandas as pd
 import yaml
 
 from lio.plot.errors import RunError
+from lio.plot.legacy import LegacyRun, is_legacy
 from lio.plot.tables import read_table
 
 FORMAT = 1
@@ -19,6 +20,15 @@ FORMAT = 1
 MACHINE_SETTINGS = {"run.device", "run.threads"}
 _SAME_EXPERIMENT = MACHINE_SETTINGS | {
     f"run.{key}" for key in ("seeds", "first_seed", "shard_size", "keep_every", "compile")
+}
+_PRESETS = {
+    "independent": "pg",
+    "discrete_gifts": "pg_d",
+    "continuous_gifts": "pg_c",
+    "inequity_aversion": "ia",
+    "lola_discrete": "lola_d",
+    "lola_continuous": "lola_c",
+    **{name: name for name in ("lio", "central", "shared", "exact_lio")},
 }
 
 
@@ -68,13 +78,29 @@ class Run:
         """A row per seed per evaluation."""
         return read_table(self.path / "metrics.csv", ["seed", "iteration"])
 
+    @property
+    def finished(self) -> bool:
+        return bool(self.metrics["iteration"].max() >= self.config["run"].get("iterations", 0))
+
+    @property
+    def method(self) -> str | None:
+        """The preset of its built-in method, for the colour."""
+        alg = self.config["alg"]
+        if alg.get("factory"):
+            return None
+        return (
+            "lio_dec"
+            if alg.get("recipient_model") == "opponent_model"
+            else _PRESETS.get(str(alg.get("name")))
+        )
+
 
 @dataclass
 class Experiment:
     """The seeds of one or more runs."""
 
     label: str
-    runs: list[Run]
+    runs: list[Run | LegacyRun]
 
     @property
     def game(self) -> dict[str, Any]:
@@ -107,14 +133,18 @@ class Experiment:
 
     @property
     def finished(self) -> bool:
-        planned = self.runs[0].config["run"].get("iterations", 0)
-        return bool(self.metrics["iteration"].max() >= planned)
+        last = max(run.metrics["iteration"].max() for run in self.runs)
+        return self.metrics["iteration"].max() == last and all(run.finished for run in self.runs)
+
+    @property
+    def n_agents(self) -> int:
+        return len(self.metrics.filter(regex=r"^return_\d+$").columns)
 
 
 def pooled(folders: Iterable[str | os.PathLike[str]]) -> list[Experiment]:
-    groups: list[list[Run]] = []
+    groups: list[list[Run | LegacyRun]] = []
     for folder in {Path(folder).resolve(): folder for folder in folders}.values():
-        run = Run(folder)
+        run = LegacyRun(Path(folder)) if is_legacy(Path(folder)) else Run(folder)
         for group in groups:
             seeds = {seed for other in group for seed in other.metrics["seed"]}
             if _identity(group[0]) == _identity(run) and seeds.isdisjoint(run.metrics["seed"]):
@@ -134,7 +164,7 @@ def pooled(folders: Iterable[str | os.PathLike[str]]) -> list[Experiment]:
     ]
 
 
-def _identity(run: Run) -> tuple[Any, ...]:
+def _identity(run: Run | LegacyRun) -> tuple[Any, ...]:
     settings = {
         f"{section}.{key}": value
         for section, values in run.config.items()

@@ -7,19 +7,25 @@ from lio.plot.runs import Experiment
 RESAMPLES = 2000
 
 
-def interval(values: np.ndarray) -> np.ndarray:
-    """The seeded 95% percentile-bootstrap interval of the mean: `[point, seed]` → `[2, point]`.
+def resampled_means(values: np.ndarray, seed: int = 0) -> np.ndarray:
+    """Bootstrap means, leaving NaNs out: `[point, seed]` → `[resample, point]`.
 
-    One matrix product resamples every point of a curve at once. NaNs are left out.
+    One matrix product resamples every point of a curve at once.
     """
     seeds, known = values.shape[1], np.isfinite(values)
-    draws = np.random.default_rng(0).multinomial(seeds, np.full(seeds, 1 / seeds), RESAMPLES)
+    if not seeds:
+        return np.full((RESAMPLES, len(values)), np.nan)
+    draws = np.random.default_rng(seed).multinomial(seeds, np.full(seeds, 1 / seeds), RESAMPLES)
     sums, counts = draws @ np.where(known, values, 0).T, draws @ known.T.astype(float)
-    bounds = np.full((2, len(values)), np.nan)
-    some = known.any(axis=1)
-    means = sums[:, some] / np.where(counts[:, some] > 0, counts[:, some], np.nan)
+    means: np.ndarray = sums / np.where(counts > 0, counts, np.nan)
+    return means
+
+
+def interval(values: np.ndarray) -> np.ndarray:
+    """The seeded 95% percentile-bootstrap interval of the mean: `[point, seed]` → `[2, point]`."""
+    bounds, some = np.full((2, len(values)), np.nan), np.isfinite(values).any(axis=1)
     if some.any():
-        bounds[:, some] = np.nanpercentile(means, [2.5, 97.5], axis=0)
+        bounds[:, some] = np.nanpercentile(resampled_means(values[some]), [2.5, 97.5], axis=0)
     return bounds
 
 

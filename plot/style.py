@@ -1,10 +1,25 @@
 """Colours, and keeping users' text plain."""
 
-# Okabe and Ito's colour-blind-safe set, then some of Paul Tol's.
-COLOURS = [
-    *["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"],
-    *["#882255", "#999933", "#332288", "#888888", "#44AA99"],
-]
+import itertools
+from collections.abc import Sequence
+
+# Okabe and Ito's colour-blind-safe set, then some of Paul Tol's. A baseline has one colour whether
+# it learns by policy gradient or actor-critic.
+_METHOD_COLOURS = {
+    "lio": "#0072B2",
+    "lio_dec": "#56B4E9",
+    "pg": "#D55E00",
+    "pg_d": "#E69F00",
+    "pg_c": "#CC79A7",
+    "central": "#000000",
+    "lola_d": "#009E73",
+    "lola_c": "#999933",
+    "ia": "#882255",
+    "shared": "#888888",
+    "exact_lio": "#332288",
+}
+COLOURS = list(_METHOD_COLOURS.values())
+ROLE_COLOURS = ["#332288", "#44AA99", "#CC6677"]  # for agents, roles and actions
 
 RC = {
     "text.parse_math": False,  # a folder may have $ in its name
@@ -21,3 +36,15 @@ RC = {
 def printable(text: str) -> str:
     """`text` with control characters spelt out, so that a name cannot drive the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def method_colour(method: str) -> str:
+    return _METHOD_COLOURS[method.replace("ac", "pg") if method.startswith("ac") else method]
+
+
+def distinct_colours(methods: Sequence[str | None]) -> list[str]:
+    """Each method's own colour; a repeated or unknown method gets one that is free."""
+    own = [method and method_colour(method) for method in methods]
+    taken = set(own)
+    spare = itertools.cycle([c for c in [*COLOURS[2:], *COLOURS[:2]] if c not in taken] or COLOURS)
+    return [c if c and c not in own[:index] else next(spare) for index, c in enumerate(own)]

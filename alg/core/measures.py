@@ -18,10 +18,11 @@ def equality(returns: tf.Tensor) -> tf.Tensor:
 
 def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
     """Each episode's figures, `[replica, episode]` or `[replica, agent, episode]`, by column."""
-    got, gave = received(played.incentives), given(played.incentives)
+    _, reward, incentives = played.real
+    got, gave = received(incentives), given(incentives)
     steps = {
-        "return": played.reward,
-        "net_return": played.reward + got - gave,
+        "return": reward,
+        "net_return": reward + got - gave,
         "given": gave,
         "received": got,
         **played.counts,

@@ -13,6 +13,9 @@ from lio.env.game import Game, View, legal_actions
 class Actor(Protocol):
     """Acts and gives, from weights that it is handed."""
 
+    samples_gifts: bool
+    """Whether `give` needs `Steps.gift_noise`."""
+
     def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
         """Choose `[replica, agent, episode]` actions.
 
@@ -57,31 +60,35 @@ def rollout(
         return tree_map(from_game, view._replace(legal=legal_actions(spec, view)))
 
     def step(carry: _Carry, noise: tf.Tensor) -> tuple[_Carry, dict[str, Any]]:
-        game_noise, actor_noise = noise[:, : spec.step_noise], noise[:, spec.step_noise :]
+        def per_agent(x: tf.Tensor) -> tf.Tensor:
+            return from_game(tf.reshape(x, [batch, agents, -1]))
+
+        game_noise, action_noise, gift_noise = tf.split(noise, noise_sizes, axis=1)
         view = observe(carry.state)
-        actor_noise = from_game(tf.reshape(actor_noise, [batch, agents, -1]))
-        action = actor.act(weights, view, actor_noise, epsilon)
+        action = actor.act(weights, view, per_agent(action_noise), epsilon)
         record = {
             "observation": view.observation,
             "legal": view.legal,
             "action": action,
             "seen_action": from_game(game.seen_action(to_game(action))),
             "acted": from_game(tf.tile(tf.cast(carry.alive, tf.float32)[:, None], [1, agents])),
+            "gift_noise": per_agent(gift_noise) if actor.samples_gifts else (),
         }
         incentives = tf.zeros([replicas, agents, agents, episodes])
         if spec.observes_incentives:
-            now = Steps(*(record[name][:, :, :, None] for name in Steps._fields))
+            now = tree_map(lambda x: x[:, :, :, None], Steps(*map(record.get, Steps._fields)))
             incentives = record["incentives"] = actor.give(weights, now, carry.spent)[..., 0]
 
         state, outcome = game.step(carry.state, to_game(action), to_game(incentives), game_noise)
         ended = tf.tile(outcome.terminated[:, None], [1, agents])
         record |= tree_map(
-            lambda x: from_game(tf.where(carry.alive[:, None], tf.cast(x, tf.float32), 0.0)),
+            lambda x: from_game(tf.where(along(carry.alive, x), tf.cast(x, tf.float32), 0.0)),
             {
                 "reward": outcome.reward,
                 "terminated": ended,
                 "counts": dict(outcome.counts),
                 "occasions": dict(outcome.occasions),
+                "report": outcome.report or (),
             },
         )
         frozen = tree_map(
@@ -91,7 +98,8 @@ def rollout(
         return _Carry(frozen, alive, carry.spent + given(incentives)), record
 
     # Row 0 is for the reset. The game's numbers come first, so every method meets the same ones.
-    per_step = spec.step_noise + agents * max(spec.n_actions)
+    noise_sizes = [spec.step_noise, agents * max(spec.n_actions), agents**2 * actor.samples_gifts]
+    per_step = sum(noise_sizes)
     size = max(per_step, spec.reset_noise)
     noise = tf.reshape(stream.uniform(episodes, spec.max_steps + 1, size), [-1, batch, size])
     nothing_spent = tf.zeros([replicas, agents, episodes])
@@ -103,10 +111,13 @@ def rollout(
     incentives = records.pop("incentives", None)
     records = tree_map(lambda x: tf.transpose(x, [1, 2, 3, 0, *range(4, x.shape.rank)]), records)
     if incentives is None:
-        steps = Steps(*(records[name] for name in Steps._fields))
+        steps = Steps(*map(records.get, Steps._fields))
         incentives = actor.give(weights, steps, nothing_spent)
     else:
         incentives = tf.transpose(incentives, [1, 2, 3, 4, 0])
-    last = observe(end.state).observation[:, :, :, None]
-    observations = tf.concat([records.pop("observation"), last], axis=3)
+    observations = tree_map(
+        lambda seen, last: tf.concat([seen, last[:, :, :, None]], axis=3),
+        records.pop("observation"),
+        observe(end.state).observation,
+    )
     return Trajectory(observations=observations, incentives=incentives, **records)

@@ -1,8 +1,11 @@
 """What a rollout returns."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tensorflow as tf
+
+from lio.alg.core.tensors import tree_map
+from lio.env.game import Report
 
 
 class Trajectory(NamedTuple):
@@ -24,15 +27,27 @@ class Trajectory(NamedTuple):
     """[replica, giver, recipient, episode, step], as paid in play. They carry no gradient."""
     counts: dict[str, tf.Tensor]
     occasions: dict[str, tf.Tensor]
+    gift_noise: Any = ()
+    """[..., recipient], uniform, for an actor that samples its gifts."""
+    report: Any = ()
+    """A wrapped game's `Report`; read it through `real`."""
 
     @property
     def observation(self) -> tf.Tensor:
         """What each action was chosen from."""
-        return self.observations[:, :, :, :-1]
+        return tree_map(lambda x: x[:, :, :, :-1], self.observations)
 
     @property
     def steps(self) -> "Steps":
-        return Steps(self.observation, self.seen_action, self.acted)
+        return Steps(self.observation, self.seen_action, self.acted, self.gift_noise)
+
+    @property
+    def real(self) -> Report:
+        """Actions, rewards and incentives in the game itself, whatever wraps it."""
+        if not self.report:
+            return Report(self.action, self.reward, self.incentives)
+        action, reward, incentives = self.report
+        return Report(tf.cast(action, tf.int32), reward, tf.transpose(incentives, [0, 1, 4, 2, 3]))
 
 
 class Steps(NamedTuple):
@@ -41,6 +56,7 @@ class Steps(NamedTuple):
     observation: tf.Tensor
     seen_action: tf.Tensor
     acted: tf.Tensor
+    gift_noise: Any = ()
 
 
 def received(incentives: tf.Tensor) -> tf.Tensor:

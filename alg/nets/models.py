@@ -1,4 +1,4 @@
-"""The default architecture: an ordinary Keras model, written for one agent."""
+"""The default architectures: ordinary Keras models, written for one agent."""
 
 from collections.abc import Sequence
 
@@ -16,11 +16,12 @@ def default_model(
     outputs: int,
     extra_inputs: int | None = None,
     output_bias: bool = True,
+    join_late: bool = False,
 ) -> keras.Model:
     """ReLU layers of `widths`, behind a convolution if the observation is an image.
 
     With `extra_inputs` the model takes `[observation, extra]`. The extra features join a vector
-    at once, and an image after the first hidden layer.
+    at once, and an image after the first hidden layer, as they also do with `join_late`.
     """
     is_image = len(sizes.observation) == 3
     inputs = [keras.Input(sizes.observation)]
@@ -33,8 +34,15 @@ def default_model(
     layers = [keras.layers.Dense(w, "relu", name=f"dense{i}") for i, w in enumerate(widths, 1)]
     layers.append(keras.layers.Dense(outputs, use_bias=output_bias, name="output"))
     for index, layer in enumerate(layers):
-        if extra_inputs is not None and index == is_image:
+        if extra_inputs is not None and index == (is_image or join_late):
             inputs.append(keras.Input((extra_inputs,)))
             x = keras.layers.Concatenate()([x, inputs[1]])
         x = layer(x)
     return keras.Model(inputs if len(inputs) > 1 else inputs[0], x)
+
+
+def linear_model(sizes: Sizes) -> keras.Model:
+    """observation → [value], starting from zero."""
+    observation = keras.Input(sizes.observation)
+    output = keras.layers.Dense(1, kernel_initializer="zeros")
+    return keras.Model(observation, output(keras.layers.Flatten()(observation)))

@@ -51,11 +51,12 @@ class Network:
         self.true_models = [models.get(sizes, self.model) for sizes in true_sizes]
         self._traced_once = tf.function(partial(stacked.vectorized, self.model), autograph=False)
 
-    def __call__(self, weights: Weights, *inputs: tf.Tensor) -> tf.Tensor:
+    def __call__(self, weights: Weights, *nested: Any) -> tf.Tensor:
         """Apply `[replica, agent, ...]` weights to `[replica, agent, *rows, *features]` inputs.
 
         Returns `[replica, agent, *rows, outputs]`.
         """
+        inputs = tf.nest.flatten(nested)
         leading = inputs[0].shape[: 1 - len(self.model.inputs[0].shape)]
         stack, rows = math.prod(leading[:2]), math.prod(leading[2:])
         weights = [tf.reshape(w, [stack, *w.shape[2:]]) for w in weights]

@@ -75,19 +75,34 @@ class TDError:
 
     def fit(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Critic:
         """One Adam step on meanₜ (rₜ + γV′(oₜ₊₁) − V(oₜ))², then V′ ← κV + (1 − κ)V′."""
-        targets, rewards = self.values(state.target, played), tf.stop_gradient(rewards)
         with tf.GradientTape() as tape:
             tape.watch(state.value)
-            error = td_error(self.values(state.value, played), targets, played, rewards, hyper)
+            error = self.error(state, played, tf.stop_gradient(rewards), hyper)
             loss = masked_mean(error**2, played.acted)
         gradient = tape.gradient(loss, state.value)
         value, moments = Adam().step(state.moments, state.value, gradient, hyper.lr_critic)
         gap = tree_map(tf.subtract, state.target, value)
         return Critic(value, descend(state.target, gap, hyper.target_rate), moments)
 
+    def error(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        """What `fit` squares."""
+        targets = self.values(tree_map(tf.stop_gradient, state.target), played)
+        return td_error(self.values(state.value, played), targets, played, rewards, hyper)
+
     def values(self, weights: Weights, played: Trajectory) -> tf.Tensor:
         """[replica, agent, episode, step + 1]"""
         return self.network(weights, played.observations)[..., 0]
+
+
+class BaselinedReturns(TDError):
+    """Aₜ is the discounted return less V(oₜ), which is fitted to those returns."""
+
+    def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        return self.error(tree_map(tf.stop_gradient, state), played, rewards, hyper)
+
+    def error(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        returns = Returns().estimate((), played, rewards, hyper)
+        return returns - self.values(state.value, played)[..., :-1] * played.acted
 
 
 def td_error(

@@ -12,7 +12,7 @@ from lio.alg.parts import credit, schedules
 from lio.alg.parts.advantage import Advantage, Returns, TDError
 from lio.alg.parts.policy import Policy
 from lio.alg.parts.recipients import OpponentModels, RecipientModel, TrueWeights
-from lio.alg.settings import LearnerSettings, LIOSettings
+from lio.alg.settings import GiverSettings, LearnerSettings, LIOSettings
 from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
 
@@ -25,10 +25,10 @@ def advantage(
     return Returns()
 
 
-def givers(settings: LIOSettings, spec: GameSpec) -> np.ndarray:
+def givers(settings: GiverSettings, spec: GameSpec) -> np.ndarray:
     """[agent], bool."""
     if spec.n_agents < 2:
-        raise InputError("LIO needs a game with at least two agents")
+        raise InputError("giving needs a game with at least two agents")
     if settings.givers is None:
         return np.ones(spec.n_agents, bool)
     if max(settings.givers, default=0) >= spec.n_agents:

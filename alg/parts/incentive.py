@@ -20,10 +20,16 @@ class IncentiveFunction:
 
         Returns `[replica, giver, recipient, episode, step]`.
         """
+        return tf.sigmoid(self.logits(weights, steps)) * self.payable(steps)
+
+    def logits(self, weights: Weights, steps: Steps) -> tf.Tensor:
+        """f, in the shape of the shares."""
         logits = self.network(weights, steps.observation, self.seen_by_each(steps))
-        shares = tf.transpose(tf.sigmoid(logits), [0, 1, 4, 2, 3])
-        may_pay = tf.constant(self.may_pay[:, :, None, None], shares.dtype)
-        return shares * may_pay * steps.acted[:, None]
+        return tf.transpose(logits, [0, 1, 4, 2, 3])
+
+    def payable(self, steps: Steps) -> tf.Tensor:
+        """1 where a giver may pay a recipient that acted, in the shape of the shares."""
+        return tf.constant(self.may_pay[:, :, None, None], steps.acted.dtype) * steps.acted[:, None]
 
     def seen_by_each(self, steps: Steps) -> tf.Tensor:
         """[replica, giver, episode, step, feature]: the others' one-hot seen actions, joined."""

@@ -1,6 +1,6 @@
 """A policy over discrete actions, and the step that improves it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
@@ -27,6 +27,9 @@ class Policy:
 
     def __init__(self, network: Network) -> None:
         self.network = network
+
+    def init(self, seed: tf.Tensor) -> Any:
+        return self.network.init(seed)
 
     def logits(self, weights: Weights, observation: tf.Tensor, legal: tf.Tensor) -> tf.Tensor:
         logits = self.network(weights, observation)

@@ -121,7 +121,10 @@ class GridGame(Game):
     def observe(self, state: Grid) -> View:
         radius = self.settings.view_radius
         seen = self.geometry.views(self._drawn(state), state.position, state.facing, radius)
-        return View(tf.gather((PALETTE / 256).astype(np.float32), seen))
+        return View(_pixels(seen))
+
+    def whole_state(self, state: Grid) -> tf.Tensor:
+        return _pixels(tf.reshape(self._drawn(state), [-1, *self.geometry.shape]))
 
     def vacant_orchard(self, state: Grid) -> tf.Tensor:
         """[batch, cell]: where an apple could grow."""
@@ -146,6 +149,10 @@ class GridGame(Game):
             here = state.position[:, agent, None] == tf.range(self.geometry.size)
             drawn = tf.where(here, AGENT + agent, drawn)
         return tf.where(state.beam, BEAM, drawn)
+
+
+def _pixels(drawn: tf.Tensor) -> tf.Tensor:
+    return tf.gather((PALETTE / 256).astype(np.float32), drawn)
 
 
 def lookup(table: np.ndarray, row: tf.Tensor, column: tf.Tensor) -> tf.Tensor:

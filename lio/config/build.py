@@ -11,8 +11,10 @@ from lio.env.settings import KeywordSettings
 
 
 def build(config: Config) -> tuple[Game, Method]:
-    game = build_game(config)
-    method = factory_of(config, "alg")(config.alg, game.spec)
+    """The game comes wrapped as the method needs it."""
+    factory = factory_of(config, "alg")
+    game = getattr(factory, "wrap", Method.wrap)(build_game(config), config.alg)
+    method = factory(config.alg, game.spec)
     if not isinstance(method, Method):
         raise InputError(f"alg.factory made a {type(method).__name__}, not a lio.alg.Method")
     return game, method

@@ -29,8 +29,12 @@ def game(name: str) -> dict[str, Any]:
 
 
 def methods(game: dict[str, Any]) -> dict[str, Any]:
-    merged = _merged(yaml_text.read(FOLDER / "methods.yaml"), game.get("methods", {}))
-    return {name: entry for name, entry in merged.items() if entry is not None}
+    """Those that users can name. An entry without `about` is only a base for others."""
+    return {name: entry for name, entry in _entries(game).items() if entry.get("about")}
+
+
+def _entries(game: dict[str, Any]) -> dict[str, Any]:
+    return _merged(yaml_text.read(FOLDER / "methods.yaml"), game.get("methods", {}))
 
 
 def find(preset: str) -> dict[str, Any]:
@@ -41,16 +45,18 @@ def find(preset: str) -> dict[str, Any]:
             f"there is no preset or file {preset!r}; {nearest(game_name, game_names())}"
         )
     document = game(game_name)
-    choices = methods(document)
+    method_name, choices = method_name or "lio", methods(document)
+    if method_name not in choices:
+        hint = nearest(method_name, choices)
+        raise InputError(f"{game_name} has no method {method_name!r}; {hint}")
+    entries = _entries(document)
 
     def sections(name: str) -> dict[str, Any]:
-        if name not in choices:
-            raise InputError(f"{game_name} has no method {name!r}; {nearest(name, choices)}")
-        entry = choices[name]
+        entry = entries[name]
         base = sections(entry["base"]) if "base" in entry else document
         return {key: _merged(base.get(key, {}), entry.get(key, {})) for key in SECTIONS}
 
-    return sections(method_name or "lio")
+    return sections(method_name)
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from lio.config import factories, presets, yaml_text
+from lio.config import factories, legacy, presets, yaml_text
 from lio.config.settings import SECTIONS, Config, RunSettings
 from lio.config.suggestions import nearest
 from lio.env.base_settings import InputError, Settings
@@ -59,6 +59,8 @@ def _layers(source: Source) -> tuple[Sections, Sections]:
     elif _is_file(source):
         factories.search_in(Path(source).parent)
         document, where = yaml_text.read(Path(source)), str(source)
+        if legacy.is_legacy(document):
+            document = legacy.converted(document, where)
     else:
         document, where = {"base": source}, "the config"
 

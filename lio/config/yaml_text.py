@@ -70,6 +70,8 @@ def read(path: Path) -> dict[str, Any]:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes, the limit for a config")
+    if path.suffix == ".json":  # JSON is YAML, but may be indented with tabs
+        content = content.replace(b"\t", b" ")
     document = parse(content, str(path))
     if not document:
         raise InputError(f"{path} is empty; `base: er_2_1` is the shortest config")

@@ -11,3 +11,10 @@ alg:
 methods:
   lio:
     alg: {incentive_layers: [64, 64], cost: penalty, cost_weight: 1e-4}
+  baseline:
+    run: {iterations: 50_000, eval_every: 1000}
+    alg: {lr_actor: 1e-3, epsilon_iterations: 1000}
+  continuous:
+    alg: {gift_cost: 1e-4, incentive_layers: [64, 64]}
+  lola:
+    run: {iterations: 1000, eval_every: 20}

@@ -1,3 +1,9 @@
 # The defaults of every section are the released settings for this game.
 about: "Escape Room: 2 agents, 1 at the lever (optimum 9)"
 env: {name: escape_room}
+methods:
+  baseline:
+    run: {iterations: 100_000, eval_every: 200}
+    alg: {lr_actor: 1e-3, epsilon_start: 1.0}
+  lola:
+    run: {iterations: 2000, eval_every: 4}

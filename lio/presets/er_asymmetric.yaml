@@ -4,3 +4,9 @@ env: {name: asymmetric_room}
 methods:
   lio:
     alg: {givers: [0]}
+  discrete:
+    alg: {givers: [0]}
+  continuous:
+    alg: {givers: [0]}
+  lola:
+    alg: {givers: [0]}

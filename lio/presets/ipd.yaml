@@ -24,3 +24,15 @@ methods:
     about: agent 0 is LIO, and agent 1 a plain learner
     base: lio
     alg: {givers: [0]}
+  exact_lio:
+    about: LIO with exact values and no networks
+    run: {iterations: 500, eval_every: 5}
+    alg: {name: exact_lio, lr_actor: 1e-4}
+  baseline:
+    run: {iterations: 120_000, eval_every: 2000}
+  continuous:
+    alg: {max_incentive: 3, incentive_layers: [16, 8]}
+  lola:
+    run: {iterations: 2400, eval_every: 40}
+  lola_c:
+    alg: {max_incentive: 3, incentive_layers: [16, 8]}

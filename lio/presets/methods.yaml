@@ -10,3 +10,68 @@ lio_dec:
   about: decentralised LIO, whose givers model their recipients
   base: lio
   alg: {recipient_model: opponent_model}
+
+# Baselines play one rollout per iteration, so each game doubles their iterations.
+baseline:
+  alg: {name: independent, target_rate: 0.01}
+pg:
+  about: independent policy gradient
+  base: baseline
+  alg: {learner: policy_gradient}
+ac:
+  about: independent actor-critic
+  base: baseline
+  alg: {learner: actor_critic}
+discrete:
+  base: baseline
+  alg: {name: discrete_gifts}
+pg_d:
+  about: policy gradient with discrete gifts
+  base: discrete
+  alg: {learner: policy_gradient}
+ac_d:
+  about: actor-critic with discrete gifts
+  base: discrete
+  alg: {learner: actor_critic}
+continuous:
+  base: baseline
+  alg: {name: continuous_gifts, gift_cost: 1}
+pg_c:
+  about: policy gradient with continuous gifts
+  base: continuous
+  alg: {learner: policy_gradient}
+ac_c:
+  about: actor-critic with continuous gifts
+  base: continuous
+  alg: {learner: actor_critic}
+ia:
+  about: inequity aversion
+  base: baseline
+  alg: {name: inequity_aversion}
+central:
+  about: one learner of the joint action
+  base: baseline
+  alg: {name: central}
+shared:
+  about: independent learners on the summed reward
+  base: baseline
+  alg: {name: shared}
+lola:
+  alg:
+    learner: policy_gradient
+    episodes_per_update: 50
+    gift_cost: 1
+    epsilon_start: 0
+    epsilon_end: 0
+    entropy_coeff: 0
+    lr_critic: 0.1  # of the linear baseline
+    lr_actor: 0.1
+    lr_lookahead: 0.1
+lola_d:
+  about: LOLA with discrete gifts
+  base: lola
+  alg: {name: lola_discrete}
+lola_c:
+  about: LOLA with continuous gifts
+  base: lola
+  alg: {name: lola_continuous}

@@ -1,3 +1,8 @@
 about: "er_2_1, shortened to under a minute"
 base: er_2_1
 run: {seeds: 10, iterations: 30_000, eval_every: 250, eval_episodes: 20}
+methods:
+  baseline:
+    run: {iterations: 60_000, eval_every: 500}
+  lola:
+    run: {iterations: 1200, eval_every: 10}

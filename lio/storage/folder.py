@@ -90,16 +90,14 @@ class RunFolder:
         """`config` with what the first start settled; an error if it is another experiment."""
         if self.saved is None:
             return config
-        for section, key in _SETTLED:
-            if getattr(getattr(config, section), key, "absent") is None:
-                config = config.updated(section, **{key: self.saved[section].get(key)})
-        changes = self._changed_settings(config)
-        for key in changes.keys() & {"run.seeds", "run.first_seed"}:
-            raise InputError(
-                f"cannot resume {self.path} with other seeds ({changes[key]}); "
-                "train them in a folder of their own, and `lio plot` will pool the two"
-            )
-        reasons = [*changes.values(), *self._changed_source(config)]
+        config = self._settled(config)
+        for key, change in self._changed_settings(config).items():
+            if key in ("run.seeds", "run.first_seed"):
+                raise InputError(
+                    f"cannot resume {self.path} with other seeds ({change}); "
+                    "train them in a folder of their own, and `lio plot` will pool the two"
+                )
+        reasons = self.differences(config)
         if reasons and not force:
             raise InputError(
                 f"cannot resume {self.path}: {'; '.join(reasons)}. "
@@ -108,8 +106,27 @@ class RunFolder:
         reached = max(self.checkpoints.iterations(), default=0)
         if reached > config.run.iterations:
             raise InputError(f"{self.path} is at iteration {reached}, past run.iterations")
-        if reasons or config.run.iterations != self.saved["run"].get("iterations"):
+        if reasons:
             self.record |= {"finished": False, "forced": self.record.get("forced", []) + reasons}
+        return config
+
+    def differences(self, config: Config) -> list[str]:
+        """Why `config` and today's source would not continue the run here."""
+        if self.saved is None:
+            return []
+        return [
+            *self._changed_settings(self._settled(config)).values(),
+            *self._changed_source(config),
+        ]
+
+    def is_finished(self, config: Config) -> bool:
+        planned = self.saved and self.saved["run"].get("iterations")
+        return bool(self.record.get("finished")) and planned == config.run.iterations
+
+    def _settled(self, config: Config) -> Config:
+        for section, key in _SETTLED:
+            if self.saved and getattr(getattr(config, section), key, "absent") is None:
+                config = config.updated(section, **{key: self.saved[section].get(key)})
         return config
 
     def begin(self, config: Config, start: dict[str, Any], game: dict[str, Any]) -> None:

@@ -1,6 +1,5 @@
 """Playing one episode and keeping its pictures."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,8 +7,10 @@ import tensorflow as tf
 
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.core.rollout import rollout
+from lio.config.build import build_game
 from lio.env.base_settings import InputError
-from lio.env.game import Game, Outcome, View
+from lio.env.game import Game, Outcome
+from lio.env.wrappers.base import Wrapper
 from lio.plot.animation import MAX_FRAMES, Episode
 from lio.trained.saved import Saved
 
@@ -19,38 +20,28 @@ def film(saved: Saved, row: int, number: int = 0) -> Episode:
     seed = saved.seeds[row]
     if saved.diverged_at(row):
         raise InputError(f"seed {seed} went non-finite at iteration {saved.diverged_at(row):,}")
-    camera = _Camera(saved.game)
+    camera = _Camera(build_game(saved.config))
+    game = saved.method.wrap(camera, saved.method.settings)
     stream = Stream(tf.constant([seed]), tf.constant([0]), FRESH, number)
-    played = rollout(camera, saved.method, saved.weights([row]), tf.zeros([1]), stream, 1)
+    played = rollout(game, saved.method, saved.weights([row]), tf.zeros([1]), stream, 1)
 
-    steps = int(np.sum(played.acted[0, 0]))
-    spec = saved.game.spec
+    steps, spec, real = int(np.sum(played.acted[0, 0])), camera.spec, played.real
     return Episode(
         title=f"{saved.path.resolve().name}, seed {seed}, iteration {saved.iteration:,}",
         action_names=list(spec.action_names or map(str, range(max(spec.n_actions)))),
-        actions=np.transpose(played.action[0, :, 0, :steps]),
-        rewards=np.transpose(played.reward[0, :, 0, :steps]),
-        incentives=np.moveaxis(played.incentives[0, :, :, 0, :steps], -1, 0),
-        boards=[saved.game.board(state) for state in camera.states[:steps]],
+        actions=np.transpose(real.action[0, :, 0, :steps]),
+        rewards=np.transpose(real.reward[0, :, 0, :steps]),
+        incentives=np.moveaxis(real.incentives[0, :, :, 0, :steps], -1, 0),
+        boards=[camera.game.board(state) for state in camera.states[:steps]],
     )
 
 
-class _Camera(Game):
+class _Camera(Wrapper):
     """A game that remembers its states. That is impure, so it runs only eagerly."""
 
     def __init__(self, game: Game) -> None:
-        self.game = game
-        self.spec = replace(game.spec, max_steps=min(game.spec.max_steps, MAX_FRAMES))
+        super().__init__(game, max_steps=min(game.spec.max_steps, MAX_FRAMES))
         self.states: list[Any] = []
-
-    def reset(self, noise: tf.Tensor) -> Any:
-        return self.game.reset(noise)
-
-    def observe(self, state: Any) -> View:
-        return self.game.observe(state)
-
-    def seen_action(self, action: tf.Tensor) -> tf.Tensor:
-        return self.game.seen_action(action)
 
     def step(
         self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor

@@ -43,7 +43,7 @@ def train(
     path = Path(out) if out else default_path(_name(config, settled), resume)
     with claim(path, resume) as folder:
         settled = _with_schedule_length(folder.continuation(settled, force))
-        if not folder.record.get("finished"):
+        if not folder.is_finished(settled):
             _train(settled, folder)
         from lio.plot import curves
 

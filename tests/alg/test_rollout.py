@@ -12,6 +12,8 @@ from tests.helpers import assert_close, built, compiled, fresh_weights, play
 class Script:
     """Plays `actions[step][agent]`, over and over. Each giver pays `wage[the other's action]`."""
 
+    samples_gifts = False
+
     def __init__(self, actions, wage):
         self.actions, self.wage, self.step = actions, np.float32(wage), 0
 

@@ -1,0 +1,1 @@
+"""The methods that LIO is compared with. They share its rollout, losses and loop."""

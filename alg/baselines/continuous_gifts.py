@@ -1,0 +1,85 @@
+"""Continuous gifts (`pg_c`, `ac_c`): g = R·sigmoid(z), z ~ Normal(f(o, seen actions), 1)."""
+
+from typing import Any, NamedTuple
+
+import keras
+import tensorflow as tf
+import tensorflow_probability as tfp
+
+from lio.alg.baselines.discrete_gifts import Gifts
+from lio.alg.baselines.independent import State
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.tensors import Weights, along
+from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.nets.models import default_model
+from lio.alg.nets.network import Network, Sizes
+from lio.alg.parts import choose
+from lio.alg.parts.incentive import IncentiveFunction
+from lio.alg.parts.policy import Likelihood, Policy
+from lio.alg.settings import ContinuousGiftSettings
+from lio.env.game import GameSpec, View
+
+
+class Both(NamedTuple):
+    move: Weights
+    gift: Weights
+
+
+class Agents(NamedTuple):
+    policy: Both
+    max_incentive: tf.Tensor  # R, [replica]
+
+
+class GivingPolicy(Policy):
+    """A policy whose likelihood includes the log-density of its gifts."""
+
+    def __init__(self, network: Network, incentive: IncentiveFunction) -> None:
+        super().__init__(network)
+        self.incentive = incentive
+
+    def init(self, seed: tf.Tensor) -> Both:
+        return Both(self.network.init(seed), self.incentive.network.init(seed))
+
+    def draw(self, weights: Both, steps: Steps) -> tuple[Any, tf.Tensor]:
+        """The Normal over z, and z: [replica, giver, recipient, episode, step].
+
+        z is a function of the recorded noise, so the update sees the z that was played.
+        """
+        normal = tfp.distributions.Normal(self.incentive.logits(weights.gift, steps), 1.0)
+        noise = tf.transpose(steps.gift_noise, [0, 1, 4, 2, 3])
+        return normal, tf.stop_gradient(normal.quantile(noise))
+
+    def likelihood(self, weights: Any, played: Trajectory, epsilon: tf.Tensor) -> Likelihood:
+        move = super().likelihood(weights.move, played, epsilon)
+        normal, z = self.draw(weights, played.steps)
+        # Through z: the transformed distribution's own log_prob is NaN from z ≈ 18.
+        density = normal.log_prob(z) - tfp.bijectors.Sigmoid().forward_log_det_jacobian(z)
+        gifts = tf.reduce_sum(density * self.incentive.payable(played.steps), axis=2)
+        return Likelihood(move.log_prob + gifts, move.entropy)
+
+
+class ContinuousGifts(Gifts):
+    Settings = ContinuousGiftSettings
+    settings: ContinuousGiftSettings
+    policy: GivingPolicy
+    samples_gifts = True
+
+    def __init__(self, settings: ContinuousGiftSettings, spec: GameSpec) -> None:
+        super().__init__(settings, spec)
+        network = Network("incentive", self.incentive_model, spec)
+        self.incentive = IncentiveFunction(network, choose.givers(settings, spec))
+        self.policy = GivingPolicy(self.policy.network, self.incentive)
+
+    def weights(self, state: State, hyper: Hyper) -> Agents:
+        return Agents(state.policy, hyper.max_incentive)
+
+    def act(self, weights: Agents, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+        return self.policy.act(weights.policy.move, view, noise, epsilon)
+
+    def give(self, weights: Agents, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        _, z = self.policy.draw(weights.policy, steps)
+        return along(weights.max_incentive, z) * tf.sigmoid(z) * self.incentive.payable(steps)
+
+    def incentive_model(self, sizes: Sizes) -> keras.Model:
+        widths = self.settings.incentive_layers
+        return default_model(self.settings, sizes, widths, sizes.agents, sizes.seen_actions, False)

@@ -1,0 +1,62 @@
+"""Independent learners (`pg`, `ac`): one episode and one policy step per iteration."""
+
+from typing import Any, NamedTuple
+
+import keras
+import tensorflow as tf
+
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.trajectory import Trajectory
+from lio.alg.method import Method, Metrics, Play
+from lio.alg.nets.models import default_model
+from lio.alg.nets.network import Network, Sizes
+from lio.alg.parts import choose
+from lio.alg.parts.policy import Policy, prime_policy
+from lio.alg.settings import LearnerSettings
+from lio.env.game import GameSpec, View
+
+
+class State(NamedTuple):
+    policy: Any
+    critic: Any
+
+
+class Independent(Method):
+    Settings = LearnerSettings
+    settings: LearnerSettings
+
+    def __init__(self, settings: LearnerSettings, spec: GameSpec) -> None:
+        super().__init__(settings, spec)
+        self.policy = Policy(Network("policy", self.policy_model, spec))
+        self.advantage = choose.advantage(settings, self.value_model, spec)
+
+    def update(
+        self, state: State, first: Trajectory, play: Play, hyper: Hyper
+    ) -> tuple[State, Metrics]:
+        rewards = self.rewards(first, hyper)
+        advantages = self.advantages(state, first, rewards, hyper)
+        policy = prime_policy(self.policy, state.policy, first, advantages, hyper)
+        return State(policy, self.advantage.fit(state.critic, first, rewards, hyper)), {}
+
+    def rewards(self, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """What is learned from: [replica, agent, episode, step]."""
+        return played.reward
+
+    def advantages(self, state: State, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        """The weight of each log-probability, in the shape of `rewards`."""
+        return self.advantage.estimate(state.critic, played, rewards, hyper)
+
+    def weights(self, state: State, hyper: Hyper) -> Any:
+        return state.policy
+
+    def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+        return self.policy.act(weights, view, noise, epsilon)
+
+    def policy_model(self, sizes: Sizes) -> keras.Model:
+        return default_model(self.settings, sizes, self.settings.policy_layers, sizes.actions)
+
+    def value_model(self, sizes: Sizes) -> keras.Model:
+        return default_model(self.settings, sizes, self.settings.policy_layers, 1)
+
+    def init(self, seed: tf.Tensor) -> State:
+        return State(self.policy.init(seed), self.advantage.init(seed))

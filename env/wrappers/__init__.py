@@ -1,0 +1,1 @@
+"""Games seen through a baseline's eyes. Each still reports the real agents."""

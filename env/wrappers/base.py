@@ -1,0 +1,48 @@
+"""A game that passes everything on to another."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import tensorflow as tf
+
+from lio.env.base_settings import InputError
+from lio.env.game import Game, Outcome, Report, View
+
+MAX_ACTIONS = 4096
+
+
+class Wrapper(Game):
+    def __init__(self, game: Game, **spec_changes: Any) -> None:
+        self.game = game
+        self.spec = replace(game.spec, probes=(), **spec_changes)
+
+    def reset(self, noise: tf.Tensor) -> Any:
+        return self.game.reset(noise)
+
+    def observe(self, state: Any) -> View:
+        return self.game.observe(state)
+
+    def step(
+        self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
+    ) -> tuple[Any, Outcome]:
+        """Step the real game, and note what happened there before a subclass changes anything."""
+        state, outcome = self.game.step(state, action, incentives, noise)
+        return state, outcome._replace(report=Report(action, outcome.reward, incentives))
+
+    def seen_action(self, action: tf.Tensor) -> tf.Tensor:
+        return self.game.seen_action(action)
+
+    def whole_state(self, state: Any) -> tf.Tensor:
+        return self.game.whole_state(state)
+
+    def summarize(self, counts: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
+        return self.game.summarize(counts)
+
+
+def refuse_too_many(actions: int, reason: str) -> None:
+    if actions > MAX_ACTIONS:
+        raise InputError(
+            f"{reason}, which makes {actions:,} actions here; the limit is {MAX_ACTIONS:,}, "
+            "so use fewer agents or another method"
+        )

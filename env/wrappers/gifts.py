@@ -1,0 +1,46 @@
+"""Giving as part of the action."""
+
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from lio.env.game import Game, Outcome, View, legal_actions, others
+from lio.env.wrappers.base import Wrapper, refuse_too_many
+
+
+class GiftActions(Wrapper):
+    """Action = move + moves · subset. Bit k of the subset pays the k-th other agent `amount`."""
+
+    def __init__(self, game: Game, givers: np.ndarray, amount: float) -> None:
+        n, moves = game.spec.n_agents, game.spec.n_actions
+        subsets = 2 ** (n - 1)
+        refuse_too_many(
+            max(moves) * subsets, "a discrete gift is a move and a subset of the others"
+        )
+        n_actions = [
+            own * (subsets if gives else 1) for own, gives in zip(moves, givers, strict=True)
+        ]
+        super().__init__(game, n_actions=n_actions, observes_incentives=False)
+        self.moves, self.amount = np.array(moves, np.int32), amount
+        self.bits = np.zeros((n, n), np.int32)  # [giver, recipient]
+        np.put_along_axis(self.bits, others(n), 2 ** np.arange(n - 1), axis=1)
+
+    def observe(self, state: Any) -> View:
+        view = self.game.observe(state)
+        if view.legal is None:
+            return View(view.observation)
+        legal = tf.reshape(legal_actions(self.game.spec, view), [view.legal.shape[0], -1])
+        move = np.arange(max(self.spec.n_actions)) % self.moves[:, None]
+        row = np.arange(len(self.moves))[:, None] * self.moves.max()
+        return View(view.observation, tf.gather(legal, row + move, axis=1))
+
+    def step(
+        self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
+    ) -> tuple[Any, Outcome]:
+        chosen = tf.bitwise.bitwise_and((action // self.moves)[:, :, None], self.bits) > 0
+        gifts = self.amount * tf.cast(chosen, tf.float32)
+        return super().step(state, action % self.moves, gifts, noise)
+
+    def seen_action(self, action: tf.Tensor) -> tf.Tensor:
+        return self.game.seen_action(action % self.moves)

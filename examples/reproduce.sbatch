@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# The paper's runs as a Slurm job array. Submit from a clone whose environment is active:
+#   sbatch examples/reproduce.sbatch
+# A requeued task resumes. When all have ended, `lio reproduce` draws the figures.
+#SBATCH --job-name=lio-paper
+#SBATCH --array=1-12
+#SBATCH --cpus-per-task=5
+#SBATCH --mem=8G
+#SBATCH --time=02:00:00
+#SBATCH --requeue
+
+exec lio reproduce --job "$SLURM_ARRAY_TASK_ID/12"

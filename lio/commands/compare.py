@@ -1,0 +1,16 @@
+"""Tabulate the runs' last evaluations, each against the first."""
+
+from argparse import ArgumentParser, Namespace
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("runs", nargs="+", metavar="RUN", help="run folders")
+    parser.add_argument("--metric", default="collective_return", help="a column of metrics.csv")
+    parser.add_argument("--format", choices=["text", "csv", "latex"], default="text")
+
+
+def run(arguments: Namespace) -> None:
+    from lio.plot.comparison import FORMATS, comparison
+    from lio.plot.runs import pooled
+
+    print(FORMATS[arguments.format](comparison(pooled(arguments.runs), arguments.metric)), end="")

@@ -1,0 +1,1 @@
+"""`lio reproduce`: training the runs behind the paper's figures."""

@@ -1,0 +1,83 @@
+"""Train what is missing, then draw."""
+
+import itertools
+from datetime import timedelta
+from pathlib import Path
+from types import ModuleType
+
+import pandas as pd
+
+from lio.config.resolve import resolve
+from lio.config.settings import Config
+from lio.paper import plan
+from lio.plot.comparison import FORMATS, comparison
+from lio.plot.paper.sheet import Sheet
+from lio.plot.runs import Experiment
+from lio.plot.style import printable
+from lio.storage.checkpoints import Checkpoints
+from lio.storage.files import write_text
+from lio.storage.folder import claim
+from lio.training import runtime
+from lio.training.train import train
+
+
+def train_missing(presets: list[str], out: Path, quick: bool) -> None:
+    seconds = {}
+    for preset in presets:
+        config, folder = resolve(preset, plan.overrides(preset, quick)), out / "runs" / preset
+        if not _is_finished(folder, config, out / "set_aside" / preset):
+            done = max(Checkpoints(folder).iterations(), default=0)
+            seconds[preset] = plan.seconds(preset, config, runtime.usable_cores(), done)
+    print(f"{len(presets) - len(seconds)} of {len(presets)} runs are done", flush=True)
+    for preset in list(seconds):
+        left = timedelta(minutes=round(sum(seconds.values()) / 60))
+        print(f"\n{preset}; about {left} to go for the {len(seconds)} left", flush=True)
+        train(preset, plan.overrides(preset, quick), out=out / "runs" / preset, resume=True)
+        del seconds[preset]
+
+    exact = out / "runs" / "ipd" / "exact_lio"
+    if "ipd/exact_lio" in presets and not (exact / "vector_field.csv").exists():
+        runtime.prepare()
+        from lio.paper.vector_field import vector_field
+
+        write_text(
+            exact / "vector_field.csv", vector_field().to_csv(index=False, float_format="%.4g")
+        )
+
+
+def _is_finished(path: Path, config: Config, aside: Path) -> bool:
+    """Also moves a run by other source or settings out of the way."""
+    if not (path / "run.json").exists():
+        return False
+    with claim(path, resume=True) as folder:
+        if not (reasons := folder.differences(config)):
+            return folder.is_finished(config)
+        places = (aside.with_name(f"{aside.name}-{n}") for n in itertools.count(1))
+        aside = next(place for place in places if not place.exists())
+        aside.parent.mkdir(parents=True, exist_ok=True)
+        path.rename(aside)
+        path.mkdir()
+    print(printable(f"{path} is moved to {aside}: {'; '.join(reasons)}"))
+    return False
+
+
+def draw(scripts: dict[str, ModuleType], sheet: Sheet) -> None:
+    for script in scripts.values():
+        script.draw(sheet)
+    found = [run for preset in plan.presets_of(scripts) if (run := sheet.find(preset))]
+    games = dict.fromkeys(run.label.partition("/")[0] for run in found)
+    tables = [
+        comparison(sorted((r for r in found if r.label.startswith(f"{game}/")), key=_lio_first))
+        for game in games
+    ]
+    if tables:
+        table = pd.concat(tables)
+        table["run"] += " (quick)" * sheet.quick
+        for kind, suffix in [("text", "txt"), ("csv", "csv"), ("latex", "tex")]:
+            write_text(sheet.out / f"table.{suffix}", FORMATS[kind](table))
+        print(f"\n{FORMATS['text'](table)}")
+    print(printable("\n".join(map(str, sheet.drawn))))
+
+
+def _lio_first(run: Experiment) -> bool:
+    return not run.label.endswith("/lio")

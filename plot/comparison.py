@@ -1,0 +1,106 @@
+"""`lio compare`: the runs' last evaluations, side by side."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from lio.plot.runs import Experiment
+from lio.plot.statistics import resampled_means
+from lio.plot.style import printable
+
+
+def comparison(
+    experiments: Sequence[Experiment], metric: str = "collective_return"
+) -> pd.DataFrame:
+    """A row per experiment. Seeds that went non-finite have no value, and count as failures."""
+    finals = [
+        experiment.by_seed(metric).iloc[-1].dropna().to_numpy(float) for experiment in experiments
+    ]
+    # Each experiment is resampled apart from the first, so that their difference has an interval.
+    means = [resampled_means(final[None], seed=0)[:, 0] for final in finals]
+    first = resampled_means(finals[0][None], seed=1)[:, 0]
+    rows = []
+    for index, (experiment, final) in enumerate(zip(experiments, finals, strict=True)):
+        returns, bar = (
+            experiment.by_seed("collective_return").iloc[-1],
+            experiment.game["success_above"],
+        )
+        values = pd.Series(final)
+        low, high = np.percentile(means[index], [2.5, 97.5]) if len(final) > 1 else [np.nan] * 2
+        comparable = index > 0 and min(len(final), len(finals[0])) > 1
+        gaps = np.percentile(means[index] - first, [2.5, 97.5]) if comparable else [np.nan] * 2
+        rows.append(
+            {
+                "run": experiment.label + ("" if experiment.finished else " (unfinished)"),
+                "seeds": len(returns),
+                "non_finite": len(experiment.diverged),
+                "mean": values.mean(),
+                "low": low,
+                "high": high,
+                "iqm": stats.trim_mean(final, 0.25) if len(final) else np.nan,
+                "worst": values.min(),
+                "success": np.nan if bar is None else (returns > bar).mean(),
+                "difference": values.mean() - pd.Series(finals[0]).mean() if index else np.nan,
+                "difference_low": gaps[0],
+                "difference_high": gaps[1],
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    # A leading apostrophe keeps a spreadsheet from running a name as a formula.
+    names = [re.sub(r"^(?=[=+\-@])", "'", printable(name)) for name in table["run"]]
+    return table.assign(run=names).to_csv(index=False, float_format="%.6g", lineterminator="\n")
+
+
+def as_text(table: pd.DataFrame) -> str:
+    cells = _cells(table)
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in cells]
+    return "".join("  ".join(line).rstrip() + "\n" for line in lines)
+
+
+def as_latex(table: pd.DataFrame) -> str:
+    """A tabular that needs the booktabs package."""
+    head, *rows = ("{}" + " & ".join(map(_escaped, row)) + r" \\" for row in _cells(table))
+    start = r"\begin{tabular}{lrrrrrrr}"
+    return "\n".join(
+        [start, r"\toprule", head, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""]
+    )
+
+
+def _cells(table: pd.DataFrame) -> list[list[str]]:
+    def shown(template: str, *values: float) -> str:
+        return "" if np.isnan(values).any() else template.format(*values)
+
+    head = ["run", "seeds", "mean", "95% interval", "IQM", "worst", "succeed", "vs. first"]
+    return [head] + [
+        [
+            printable(row["run"]).replace("\n", " "),
+            f"{row['seeds']}" + (f" ({row['non_finite']} non-finite)" if row["non_finite"] else ""),
+            shown("{:.2f}", row["mean"]),
+            shown("[{:.2f}, {:.2f}]", row["low"], row["high"]),
+            shown("{:.2f}", row["iqm"]),
+            shown("{:.2f}", row["worst"]),
+            shown("{:.0%}", row["success"]),
+            shown("{:+.2f}", row["difference"])
+            + shown(" [{:+.2f}, {:+.2f}]", row["difference_low"], row["difference_high"]),
+        ]
+        for row in table.to_dict("records")
+    ]
+
+
+def _escaped(text: str) -> str:
+    named = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "<": "less", ">": "greater"}
+    return re.sub(
+        r"[\\~^<>&%$#_{}]",
+        lambda c: rf"\text{named[c[0]]}{{}}" if c[0] in named else "\\" + c[0],
+        text,
+    )
+
+
+FORMATS = {"text": as_text, "csv": as_csv, "latex": as_latex}

@@ -1,0 +1,30 @@
+"""Exact LIO's vector fields on the prisoner's dilemma."""
+
+from lio.plot.paper.sheet import Sheet, main
+from lio.plot.style import method_colour
+from lio.plot.tables import read_table
+
+RUNS = ["ipd/exact_lio"]
+
+
+def draw(sheet: Sheet) -> None:
+    field = read_table(sheet.runs / RUNS[0] / "vector_field.csv", ["action", "point"])
+    with sheet.figure("exact", 1, 2) as grid:
+        for action, (axes, name) in enumerate(
+            zip(grid[0], ["cooperating", "defecting"], strict=True)
+        ):
+            rows = field[field["action"] == action]
+            axes.quiver(
+                *(rows[column] for column in ["incentive", "policy", "d_incentive", "d_policy"]),
+                angles="xy",
+                color=method_colour("lio"),
+            )
+            axes.set(
+                title=f"the other incentive is {rows['other_incentive'].iloc[0]:g}",
+                xlabel=f"agent 0's incentive for {name}",
+                ylabel="agent 1's probability of cooperating",
+            )
+
+
+if __name__ == "__main__":
+    main(draw)

@@ -1,0 +1,85 @@
+"""What the figure scripts share: finding runs, and saving as PNG and PDF."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from lio.plot.drawing import caption, curve, mark_optimum, panels
+from lio.plot.errors import RunError
+from lio.plot.runs import Experiment, Run
+from lio.plot.style import method_colour
+
+COMMITTED = Path(__file__).resolve().parents[2] / "results" / "paper"
+
+
+@dataclass
+class Sheet:
+    runs: Path  # holds GAME/METHOD run folders
+    out: Path
+    quick: bool = False
+    drawn: list[Path] = field(default_factory=list)
+
+    def find(self, preset: str) -> Experiment | None:
+        folder = self.runs / preset
+        return Experiment(preset, [Run(folder)]) if (folder / "metrics.csv").exists() else None
+
+    def each(self, grid: Any, titles: dict[str, str]) -> Iterator[tuple[Any, Experiment]]:
+        """Pair each row of `grid` with its preset's run; a row without one says so."""
+        for row, (preset, title) in zip(grid, titles.items(), strict=True):
+            row[0].set_title(title, loc="left")
+            if experiment := self.find(preset):
+                yield row, experiment
+            else:
+                row[0].text(0.5, 0.5, f"{preset} has not been run", ha="center")
+
+    @contextmanager
+    def figure(self, name: str, rows: int, columns: int) -> Iterator[Any]:
+        paths = [self.out / f"{name}.{kind}" for kind in ("png", "pdf")]
+        with panels(rows, columns, *paths) as (figure, grid):
+            if self.quick:
+                figure.suptitle("QUICK RUN: too short to show any result", color="#D55E00")
+            yield grid
+        self.drawn.append(paths[0])
+
+    def returns(self, axes: Axes, title: str, game: str, methods: Sequence[str]) -> None:
+        """One panel of the methods' collective returns."""
+        found = {method: run for method in methods if (run := self.find(f"{game}/{method}"))}
+        for method, run in found.items():
+            line = curve(axes, run, run.by_seed("collective_return"), method_colour(method))
+            line.set_label(caption(run, method))
+        for method in methods:
+            if method not in found:
+                axes.plot([], [], " ", label=f"{method} (not run)")
+        mark_optimum(axes, list(found.values()))
+        axes.set(title=title, ylabel="collective return")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3, fontsize="small")
+
+
+def by_role(experiment: Experiment, name: str, agents: np.ndarray) -> pd.DataFrame:
+    """The per-agent column `name` by evaluation and seed, averaged over `[seed, role]` agents."""
+    tables = [experiment.by_seed(f"{name}_{k}") for k in range(experiment.n_agents)]
+    picked = np.take_along_axis(np.stack(tables, axis=-1), agents[None], axis=-1)
+    return pd.DataFrame(picked.mean(axis=-1), tables[0].index, tables[0].columns)
+
+
+def ranked(experiment: Experiment, name: str) -> np.ndarray:
+    """[seed, rank]: agents by their last value of the column `name`, the largest first."""
+    last = [experiment.by_seed(f"{name}_{k}").iloc[-1] for k in range(experiment.n_agents)]
+    return np.argsort(-np.stack(last, axis=1), axis=1, kind="stable")
+
+
+def main(draw: Callable[[Sheet], None]) -> None:
+    runs, out = [*sys.argv[1:], *[None] * 2][:2]
+    sheet = Sheet(Path(runs or COMMITTED / "runs"), Path(out or "results/figures"))
+    try:
+        draw(sheet)
+    except RunError as error:
+        sys.exit(f"error: {error}")
+    print(*sheet.drawn, sep="\n")
