@@ -30,6 +30,10 @@ class MethodSettings(Settings):
     epsilon_iterations: Annotated[Rate, Field(ge=1)] = 1000.0
     """The iterations over which ε moves linearly from start to end."""
 
+    def unused(self) -> dict[str, str]:
+        """The keys that these settings make idle, each with the reason."""
+        return {}
+
 
 class LearnerSettings(MethodSettings):
     learner: Literal["policy_gradient", "actor_critic"] = "policy_gradient"
@@ -81,6 +85,22 @@ class LIOSettings(GiverSettings):
     cost_schedule_moves: Count | None = None
     """Moves from λ = 0 to 1: iterations if `linear`, evaluations if `adaptive`. Unset: as many as
     the run has when it first starts."""
+
+    def unused(self) -> dict[str, str]:
+        needs = {
+            "lr_cost": ("cost", "separate"),
+            "cost_weight": ("cost", "penalty"),
+            "lr_opponent": ("recipient_model", "opponent_model"),
+            "lr_critic": ("learner", "actor_critic"),
+            "target_rate": ("learner", "actor_critic"),
+        }
+        if self.cost == "penalty":
+            needs["cost_weight"] = ("cost_schedule", "constant")
+        return {
+            key: f"unless alg.{switch} is {value}"
+            for key, (switch, value) in needs.items()
+            if getattr(self, switch) != value
+        }
 
     @model_validator(mode="after")
     def _schedule_needs_penalty(self) -> Self:

@@ -52,7 +52,7 @@ def _frames(episode: Episode) -> Iterator[Image.Image]:
             payments = _payments(episode.incentives[step])
             _draw_payments(axes, places, payments[:_LISTED], episode.incentives.max())
             ledger = _ledger(episode, step, payments)
-            figure.text(0.53, 1 - 0.65 / height, ledger, family="monospace", va="top", size=11)
+            figure.text(0.52, 1 - 0.65 / height, ledger, family="monospace", va="top", size=11)
             canvas.draw()  # type: ignore[no-untyped-call]
             pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
             yield Image.fromarray(pixels[..., :3].copy())
@@ -79,7 +79,9 @@ def _draw_board(axes: Axes, episode: Episode, step: int) -> np.ndarray:
         if board is not None and board.facing is not None:
             axes.plot(*(place + 0.4 * board.facing[agent, ::-1]), "o", color="w", ms=size / 4)
         disc = {"boxstyle": "circle,pad=0.12", "facecolor": "white", "edgecolor": "0.2"}
-        axes.text(place[0], place[1], str(agent), size=size, ha="center", va="center", bbox=disc)
+        axes.text(
+            place[0], place[1], str(agent), size=size, ha="center", va="center", bbox=disc, zorder=5
+        )
     return places
 
 
@@ -106,7 +108,9 @@ def _draw_payments(
         axes.annotate("", tuple(end), tuple(start), arrowprops=arrow)
         # The middle of the arc, which bends in screen space.
         a, b = axes.transData.transform([start, end])
-        middle = (a + b) / 2 + 0.15 * np.array([b[1] - a[1], a[0] - b[0]])
+        outwards = np.array([b[1] - a[1], a[0] - b[0]])
+        # Between neighbours it stands further out, clear of their numbers.
+        middle = (a + b) / 2 + outwards * max(0.15, 28 / max(np.hypot(*outwards), 1))
         x, y = axes.transData.inverted().transform(middle)
         label = {"boxstyle": "round,pad=0.15", "facecolor": _GOLD, "linewidth": 0}
         axes.text(x, y, f"{amount:.2f}", size=11, ha="center", va="center", bbox=label)
@@ -115,13 +119,13 @@ def _draw_payments(
 def _ledger(episode: Episode, step: int, payments: list[tuple[float, int, int]]) -> str:
     so_far = episode.incentives[: step + 1].sum(axis=0)
     rewards = episode.rewards[: step + 1].sum(axis=0)
-    lines = [f"{'':<17}{' totals so far ':-^23}", f"{'agent action':<17}reward received   given"]
+    lines = [f"{'':<20}{' totals so far ':-^23}", f"{'agent action':<20}reward received   given"]
     for agent, action in enumerate(episode.actions[step]):
-        name = printable(episode.action_names[action])[:10]
+        name = printable(episode.action_names[action])[:13]
         got, gave = so_far[:, agent].sum(), so_far[agent].sum()
-        lines.append(f"{agent:>5} {name:<10}{rewards[agent]:>7.4g}{got:>9.2f}{gave:>8.2f}")
+        lines.append(f"{agent:>5} {name:<13}{rewards[agent]:>7.4g}{got:>9.2f}{gave:>8.2f}")
     lines += [
-        f"{'all':>5} {'':<10}{rewards.sum():>7.4g}{so_far.sum():>9.2f}{so_far.sum():>8.2f}",
+        f"{'all':>5} {'':<13}{rewards.sum():>7.4g}{so_far.sum():>9.2f}{so_far.sum():>8.2f}",
         "",
     ]
     lines += [f"{i:>5} pays {j}  {amount:.2f}" for amount, i, j in payments[:_LISTED]]

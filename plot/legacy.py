@@ -61,7 +61,10 @@ class LegacyRun:
             source = json.loads((path / "config.json").read_bytes())
             self.method, game = method_of(source), game_of(source)
             self.metrics = _metrics(path / "log.csv", source)
-            self.record = {"game": _facts(game, source["env"]), "source_hash": "2020"}
+            self.record: dict[str, Any] = {
+                "game": _facts(game, source["env"]),
+                "source_hash": "2020",
+            }
         except RunError:
             raise
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:

@@ -113,7 +113,7 @@ class Experiment:
         table = pd.concat([run.metrics for run in self.runs], ignore_index=True)
         seeds = table.groupby("iteration")["seed"].transform("size")
         table = table[seeds == table["seed"].nunique()]
-        if table.empty or any(run.metrics.empty for run in self.runs):
+        if table.empty:
             raise RunError(f"{self.label} has no complete evaluation yet")
         return table
 
@@ -134,7 +134,7 @@ class Experiment:
     @property
     def finished(self) -> bool:
         last = max(run.metrics["iteration"].max() for run in self.runs)
-        return self.metrics["iteration"].max() == last and all(run.finished for run in self.runs)
+        return self.metrics["iteration"].max() == last and self.runs[0].finished
 
     @property
     def n_agents(self) -> int:
@@ -171,4 +171,6 @@ def _identity(run: Run | LegacyRun) -> tuple[Any, ...]:
         for key, value in values.items()
         if f"{section}.{key}" not in _SAME_EXPERIMENT
     }
-    return settings, run.record.get("source_hash"), run.record.get("forced") or None
+    # A folder that lags behind would cut the others' curves short.
+    reached = run.metrics["iteration"].max()
+    return settings, reached, run.record.get("source_hash"), run.record.get("forced") or None

@@ -51,6 +51,8 @@ def summary(experiment: Experiment) -> str:
             f"  {(final > game['success_above']).sum()} of {len(final)} succeed "
             f"(above {game['success_above']:g}{optimum})"
         )
+    if forced := experiment.runs[0].record.get("forced"):
+        lines.append(f"  resumed with --force after a change: {'; '.join(map(str, forced))}")
     if experiment.diverged:
         named = [f"seed {seed} at iteration {at:,}" for seed, at in experiment.diverged.items()]
         lines.append(f"  {len(named)} went non-finite and have no return: {', '.join(named)}")

@@ -26,13 +26,18 @@ def read_table(path: Path, keys: Sequence[str], warn: bool = True) -> pd.DataFra
         text = text.removesuffix(last)
         if warn:
             warnings.warn(f"{path}: the last line is cut short, and is left out", stacklevel=2)
-    table = _parsed(path, text, separator)
+    decimal_comma = separator != "," and bool(re.search(r"\d,\d", text))
+    table = _parsed(path, text, separator, decimal_comma)
 
     for key in keys:
         if key not in table:
             raise RunError(f"{path}: the first line must name the columns, and has no {key!r}")
     for name in table.columns:
-        numbers = pd.to_numeric(table[name], errors="coerce")
+        cells = table[name]
+        if decimal_comma and not pd.api.types.is_numeric_dtype(cells):
+            # Here a point can only separate thousands, which is refused.
+            cells = cells.astype(str).str.replace(".", "?").str.replace(",", ".")
+        numbers = pd.to_numeric(cells, errors="coerce")
         wrong = numbers.isna() & table[name].notna()
         if name in keys:
             wrong |= numbers % 1 != 0
@@ -51,7 +56,7 @@ def read_table(path: Path, keys: Sequence[str], warn: bool = True) -> pd.DataFra
     return table.sort_values(list(reversed(keys))).reset_index(drop=True)
 
 
-def _parsed(path: Path, text: str, separator: str) -> pd.DataFrame:
+def _parsed(path: Path, text: str, separator: str, decimal_comma: bool) -> pd.DataFrame:
     """The table, indexed by line number, without empty rows or unnamed columns."""
     blank = len(text) - len(text.lstrip("\n"))
     try:
@@ -59,7 +64,7 @@ def _parsed(path: Path, text: str, separator: str) -> pd.DataFrame:
             table = pd.read_csv(
                 io.StringIO(text[blank:]),
                 sep=separator,
-                decimal="," if separator != "," and re.search(r"\d,\d", text) else ".",
+                decimal="," if decimal_comma else ".",
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 index_col=False,

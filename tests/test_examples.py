@@ -6,7 +6,7 @@ import pytest
 import tensorflow as tf
 
 import lio
-from tests.helpers import ROOT, assert_close, built, fresh_weights, play
+from tests.helpers import ROOT, assert_close, built, fresh_weights, play, run_python
 
 EXAMPLES = ROOT / "examples"
 SHORT = ["run.seeds=2", "run.iterations=2", "run.eval_every=1", "run.final_eval_episodes=20"]
@@ -74,5 +74,9 @@ def test_a_game_of_ones_own(tmp_path):
     coins = run.metrics.filter(like="coins_").sum(axis=1)
     np.testing.assert_allclose(run.metrics["collective_return"], 1.5 * coins, rtol=1e-5)
     assert "public_goods.py" in run.record["source"]
+    elsewhere = run_python(
+        "-c", f"import lio; lio.train(out={str(tmp_path)!r}, resume=True)", cwd=tmp_path
+    )
+    assert elsewhere.returncode == 0, elsewhere.stderr  # the run remembers where its game is
     game = sys.modules["public_goods"].PublicGoods
     lio.env.check(game(game.Settings()), steps=2)

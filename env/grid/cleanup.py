@@ -24,6 +24,9 @@ class Cleanup(GridGame):
         self.rays = self.geometry.ray_table(settings.beam_width)
         self.column = self.geometry.places[:, 1]
         self.bank = self.column[self.river].max() + 1  # the column just right of the river
+        self.riverside = (self.column >= self.column[self.river].min() - 1) & (
+            self.column <= self.bank
+        )
         self.chances = _spawn_chances(settings, int(self.river.sum()))
         self.scripts = self._probes() if _has_probes(settings) else {}
         self.spec = replace(
@@ -42,7 +45,7 @@ class Cleanup(GridGame):
             reward=outcome.reward - self.settings.firing_penalty * tf.cast(fires, tf.float32),
             counts={**outcome.counts, "waste_cleared": cleared},
             occasions={
-                "riverside": tf.gather(self.column <= self.bank, state.position),
+                "riverside": tf.gather(self.riverside, state.position),
                 "firing": fires,
                 "clearing": cleared > 0,
             },

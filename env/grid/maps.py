@@ -45,8 +45,8 @@ def parse(drawing: Any, symbols: str) -> tuple[str, ...]:
         rows = [row.rstrip() for row in rows]
 
     width = Counter(map(len, rows)).most_common(1)[0][0]
-    if len(rows) == 1 and FLOOR in rows[0] and width > MAX_SIDE:
-        raise ValueError("is one long line; write `map: |` to keep its line breaks")
+    if len(rows) == 1 and isinstance(drawing, str):  # YAML has joined the lines
+        raise ValueError("is one line; write `map: |` to keep line breaks, or a list of rows")
     if max(len(rows), width) > MAX_SIDE:
         raise ValueError(f"is {len(rows)} × {width}; the limit is {MAX_SIDE} × {MAX_SIDE}")
     for number, row in enumerate(rows, start=1):

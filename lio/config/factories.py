@@ -55,11 +55,15 @@ def factory_of(config: Config, section: str) -> Any:
 
 def reference_to(factory: Any) -> str:
     """`module:name`, under which a later process could import `factory`."""
-    factory = getattr(factory, "func", factory)  # a functools.partial
+    if not hasattr(factory, "__qualname__"):  # its arguments would be missing from config.yaml
+        raise InputError(
+            f"a factory must be a class or a function, not a {type(factory).__name__}; "
+            "give its arguments as settings or as env.kwargs"
+        )
     module = factory.__module__
     if module == "__main__":
         module = Path(getattr(sys.modules[module], "__file__", module)).stem
-    return f"{module}:{getattr(factory, '__qualname__', type(factory).__qualname__)}"
+    return f"{module}:{factory.__qualname__}"
 
 
 def _registered(section: str, name: Any) -> tuple[str, type[Settings] | None]:
@@ -79,7 +83,7 @@ def _imported(section: str, reference: Any) -> Any:
     except ModuleNotFoundError as error:
         raise InputError(
             f"{section}.factory: cannot import {module_name} ({error}); modules are looked for "
-            "on PYTHONPATH, in the current folder and beside the config file"
+            "in the current folder and beside the config file, or set PYTHONPATH to its folder"
         ) from None
     try:
         factory = reduce(getattr, name.split("."), module)

@@ -2,6 +2,7 @@
 
 import os
 import reprlib
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,8 @@ def resolve(
     """`given` holds factories passed as objects, by section."""
     given = {section: factory for section, factory in (given or {}).items() if factory is not None}
     inherited, typed = _layers(source)
-    for key, value in _pairs(overrides).items():
+    pairs = _pairs(overrides)
+    for key, value in pairs.items():
         _assign(typed, key, value)
     for section, factory in given.items():
         typed[section]["factory"] = factories.reference_to(factory)
@@ -40,6 +42,9 @@ def resolve(
         if values.get("factory") and "name" not in typed[section]:
             typed[section]["name"] = str(values["factory"]).rpartition(":")[2]
 
+    if _changed(typed["env"], inherited["env"], classes["env"]):
+        inherited["env"].pop("success_above", None)  # that bar was for the preset's own rules
+
     sections: dict[str, Any] = {}
     problems = []
     for section in SECTIONS:
@@ -49,7 +54,18 @@ def resolve(
             problems += _problems(section, error, classes)
     if problems:
         raise InputError("\n".join(problems[:10]))
-    return Config(**sections, factories=given)
+    config = Config(**sections, factories=given)
+    for key, reason in config.alg.unused().items():
+        # A saved config.yaml lists every key and has no base, so it draws no warnings.
+        chosen = f"alg.{key}" in pairs or any(inherited.values())
+        if chosen and key in _changed(typed["alg"], inherited["alg"], classes["alg"]):
+            warnings.warn(f"alg.{key} has no effect {reason}", stacklevel=2)
+    return config
+
+
+def _changed(typed: dict[str, Any], inherited: dict[str, Any], kind: type[Settings]) -> list[str]:
+    defaults = {name: field.default for name, field in kind.model_fields.items()}
+    return [key for key, value in typed.items() if value != (defaults | inherited).get(key)]
 
 
 def _layers(source: Source) -> tuple[Sections, Sections]:
@@ -65,6 +81,8 @@ def _layers(source: Source) -> tuple[Sections, Sections]:
         document, where = {"base": source}, "the config"
 
     base = document.pop("base", None)
+    if isinstance(base, str) and Path(base).suffix:
+        raise InputError(f"{where}: `base` names a preset, such as er_2_1, and not a file")
     inherited = presets.find(str(base)) if base is not None else {name: {} for name in SECTIONS}
     typed: Sections = {name: {} for name in SECTIONS}
     for key, values in document.items():

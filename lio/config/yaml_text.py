@@ -9,6 +9,7 @@ import yaml
 from lio.env.base_settings import InputError
 
 MAX_BYTES = 1_000_000
+_HINTS = {"'\\t'": "; indent with spaces, not tabs", "'@'": "; begin a map with `map: |`"}
 
 
 class _Loader(yaml.SafeLoader):
@@ -54,7 +55,7 @@ def parse(text: str | bytes, source: str) -> Any:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        hint = "; indent with spaces, not tabs" if "'\\t'" in str(error.problem) else ""
+        hint = "".join(text for sign, text in _HINTS.items() if sign in str(error.problem))
         raise InputError(f"{source}{line}: {error.problem}{hint}") from None
     except yaml.reader.ReaderError as error:
         raise InputError(f"{source} is not UTF-8 text ({error.reason}); save it as UTF-8") from None

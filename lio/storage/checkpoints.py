@@ -1,6 +1,7 @@
 """Checkpoints: one .npz of named arrays per iteration, complete or invisible. No pickle."""
 
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -23,13 +24,13 @@ class Checkpoints:
     def path(self, iteration: int) -> Path:
         return self.folder / f"{iteration:09d}.npz"
 
-    def save(self, iteration: int, arrays: Arrays, keep_every: int) -> None:
-        """Save, then drop earlier checkpoints that are not to be kept."""
+    def save(self, iteration: int, arrays: Arrays, keep: Callable[[int], bool]) -> None:
+        """Save, then drop earlier checkpoints that `keep` does not want."""
         self.folder.mkdir(exist_ok=True)
         with replacing(self.path(iteration)) as file:
             np.savez(file, allow_pickle=False, format=FORMAT, **arrays)
         for earlier in self.iterations():
-            if earlier < iteration and earlier % keep_every:
+            if earlier < iteration and not keep(earlier):
                 self.path(earlier).unlink(missing_ok=True)
         for leftover in self.folder.glob(f"*{PARTIAL}"):
             leftover.unlink()

@@ -10,38 +10,45 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from lio.config import yaml_text
+from lio.config import factories, yaml_text
 from lio.config.settings import Config
 from lio.env.base_settings import InputError
-from lio.plot.runs import FORMAT, MACHINE_SETTINGS, read_record
+from lio.plot.runs import FORMAT, MACHINE_SETTINGS, Run, read_record
 from lio.storage.checkpoints import Checkpoints
 from lio.storage.files import PARTIAL, write_text
-from lio.storage.provenance import digest, source_hashes
+from lio.storage.provenance import digest, factory_folders, source_hashes
 
 LOCK = ".lock"
 # Settings that the first start fills in. Left unset on resuming, they keep their saved values.
 _SETTLED = [("run", "shard_size"), ("alg", "cost_schedule_moves")]
 
 
-def default_path(name: str, resume: bool) -> Path:
-    """results/NAME, then results/NAME-2, ...: the next free one, or the last one to resume."""
+def default_path(name: str, resuming: Config | None = None) -> Path:
+    """The next free one of results/NAME, results/NAME-2, ...; or the last that `resuming` fits."""
     name = re.sub(r"[^\w.-]+", "_", name)
-    paths = (Path("results", name + (f"-{n}" if n > 1 else "")) for n in itertools.count(1))
-    last = None
-    while True:
-        path = next(paths)
-        if resume and not path.exists():
-            return last or path
-        try:
-            path.mkdir(parents=True)  # atomic, so two processes never get the same one
-        except FileExistsError:
-            if not path.parent.is_dir():
-                raise InputError(f"{path.parent} is not a folder; choose one with --out") from None
-            last = path
-        except OSError as error:
-            raise InputError(f"cannot make {path}: {error.strerror}; use --out") from None
-        else:
-            return path
+
+    def paths() -> Iterator[Path]:
+        return (Path("results", name + (f"-{n}" if n > 1 else "")) for n in itertools.count(1))
+
+    if resuming is not None:
+        used = [*itertools.takewhile(Path.exists, paths())]
+        runs = [path for path in used if (path / "config.yaml").exists()]
+        fitting = [path for path in runs if not RunFolder(path).changed_settings(resuming)]
+        return (fitting or used or [next(paths())])[-1]
+    try:
+        Path("results").mkdir(exist_ok=True)
+        return next(filter(_made, paths()))
+    except OSError as error:
+        raise InputError(f"cannot make a folder in results/: {error.strerror}; use --out") from None
+
+
+def _made(path: Path) -> bool:
+    """Making a folder is atomic, so two processes never get the same one."""
+    try:
+        path.mkdir()
+    except FileExistsError:
+        return False
+    return True
 
 
 @contextmanager
@@ -91,7 +98,7 @@ class RunFolder:
         if self.saved is None:
             return config
         config = self._settled(config)
-        for key, change in self._changed_settings(config).items():
+        for key, change in self.changed_settings(config).items():
             if key in ("run.seeds", "run.first_seed"):
                 raise InputError(
                     f"cannot resume {self.path} with other seeds ({change}); "
@@ -106,6 +113,8 @@ class RunFolder:
         reached = max(self.checkpoints.iterations(), default=0)
         if reached > config.run.iterations:
             raise InputError(f"{self.path} is at iteration {reached}, past run.iterations")
+        if reasons and reached == config.run.iterations and self.record.get("finished"):
+            raise InputError(f"{self.path} is finished; raise run.iterations to train it further")
         if reasons:
             self.record |= {"finished": False, "forced": self.record.get("forced", []) + reasons}
         return config
@@ -115,13 +124,20 @@ class RunFolder:
         if self.saved is None:
             return []
         return [
-            *self._changed_settings(self._settled(config)).values(),
+            *self.changed_settings(config).values(),
             *self._changed_source(config),
         ]
 
     def is_finished(self, config: Config) -> bool:
         planned = self.saved and self.saved["run"].get("iterations")
-        return bool(self.record.get("finished")) and planned == config.run.iterations
+        if not self.record.get("finished") or planned != config.run.iterations:
+            return False
+        iterations = Run(self.path).metrics["iteration"]
+        return bool((iterations == planned).sum() == config.run.seeds)
+
+    def finish(self, iteration: int) -> None:
+        """Its checkpoint is then kept, even if the run is extended."""
+        self.note(finished=True, ends=sorted({*self.record.get("ends", []), iteration}))
 
     def _settled(self, config: Config) -> Config:
         for section, key in _SETTLED:
@@ -132,6 +148,7 @@ class RunFolder:
     def begin(self, config: Config, start: dict[str, Any], game: dict[str, Any]) -> None:
         hashes = source_hashes(config)
         self.record["starts"].append(start)
+        self.record["factory_folders"] = factory_folders(config, self.path)
         self.note(finished=False, game=game, source_hash=digest(hashes), source=hashes)
         write_text(self.path / "config.yaml", yaml_text.dump(config.as_dict()))
 
@@ -139,8 +156,8 @@ class RunFolder:
         self.record |= facts
         write_text(self.path / "run.json", json.dumps(self.record, indent=1) + "\n")
 
-    def _changed_settings(self, config: Config) -> dict[str, str]:
-        changes = {}
+    def changed_settings(self, config: Config) -> dict[str, str]:
+        changes, config = {}, self._settled(config)
         for section, values in config.as_dict().items():
             saved = (self.saved or {}).get(section, {})
             fields = type(getattr(config, section)).model_fields
@@ -160,3 +177,10 @@ class RunFolder:
         old, new = self.record.get("source", {}), source_hashes(config)
         changed = sorted(name for name in old | new if old.get(name) != new.get(name))
         return [f"the source has changed ({', '.join(changed)})"] if changed else []
+
+
+def saved_config(path: Path) -> Path:
+    """A run's config.yaml, with its factories made importable from where they were found."""
+    for folder in read_record(path).get("factory_folders", []):
+        factories.search_in(path.resolve() / folder)
+    return path / "config.yaml"

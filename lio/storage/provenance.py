@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import os
 import platform
 import shlex
 import subprocess
@@ -39,6 +40,20 @@ def source_hashes(config: Config) -> dict[str, str]:
         name: hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
         for name, path in files.items()
     }
+
+
+def factory_folders(config: Config, run_folder: Path) -> list[str]:
+    """Where the user's factories were imported from, relative to the run."""
+    folders = []
+    for section in ("env", "alg"):
+        if reference := getattr(config, section).factory:
+            module = sys.modules.get(factory_of(config, section).__module__)
+            if file := getattr(module, "__file__", None):
+                depth = reference.partition(":")[0].count(".") + (Path(file).stem == "__init__")
+                folders.append(
+                    os.path.relpath(Path(file).resolve().parents[depth], run_folder.resolve())
+                )
+    return folders
 
 
 def digest(hashes: dict[str, str]) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 
 from lio.config.resolve import resolve
 from lio.env.base_settings import InputError
-from lio.plot.runs import read_record
 from lio.storage.checkpoints import Checkpoints
+from lio.storage.folder import saved_config
 from lio.training import runtime
 
 
@@ -19,7 +19,7 @@ class Saved:
 
     def __init__(self, run: str | os.PathLike[str], iteration: int | None = None) -> None:
         self.path = Path(run)
-        read_record(self.path)
+        config_file = saved_config(self.path)
         checkpoints = Checkpoints(self.path)
         known = checkpoints.iterations()
         if not known:
@@ -33,9 +33,7 @@ class Saved:
         self.seeds: list[int] = self.arrays["seed"].tolist()
 
         runtime.prepare()
-        self.config = resolve(
-            self.path / "config.yaml", {"run.device": "auto", "run.threads": None}
-        )
+        self.config = resolve(config_file, {"run.device": "auto", "run.threads": None})
         self.device = runtime.start(self.config.run)
         from lio.config.build import build
 

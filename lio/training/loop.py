@@ -114,7 +114,7 @@ class Training:
             final = max(run.final_eval_episodes, run.eval_episodes)
             self._log(self._wait(workers.submit(final, 0)))
             self.metrics.sync()
-            self.folder.note(finished=True)
+            self.folder.finish(self.iteration)
 
     def _submit(self, workers: Workers, start: int, length: int) -> _Chunk:
         run = self.run
@@ -156,7 +156,8 @@ class Training:
     def _save(self, logged: int) -> None:
         arrays = state.joined(self.shards, self.run.seeds)
         arrays |= {"seconds": np.array(self._seconds()), "rows": np.array(logged)}
-        self.folder.checkpoints.save(self.iteration, arrays, self.run.keep_every)
+        ends, every = self.folder.record.get("ends", []), self.run.keep_every
+        self.folder.checkpoints.save(self.iteration, arrays, lambda i: i % every == 0 or i in ends)
 
     def _seconds(self) -> float:
         return time.monotonic() - self.clock_zero

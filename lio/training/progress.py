@@ -64,7 +64,7 @@ class Progress:
         place = f"{iteration:,}/{self.iterations:,}"
         text = f"iteration {place}  {rate} it/s  {left} left  return {shown}"
         self.bar.update(self.task, completed=iteration, description=text)
-        due = now - self.last_line >= _SECONDS_PER_LINE and now - self.origin[0] > 0.5
+        due = now - self.last_line >= _SECONDS_PER_LINE and now - self.origin[0] > 0.1
         if self.bar.disable and (due or iteration == self.iterations):
             self.say(text)
             self.last_line = now

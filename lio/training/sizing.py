@@ -49,11 +49,13 @@ def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: A
 def _working_bytes(config: Config, spec: GameSpec) -> int:
     """A rough size of one replica's trajectories, activations and their gradients."""
     recorded = math.prod(spec.observation_shape) + spec.n_agents + 2 * max(spec.n_actions) + 16
+    recorded += 2 * max(spec.step_noise, spec.reset_noise) // spec.n_agents
     hidden = sum(sum(widths) for name, widths in config.alg if name.endswith("_layers"))
     patches = 9 * math.prod(spec.observation_shape) * (len(spec.observation_shape) == 3)
     models = spec.n_agents if getattr(config.alg, "recipient_model", "") == "opponent_model" else 1
     learning = config.alg.episodes_per_update * (6 * recorded + 4 * hidden + 2 * patches) * models
     evaluating = config.run.eval_episodes * (3 * recorded + hidden // 2 + patches)
+    evaluating *= max(1, len(spec.probes) * spec.n_agents)
     return int(4 * spec.n_agents * (spec.max_steps + 1) * max(learning, evaluating))
 
 

@@ -10,7 +10,7 @@ from lio.config.resolve import Overrides, Source, resolve
 from lio.config.settings import Config
 from lio.env.base_settings import InputError
 from lio.plot.runs import Run
-from lio.storage.folder import RunFolder, claim, default_path
+from lio.storage.folder import RunFolder, claim, default_path, saved_config
 from lio.training import runtime
 from lio.training.progress import Progress
 
@@ -36,11 +36,11 @@ def train(
     if config is None:
         if not (resume and out):
             raise InputError("give --config a preset or a file; `lio presets` lists the presets")
-        config = Path(out, "config.yaml")
+        config = saved_config(Path(out))
     runtime.prepare()  # before a user's factory imports TensorFlow
     settled = resolve(config, overrides, {"alg": method, "env": game})
 
-    path = Path(out) if out else default_path(_name(config, settled), resume)
+    path = Path(out) if out else default_path(_name(config, settled), settled if resume else None)
     with claim(path, resume) as folder:
         settled = _with_schedule_length(folder.continuation(settled, force))
         if not folder.is_finished(settled):

@@ -1,3 +1,4 @@
+import functools
 import re
 
 import pytest
@@ -151,3 +152,20 @@ def test_the_docs_list_every_setting():
     for kind in [RunSettings, *(kind for _, kind in [*GAMES.values(), *METHODS.values()])]:
         for name in kind.model_fields:
             assert f"`{name}`" in page, name
+
+
+def test_a_presets_bar_for_success_goes_when_the_rules_change():
+    assert resolve("ipd", ["env.max_steps=5"]).env.success_above == -11
+    assert resolve("ipd", ["env.max_steps=50"]).env.success_above is None
+
+
+def test_a_setting_without_effect_draws_a_warning():
+    with pytest.warns(
+        UserWarning, match="alg.cost_weight has no effect unless alg.cost is penalty"
+    ):
+        resolve("er_2_1", ["alg.cost_weight=0.5"])
+
+
+def test_a_factory_whose_arguments_could_not_be_saved_is_refused():
+    with pytest.raises(InputError, match="not a partial"):
+        resolve("ipd", given={"env": functools.partial(dict, growth=10)})

@@ -7,6 +7,7 @@ import tensorflow as tf
 
 import lio
 from lio import InputError
+from lio.config.resolve import resolve
 from lio.plot.runs import pooled
 from lio.storage.checkpoints import Checkpoints
 from lio.storage.folder import claim, default_path
@@ -70,20 +71,28 @@ def test_resuming_a_finished_run_changes_nothing(copy):
     assert (copy / "metrics.csv").read_bytes() == before
 
 
+def test_resuming_restores_lost_final_rows(small_run, copy):
+    lines = (copy / "metrics.csv").read_text().splitlines(keepends=True)
+    (copy / "metrics.csv").write_text("".join(lines[:-2]))
+    lio.train(SMALL, out=copy, resume=True)
+    assert rows(copy) == rows(small_run.path)
+
+
 @pytest.mark.parametrize(
     ("change", "force", "message"),
     [
         ("alg.lr_actor=0.5", False, r"alg.lr_actor was 0.001 and is now 0.5.*--force"),
         ("run.iterations=300", False, "run.iterations was 450"),
         ("run.iterations=300", True, "at iteration 450, past run.iterations"),
+        ("alg.lr_actor=0.5", True, "is finished"),
         ("run.seeds=6", True, "other seeds"),
-        ("alg.policy_layers=[4, 4]", True, "does not fit this method"),
+        ("alg.policy_layers=[4,4] run.iterations=500", True, "does not fit this method"),
     ],
 )
 def test_resuming_as_another_experiment_is_refused(copy, change, force, message):
     before = {path: path.read_bytes() for path in copy.rglob("*.*") if path.name != ".lock"}
     with pytest.raises(InputError, match=message):
-        lio.train(SMALL, [change], out=copy, resume=True, force=force)
+        lio.train(SMALL, change.split(), out=copy, resume=True, force=force)
     assert before == {path: path.read_bytes() for path in before}
 
 
@@ -96,6 +105,7 @@ def test_changed_source_is_named_and_can_be_forced(copy):
     frozen = ["run.iterations=500", "alg.lr_actor=0"]
     run = lio.train(SMALL, frozen, out=copy, resume=True, force=True)
     assert len(run.record["forced"]) == 2
+    assert Checkpoints(copy).iterations() == [0, 200, 400, 450, 500]
     then, now = (
         Checkpoints(path).load(i)["method/policy/0"] for path, i in [(copy, 400), (copy, 500)]
     )
@@ -113,8 +123,10 @@ def test_a_run_never_overwrites_or_shares_a_folder(copy, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="cannot write to"):
         lio.train(SMALL, out=copy / "run.json" / "inside")
     monkeypatch.chdir(tmp_path)
-    names = [default_path("ipd/lio", resume).name for resume in (True, False, False, True)]
-    assert names == ["ipd_lio", "ipd_lio", "ipd_lio-2", "ipd_lio-2"]
+    assert [default_path("ipd/lio").name for _ in range(2)] == ["ipd_lio", "ipd_lio-2"]
+    shutil.copytree(copy, "results/ipd_lio", dirs_exist_ok=True)
+    assert default_path("ipd/lio", resolve(SMALL)).name == "ipd_lio"
+    assert default_path("other", resolve(SMALL)).name == "other"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,49 @@
+import json
+
+import pytest
+
+from lio.cli import main
+from lio.paper import plan
+from lio.plot.paper.sheet import COMMITTED
+from tests.helpers import ROOT, run_python
+from tests.lio.test_processes import WITHOUT_TENSORFLOW
+
+
+def test_the_committed_results_redraw_without_tensorflow(tmp_path):
+    result = run_python("-c", WITHOUT_TENSORFLOW, "reproduce --plot-only --out .", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    for kind in ("png", "pdf"):
+        assert {path.stem for path in tmp_path.glob(f"*.{kind}")} == set(plan.FIGURES)
+    assert (tmp_path / "table.txt").read_text() == (COMMITTED / "table.txt").read_text()
+    assert sum(path.stat().st_size for path in COMMITTED.rglob("*.csv")) < 10e6
+
+
+def test_a_figures_script_runs_by_itself(tmp_path):
+    assert run_python(ROOT / "plot" / "paper" / "exact.py", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "results" / "figures" / "exact.pdf").exists()
+
+
+@pytest.mark.parametrize("jobs", [1, 5, 100])
+def test_jobs_share_the_runs_without_gap_or_overlap(jobs):
+    presets = plan.presets_of(plan.figures(["2", "other_rooms"]))
+    shares = [plan.share(presets, job, jobs) for job in range(1, min(jobs, 9) + 1)]
+    assert sorted(preset for share in shares for preset in share) == sorted(presets)
+
+
+def test_the_committed_results_are_never_written(capsys):
+    assert main(["reproduce", "--out", str(COMMITTED / "runs")]) == 2
+    assert "committed results" in capsys.readouterr().err
+
+
+def test_runs_are_reused_unless_other_source_made_them(tmp_path, capsys):
+    def reproduce():
+        assert main(["reproduce", "exact", "--quick", "--out", str(tmp_path)]) == 0
+        return capsys.readouterr().out
+
+    assert "0 of 1 runs are done" in reproduce()
+    assert "1 of 1 runs are done" in reproduce()
+    assert "(quick)" in (tmp_path / "table.txt").read_text()
+    path = tmp_path / "runs" / "ipd" / "exact_lio" / "run.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"source": {}}))
+    assert "0 of 1 runs are done" in reproduce()
+    assert (tmp_path / "set_aside" / "ipd" / "exact_lio-1" / "metrics.csv").exists()
