@@ -5,5 +5,7 @@ methods:
   baseline:
     run: {iterations: 100_000, eval_every: 200}
     alg: {lr_actor: 1e-3, epsilon_start: 1.0}
+  pg:  # the better of two sets of settings; see docs/baselines.md
+    alg: {lr_actor: 1e-4, epsilon_start: 0.5, epsilon_end: 0.05, epsilon_iterations: 100}
   lola:
     run: {iterations: 2000, eval_every: 4}

@@ -65,13 +65,12 @@ lola:
     epsilon_end: 0
     entropy_coeff: 0
     lr_critic: 0.1  # of the linear baseline
-    lr_actor: 0.1
-    lr_lookahead: 0.1
+    lr_actor: 0.01
 lola_d:
   about: LOLA with discrete gifts
   base: lola
-  alg: {name: lola_discrete}
+  alg: {name: lola_discrete, lr_lookahead: 1}
 lola_c:
   about: LOLA with continuous gifts
   base: lola
-  alg: {name: lola_continuous}
+  alg: {name: lola_continuous, lr_lookahead: 0.1}
