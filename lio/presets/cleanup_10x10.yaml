@@ -17,3 +17,6 @@ env:
   depletion_threshold: 0.4
   success_above: null
 alg: {epsilon_iterations: 1000}
+methods:
+  ac_c:
+    alg: {lr_actor: 1e-3}

@@ -18,3 +18,5 @@ methods:
     alg: {gift_cost: 1e-4, incentive_layers: [64, 64]}
   lola:
     run: {iterations: 1000, eval_every: 20}
+  ac_c:  # the better of two rates; see docs/baselines.md
+    alg: {lr_actor: 1e-4}
