@@ -11,10 +11,12 @@ from lio.env.importing import lazy_exports
 
 if TYPE_CHECKING:
     from lio.alg.conformance import check
+    from lio.alg.core.actor import Choice
     from lio.alg.lio import LIO
     from lio.alg.method import Method
 
-__all__ = ["LIO", "LIOSettings", "Method", "MethodSettings", "check"]
+__all__ = ["LIO", "Choice", "LIOSettings", "Method", "MethodSettings", "check"]
 __getattr__ = lazy_exports(
-    __name__, {"conformance": ["check"], "lio": ["LIO"], "method": ["Method"]}
+    __name__,
+    {"conformance": ["check"], "core.actor": ["Choice"], "lio": ["LIO"], "method": ["Method"]},
 )

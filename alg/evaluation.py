@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from lio.alg.core.actor import Actor, Choice, Past
 from lio.alg.core.measures import measure
 from lio.alg.core.noise import PROBES, Stream
-from lio.alg.core.rollout import Actor, rollout
+from lio.alg.core.rollout import rollout
 from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps
 from lio.alg.parts.policy import sample
@@ -65,19 +66,24 @@ def _play_batch(
     return figures | {f"probe_{name}": to_script[..., index] for index, name in enumerate(probes)}
 
 
-class _Probed:
+class _Probed(Actor):
     """An actor with one seat per episode taken by a script. Episodes cycle through all cases."""
 
     def __init__(self, actor: Actor, game: Game) -> None:
-        self.actor, self.spec, self.samples_gifts = actor, game.spec, actor.samples_gifts
+        self.actor, self.spec = actor, game.spec
+        self.needs_what(actor)
 
-    def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
-        action = self.actor.act(weights, view, noise, epsilon)
+    def begin(self, weights: Any, stream: Stream, episodes: int) -> Any:
+        return self.actor.begin(weights, stream, episodes)
+
+    def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+        choice = self.actor.act(weights, view, past, noise, epsilon)
+        action = choice.action
         n, episode = self.spec.n_agents, np.arange(action.shape[-1])
         for index, name in enumerate(self.spec.probes):
             seated = episode % (n * len(self.spec.probes)) == index * n + np.arange(n)[:, None]
             action = tf.where(seated, sample(view.scripts[name], noise), action)
-        return action
+        return choice._replace(action=action)
 
     def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         return self.actor.give(weights, steps, spent)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
+from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import Weights, along, total
 from lio.alg.core.trajectory import Steps, Trajectory
@@ -123,7 +124,7 @@ class LIO(Method):
     def weights(self, state: State, hyper: Hyper) -> Agents:
         return Agents(state.policy, state.incentive, hyper.max_incentive)
 
-    def act(self, weights: Agents, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+    def act(self, weights: Agents, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights.policy, view, noise, epsilon)
 
     def give(self, weights: Agents, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
@@ -134,6 +135,15 @@ class LIO(Method):
         """
         shares = self.incentive.shares(weights.incentive, steps)
         return along(weights.max_incentive, shares) * shares
+
+    def value(self, state: State, view: View, past: Past) -> tf.Tensor | None:
+        return self.advantage.value(state.critic, view.observation)
+
+    def models(self, state: State, agent: int) -> dict[str, keras.Model]:
+        return {
+            "policy": self.policy.network.exported(state.policy, agent),
+            "incentive": self.incentive.network.exported(state.incentive, agent),
+        }
 
     # The networks, each for one agent
 

@@ -1,25 +1,25 @@
 """What a method is: an actor, and pure functions over its own state."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 import tensorflow as tf
 
+from lio.alg.core.actor import Actor
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.core.trajectory import Trajectory
 from lio.alg.settings import MethodSettings
-from lio.env.game import Game, GameSpec, View
+from lio.env.game import Game, GameSpec
 
 Metrics = dict[str, tf.Tensor]  # each [replica] or [replica, agent]
 Play = Callable[[Any], Trajectory]  # from weights, as `Method.weights` returns them
 
 
-class Method(ABC):
+class Method(Actor):
     """A state is any nest of NamedTuples, lists and dicts of tensors that lead with `replica`."""
 
     Settings: ClassVar[type[MethodSettings]] = MethodSettings
-    samples_gifts = False
 
     @staticmethod
     def wrap(game: Game, settings: Any) -> Game:
@@ -38,15 +38,6 @@ class Method(ABC):
         """The tensors that `act` and `give` need."""
 
     @abstractmethod
-    def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
-        """See `Actor.act`."""
-
-    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        """See `Actor.give`. By default nobody gives."""
-        replicas, agents, *rest = steps.acted.shape
-        return tf.zeros([replicas, agents, agents, *rest])
-
-    @abstractmethod
     def update(
         self, state: Any, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[Any, Metrics]:
@@ -58,3 +49,7 @@ class Method(ABC):
     def after_evaluation(self, state: Any, collective_return: tf.Tensor) -> Any:
         """The state after hearing an evaluation's `[replica]` result."""
         return state
+
+    def models(self, state: Any, agent: int) -> dict[str, Any]:
+        """An agent's `policy` and `incentive` as Keras models, from a state of one replica."""
+        return {}

@@ -3,15 +3,41 @@
 The defaults are the released configuration for Escape Room.
 """
 
-from typing import Annotated, Literal, Self
+import os
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from lio.env.base_settings import Count, Index, Probability, Rate, Settings
 
 MAX_EPISODES = 100_000
 
 Layers = Annotated[tuple[Annotated[Count, Field(le=4096)], ...], Field(min_length=1, max_length=16)]
+
+
+class Seat(Settings):
+    """Who sits in a seat in place of a fresh learner."""
+
+    runs: tuple[str, ...] = ()
+    seeds: tuple[Index, ...] | None = None
+    iteration: Index | None = None
+    scripts: tuple[str, ...] = ()
+    draw: Literal["episode", "seed"] = "episode"
+    learning: bool = False
+
+    @field_validator("runs", "seeds", "scripts", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        values = value if isinstance(value, list | tuple | None) else [value]
+        return values and [os.fspath(v) if isinstance(v, os.PathLike) else v for v in values]
+
+    @model_validator(mode="after")
+    def _is_taken(self) -> Self:
+        if not (self.runs or self.scripts):
+            raise ValueError("needs `runs` or `scripts`")
+        if self.learning and (len(self.runs) != 1 or self.scripts):
+            raise ValueError("an agent that goes on learning comes from one run, with no scripts")
+        return self
 
 
 class MethodSettings(Settings):
@@ -29,6 +55,10 @@ class MethodSettings(Settings):
     """ε after `epsilon_iterations`."""
     epsilon_iterations: Annotated[Rate, Field(ge=1)] = 1000.0
     """The iterations over which ε moves linearly from start to end."""
+    normalize_observations: bool = False
+    """Standardise each agent's observations by a running mean and deviation."""
+    seats: dict[Index, Seat] = Field(default_factory=dict)
+    """Trained or scripted agents, by the seat that they take; see [agents.md](agents.md)."""
 
     def unused(self) -> dict[str, str]:
         """The keys that these settings make idle, each with the reason."""

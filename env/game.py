@@ -57,10 +57,12 @@ class GameSpec:
 class View(NamedTuple):
     observation: tf.Tensor
     """[batch, agent, *observation_shape], float32."""
-    legal: tf.Tensor | None = None
+    legal: Any = None
     """[batch, agent, action], bool. None allows each agent all of its own actions."""
     scripts: Mapping[str, tf.Tensor] = {}
     """[batch, agent, action] each: the chance that a scripted player would take each action."""
+    whole: Any = ()
+    """Filled in by the rollout, for an actor that asks: `whole_state`, with an agent axis of 1."""
 
 
 class Report(NamedTuple):
@@ -68,7 +70,7 @@ class Report(NamedTuple):
 
     action: tf.Tensor
     reward: tf.Tensor
-    incentives: tf.Tensor
+    incentives: tf.Tensor  # from a wrapper, only those that it pays itself
 
 
 class Outcome(NamedTuple):

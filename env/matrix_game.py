@@ -22,6 +22,14 @@ class MatrixGame(Game):
         *n_actions, n_agents = payoffs.shape
         self.table = payoffs.reshape(-1, n_agents)
         self.strides = [math.prod(n_actions[agent + 1 :]) for agent in range(n_agents)]
+        # [last joint action, agent, action]. Tit-for-tat copies the next agent, round the table.
+        copied = np.vstack([np.roll(np.argwhere(np.ones(n_actions)), -1, axis=1), [0] * n_agents])
+        moves = {
+            "always_cooperate": 0 * copied,
+            "always_defect": 0 * copied + 1,
+            "tit_for_tat": copied,
+        }
+        self.scripts = {name: tf.one_hot(each, max(n_actions)) for name, each in moves.items()}
         optimum = float(self.table.sum(axis=1).max()) * settings.max_steps
         bar = settings.success_above
         self.spec = GameSpec(
@@ -39,7 +47,8 @@ class MatrixGame(Game):
 
     def observe(self, state: Round) -> View:
         last = tf.tile(state.last[:, None], [1, self.spec.n_agents])
-        return View(tf.one_hot(last, len(self.table) + 1))
+        scripts = {name: tf.gather(table, state.last) for name, table in self.scripts.items()}
+        return View(tf.one_hot(last, len(self.table) + 1), scripts=scripts)
 
     def step(
         self, state: Round, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor

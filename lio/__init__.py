@@ -7,7 +7,17 @@ from lio.env.importing import lazy_exports
 
 if TYPE_CHECKING:
     from lio.plot.runs import Run
+    from lio.trained.loading import load
+    from lio.trained.population import Population
     from lio.training.train import train
 
-__all__ = ["InputError", "Run", "train"]
-__getattr__ = lazy_exports(__name__, {"training.train": ["train"], "plot.runs": ["Run"]})
+__all__ = ["InputError", "Population", "Run", "load", "train"]
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "training.train": ["train"],
+        "plot.runs": ["Run"],
+        "trained.loading": ["load"],
+        "trained.population": ["Population"],
+    },
+)

@@ -10,7 +10,7 @@ from lio.env.base_settings import InputError
 from lio.plot.errors import RunError
 from lio.training.interrupts import Interrupted
 
-COMMANDS = ["train", "presets", "plot", "evaluate", "render", "compare", "reproduce"]
+COMMANDS = ["train", "presets", "plot", "evaluate", "render", "compare", "reproduce", "crossplay"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:

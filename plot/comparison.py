@@ -53,8 +53,11 @@ def comparison(
 
 def as_csv(table: pd.DataFrame) -> str:
     # A leading apostrophe keeps a spreadsheet from running a name as a formula.
-    names = [re.sub(r"^(?=[=+\-@])", "'", printable(name)) for name in table["run"]]
-    return table.assign(run=names).to_csv(index=False, float_format="%.6g", lineterminator="\n")
+    names = {
+        str(column): [re.sub(r"^(?=[=+\-@])", "'", printable(name)) for name in cells]
+        for column, cells in table.select_dtypes(exclude="number").items()
+    }
+    return table.assign(**names).to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
 
 def as_text(table: pd.DataFrame) -> str:

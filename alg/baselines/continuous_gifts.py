@@ -8,6 +8,7 @@ import tensorflow_probability as tfp
 
 from lio.alg.baselines.discrete_gifts import Gifts
 from lio.alg.baselines.independent import State
+from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import Weights, along
 from lio.alg.core.trajectory import Steps, Trajectory
@@ -73,12 +74,18 @@ class ContinuousGifts(Gifts):
     def weights(self, state: State, hyper: Hyper) -> Agents:
         return Agents(state.policy, hyper.max_incentive)
 
-    def act(self, weights: Agents, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+    def act(self, weights: Agents, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights.policy.move, view, noise, epsilon)
 
     def give(self, weights: Agents, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         _, z = self.policy.draw(weights.policy, steps)
         return along(weights.max_incentive, z) * tf.sigmoid(z) * self.incentive.payable(steps)
+
+    def models(self, state: State, agent: int) -> dict[str, keras.Model]:
+        return {
+            "policy": self.policy.network.exported(state.policy.move, agent),
+            "incentive": self.incentive.network.exported(state.policy.gift, agent),
+        }
 
     def incentive_model(self, sizes: Sizes) -> keras.Model:
         widths = self.settings.incentive_layers

@@ -3,16 +3,17 @@
 θᵢ is the probability of action 0, and giver i pays ηᵢ = (for action 0, for action 1).
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import WEIGHTS, Stream
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.method import Method, Metrics, Play
-from lio.alg.parts.policy import sample
+from lio.alg.parts.policy import choose_from
 from lio.alg.settings import ExactSettings
 from lio.env.base_settings import InputError
 from lio.env.game import GameSpec, View
@@ -66,8 +67,9 @@ class ExactLIO(Method):
     def weights(self, state: State, hyper: Hyper) -> State:
         return state
 
-    def act(self, weights: State, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
-        return sample(tf.stack([weights.policy, 1 - weights.policy], axis=-1)[:, :, None], noise)
+    def act(self, weights: State, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+        chances = tf.stack([weights.policy, 1 - weights.policy], axis=-1)[:, :, None]
+        return choose_from(chances, view.legal, noise)
 
     def give(self, weights: State, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         taken = tf.one_hot(steps.seen_action, 2) * steps.acted[..., None]

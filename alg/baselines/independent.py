@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
+from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Method, Metrics, Play
@@ -49,8 +50,14 @@ class Independent(Method):
     def weights(self, state: State, hyper: Hyper) -> Any:
         return state.policy
 
-    def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+    def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights, view, noise, epsilon)
+
+    def value(self, state: State, view: View, past: Past) -> tf.Tensor | None:
+        return self.advantage.value(state.critic, view.observation)
+
+    def models(self, state: State, agent: int) -> dict[str, keras.Model]:
+        return {"policy": self.policy.network.exported(state.policy, agent)}
 
     def policy_model(self, sizes: Sizes) -> keras.Model:
         return default_model(self.settings, sizes, self.settings.policy_layers, sizes.actions)

@@ -11,7 +11,7 @@ import tensorflow as tf
 
 # Purposes. The rollouts of one iteration take TRAINING, TRAINING + 1, ...
 WEIGHTS, EVALUATION, FRESH, TRAINING = 0, 1, 2, 16
-PROBES = 4  # added to the purpose of the evaluation that they belong to
+PROBES, PARTNERS = 4, 128  # added to the purpose that they belong to
 MAX_PER_STEP = 2**19
 
 _ROTATIONS = ((13, 15, 26, 6), (17, 29, 16, 24))

@@ -1,40 +1,21 @@
 """The one rollout: an actor plays a game, for every replica and episode at once."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from lio.alg.core.actor import Actor, Past
 from lio.alg.core.noise import Stream
 from lio.alg.core.tensors import along, scan, tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, given
 from lio.env.game import Game, View, legal_actions
 
 
-class Actor(Protocol):
-    """Acts and gives, from weights that it is handed."""
-
-    samples_gifts: bool
-    """Whether `give` needs `Steps.gift_noise`."""
-
-    def act(self, weights: Any, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
-        """Choose `[replica, agent, episode]` actions.
-
-        `view` has those leading axes; `noise` is uniform, `[replica, agent, episode, action]`;
-        `epsilon` is `[replica]`.
-        """
-
-    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        """Return `[replica, giver, recipient, episode, step]` incentives.
-
-        `steps` is one step or whole episodes; `spent` is `[replica, giver, episode]`, what each
-        has given earlier in the episode.
-        """
-
-
 class _Carry(NamedTuple):
     state: Any
     alive: tf.Tensor  # [batch]
     spent: tf.Tensor  # [replica, giver, episode]
+    past: Past
 
 
 def rollout(
@@ -43,7 +24,7 @@ def rollout(
     """Play `episodes` per replica, exploring with `epsilon` `[replica]`. No tape sees this."""
     spec, replicas = game.spec, epsilon.shape[0]
     batch, agents = replicas * episodes, spec.n_agents
-    weights = tree_map(tf.stop_gradient, weights)
+    weights = actor.begin(tree_map(tf.stop_gradient, weights), stream, episodes)
 
     def from_game(x: tf.Tensor) -> tf.Tensor:
         """[batch, agent, ...] → [replica, agent, episode, ...]"""
@@ -57,6 +38,8 @@ def rollout(
 
     def observe(state: Any) -> View:
         view = game.observe(state)
+        if actor.sees_whole_state:
+            view = view._replace(whole=game.whole_state(state)[:, None])
         return tree_map(from_game, view._replace(legal=legal_actions(spec, view)))
 
     def step(carry: _Carry, noise: tf.Tensor) -> tuple[_Carry, dict[str, Any]]:
@@ -65,7 +48,8 @@ def rollout(
 
         game_noise, action_noise, gift_noise = tf.split(noise, noise_sizes, axis=1)
         view = observe(carry.state)
-        action = actor.act(weights, view, per_agent(action_noise), epsilon)
+        choice = actor.act(weights, view, carry.past, per_agent(action_noise), epsilon)
+        action = choice.action
         record = {
             "observation": view.observation,
             "legal": view.legal,
@@ -95,16 +79,20 @@ def rollout(
             lambda new, old: tf.where(along(carry.alive, new), new, old), state, carry.state
         )
         alive = carry.alive & ~outcome.terminated
-        return _Carry(frozen, alive, carry.spent + given(incentives)), record
+        past = Past(
+            carry.past.memory if choice.memory is None else choice.memory, action, record["reward"]
+        )
+        return _Carry(frozen, alive, carry.spent + given(incentives), past), record
 
     # Row 0 is for the reset. The game's numbers come first, so every method meets the same ones.
     noise_sizes = [spec.step_noise, agents * max(spec.n_actions), agents**2 * actor.samples_gifts]
     per_step = sum(noise_sizes)
     size = max(per_step, spec.reset_noise)
     noise = tf.reshape(stream.uniform(episodes, spec.max_steps + 1, size), [-1, batch, size])
-    nothing_spent = tf.zeros([replicas, agents, episodes])
+    zeros = tf.zeros([replicas, agents, episodes])
+    no_past = Past(tf.zeros([*zeros.shape, actor.memory_size]), tf.cast(zeros, tf.int32), zeros)
     start = _Carry(
-        game.reset(noise[0, :, : spec.reset_noise]), tf.ones([batch], tf.bool), nothing_spent
+        game.reset(noise[0, :, : spec.reset_noise]), tf.ones([batch], tf.bool), zeros, no_past
     )
     end, records = scan(step, start, noise[1:, :, :per_step])
 
@@ -112,7 +100,7 @@ def rollout(
     records = tree_map(lambda x: tf.transpose(x, [1, 2, 3, 0, *range(4, x.shape.rank)]), records)
     if incentives is None:
         steps = Steps(*map(records.get, Steps._fields))
-        incentives = actor.give(weights, steps, nothing_spent)
+        incentives = actor.give(weights, steps, zeros)
     else:
         incentives = tf.transpose(incentives, [1, 2, 3, 4, 0])
     observations = tree_map(

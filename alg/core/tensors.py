@@ -1,6 +1,6 @@
 """Small tools for tensors and nests of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import tensorflow as tf
@@ -58,3 +58,24 @@ def scan(body: Callable[[T, Any], tuple[T, Any]], carry: T, inputs: tf.Tensor) -
     _, carry, arrays = tf.while_loop(lambda index, *_: index < length, advance, (0, carry, empty))
     stacked = [tf.ensure_shape(a.stack(), [length, *a.element_shape]) for a in arrays]
     return carry, tf.nest.pack_sequence_as(layout, stacked)
+
+
+def map_named(function: Callable[[str, tf.Tensor], Any], tree: Any) -> Any:
+    leaves = [function(name, leaf) for name, leaf in named(tree)]
+    return tf.nest.pack_sequence_as(tree, leaves)
+
+
+def named(tree: Any, path: str = "") -> Iterator[tuple[str, tf.Tensor]]:
+    """Leaves in the order of `tf.nest.flatten`, with paths such as `method/policy/0`."""
+    children: Any
+    if isinstance(tree, Mapping):
+        children = sorted(tree.items())
+    elif hasattr(tree, "_fields"):
+        children = tree._asdict().items()
+    elif isinstance(tree, list | tuple):
+        children = enumerate(tree)
+    else:
+        yield path.removesuffix("/"), tree
+        return
+    for key, child in children:
+        yield from named(child, f"{path}{key}/")

@@ -39,21 +39,23 @@ class Trajectory(NamedTuple):
 
     @property
     def steps(self) -> "Steps":
-        return Steps(self.observation, self.seen_action, self.acted, self.gift_noise)
+        return Steps(self.observation, self.action, self.seen_action, self.acted, self.gift_noise)
 
     @property
     def real(self) -> Report:
         """Actions, rewards and incentives in the game itself, whatever wraps it."""
         if not self.report:
             return Report(self.action, self.reward, self.incentives)
-        action, reward, incentives = self.report
-        return Report(tf.cast(action, tf.int32), reward, tf.transpose(incentives, [0, 1, 4, 2, 3]))
+        action, reward, gifts = self.report
+        incentives = self.incentives + tf.transpose(gifts, [0, 1, 4, 2, 3])
+        return Report(tf.cast(action, tf.int32), reward, incentives)
 
 
 class Steps(NamedTuple):
     """What givers know of consecutive steps. Axes are [replica, agent, episode, step, ...]."""
 
     observation: tf.Tensor
+    action: tf.Tensor  # a giver should read only its own
     seen_action: tf.Tensor
     acted: tf.Tensor
     gift_noise: Any = ()

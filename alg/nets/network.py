@@ -37,6 +37,7 @@ class Network:
         self.name = name
         n, seen = spec.n_agents, spec.seen_sizes
         padded = Sizes(spec.observation_shape, max(spec.n_actions), max(seen) * (n - 1), n)
+        self._build_another = partial(build, padded)
         # Inside this scope Keras puts off initialising, so each variable still has its initialiser.
         with keras.StatelessScope():
             self.model = build(padded)
@@ -68,6 +69,12 @@ class Network:
         else:
             outputs = stacked.vectorized(self.model, weights, batches)
         return tf.reshape(outputs, [*leading, outputs.shape[-1]])
+
+    def exported(self, weights: Weights, agent: int) -> keras.Model:
+        """A model of its own, with the first replica's weights for `agent`."""
+        model = self._build_another()
+        model.set_weights([w[0, agent] for w in weights])
+        return model
 
     def init(self, seed: tf.Tensor, agents: Sequence[int] | None = None, role: str = "") -> Weights:
         """Draw fresh weights for `[replica]` seeds with the model's own initialisers.

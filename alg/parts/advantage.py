@@ -22,6 +22,9 @@ class Advantage(Protocol):
     def fit(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         """The state after learning from `played`."""
 
+    def value(self, state: Any, observation: Any) -> tf.Tensor | None:
+        """V of `[replica, agent, ...]` observations, if there is a critic."""
+
 
 def discounted_sums(rewards: tf.Tensor, discounts: tf.Tensor) -> tf.Tensor:
     """Gₜ = rₜ + dₜ·Gₜ₊₁ along the last axis.
@@ -51,6 +54,9 @@ class Returns:
 
     def fit(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         return state
+
+    def value(self, state: Any, observation: Any) -> tf.Tensor | None:
+        return None
 
 
 class Critic(NamedTuple):
@@ -88,6 +94,9 @@ class TDError:
         """What `fit` squares."""
         targets = self.values(tree_map(tf.stop_gradient, state.target), played)
         return td_error(self.values(state.value, played), targets, played, rewards, hyper)
+
+    def value(self, state: Critic, observation: Any) -> tf.Tensor | None:
+        return self.network(state.value, observation)[..., 0]
 
     def values(self, weights: Weights, played: Trajectory) -> tf.Tensor:
         """[replica, agent, episode, step + 1]"""

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from lio.alg.core.actor import Choice
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import descend
 from lio.alg.core.tensors import Weights, along, total
@@ -35,20 +36,14 @@ class Policy:
         logits = self.network(weights, observation)
         return tf.where(legal, logits, tf.constant(_ILLEGAL_LOGIT, logits.dtype))
 
-    def probabilities(
-        self, weights: Weights, observation: tf.Tensor, legal: tf.Tensor, epsilon: tf.Tensor
-    ) -> tf.Tensor:
-        """[replica, agent, ..., action], for `[replica]` ε."""
-        greedy = tf.nn.softmax(self.logits(weights, observation, legal))
-        allowed, epsilon = tf.cast(legal, greedy.dtype), along(epsilon, greedy)
-        return (1 - epsilon) * greedy + epsilon * allowed / tf.reduce_sum(allowed, -1, True)
-
-    def act(self, weights: Weights, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
-        return sample(self.probabilities(weights, view.observation, view.legal, epsilon), noise)
+    def act(self, weights: Weights, view: View, noise: tf.Tensor, epsilon: tf.Tensor) -> Choice:
+        logits = self.logits(weights, view.observation, view.legal)
+        return Choice(sample(exploring(logits, view.legal, epsilon), noise), logits)
 
     def likelihood(self, weights: Weights, played: Trajectory, epsilon: tf.Tensor) -> Likelihood:
         """log π_ε(aₜ) and H(π_ε)."""
-        probabilities = self.probabilities(weights, played.observation, played.legal, epsilon)
+        logits = self.logits(weights, played.observation, played.legal)
+        probabilities = exploring(logits, played.legal, epsilon)
         logs = tf.math.log(probabilities + _TINY)
         entropy = -tf.reduce_sum(probabilities * logs, axis=-1)
         return Likelihood(_of_action(logs, played), entropy * played.acted)
@@ -57,6 +52,20 @@ class Policy:
         """log π(aₜ), without ε: [replica, agent, episode, step]; zero in the padding."""
         logits = self.logits(weights, played.observation, played.legal)
         return _of_action(tf.nn.log_softmax(logits), played)
+
+
+def exploring(logits: tf.Tensor, legal: tf.Tensor, epsilon: tf.Tensor) -> tf.Tensor:
+    """π_ε from `[replica, ..., action]` logits and `[replica]` ε."""
+    allowed, epsilon = tf.cast(legal, logits.dtype), along(epsilon, logits)
+    return (1 - epsilon) * tf.nn.softmax(logits) + epsilon * allowed / tf.reduce_sum(
+        allowed, -1, True
+    )
+
+
+def choose_from(chances: tf.Tensor, legal: tf.Tensor, noise: tf.Tensor) -> Choice:
+    """Act by `[..., action]` chances. If none of them is legal, act uniformly."""
+    logits = tf.where(legal, tf.math.log(chances + _TINY), _ILLEGAL_LOGIT)
+    return Choice(sample(tf.nn.softmax(logits), noise), logits)
 
 
 def sample(probabilities: tf.Tensor, noise: tf.Tensor) -> tf.Tensor:

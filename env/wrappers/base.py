@@ -28,7 +28,7 @@ class Wrapper(Game):
     ) -> tuple[Any, Outcome]:
         """Step the real game, and note what happened there before a subclass changes anything."""
         state, outcome = self.game.step(state, action, incentives, noise)
-        return state, outcome._replace(report=Report(action, outcome.reward, incentives))
+        return state, outcome._replace(report=Report(action, outcome.reward, 0 * incentives))
 
     def seen_action(self, action: tf.Tensor) -> tf.Tensor:
         return self.game.seen_action(action)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from lio.env.game import Game, Outcome, View, legal_actions, others
+from lio.env.game import Game, Outcome, Report, View, legal_actions, others
 from lio.env.wrappers.base import Wrapper, refuse_too_many
 
 
@@ -40,7 +40,9 @@ class GiftActions(Wrapper):
     ) -> tuple[Any, Outcome]:
         chosen = tf.bitwise.bitwise_and((action // self.moves)[:, :, None], self.bits) > 0
         gifts = self.amount * tf.cast(chosen, tf.float32)
-        return super().step(state, action % self.moves, gifts, noise)
+        move = action % self.moves
+        state, outcome = self.game.step(state, move, gifts, noise)
+        return state, outcome._replace(report=Report(move, outcome.reward, gifts))
 
     def seen_action(self, action: tf.Tensor) -> tf.Tensor:
         return self.game.seen_action(action % self.moves)

@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> None:
 
     output_path(arguments.out, Path("any.gif"))  # a wrong name is refused before the slow part
     saved = Saved(arguments.folder, arguments.iteration)
-    row = saved.row(arguments.seed)
+    (row,) = saved.rows([saved.seeds[0] if arguments.seed is None else arguments.seed])
     out = output_path(arguments.out, saved.path / f"seed_{saved.seeds[row]}.gif")
     from lio.plot.animation import write_gif
     from lio.trained.filming import film

@@ -123,8 +123,10 @@ def _assign(sections: Sections, key: str, value: Any) -> None:
     section, *path = key.split(".")
     if section not in SECTIONS or not path:
         raise InputError(f"{key!r}: a setting begins with run., env. or alg., as in run.seeds=5")
-    table = sections[section]
+    table: dict[Any, Any] = sections[section]
     for name in path[:-1]:
+        if name.isdecimal() and int(name) in table:  # a seat that a file numbered
+            table[name] = table.pop(int(name))
         inner = table.get(name)
         table[name] = dict(inner) if isinstance(inner, Mapping) else {}
         table = table[name]

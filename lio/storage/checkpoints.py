@@ -21,6 +21,17 @@ class Checkpoints:
     def iterations(self) -> list[int]:
         return sorted(int(p.stem) for p in self.folder.glob("*.npz") if p.stem.isdecimal())
 
+    def chosen(self, iteration: int | None) -> int:
+        """`iteration` if it has a checkpoint; for None, the latest."""
+        known = self.iterations()
+        if not known:
+            raise InputError(f"{self.folder.parent} has no checkpoint")
+        if iteration is not None and iteration not in known:
+            raise InputError(
+                f"{self.folder.parent} has no checkpoint at iteration {iteration}, only {known}"
+            )
+        return known[-1] if iteration is None else iteration
+
     def path(self, iteration: int) -> Path:
         return self.folder / f"{iteration:09d}.npz"
 

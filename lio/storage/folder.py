@@ -162,10 +162,9 @@ class RunFolder:
             saved = (self.saved or {}).get(section, {})
             fields = type(getattr(config, section)).model_fields
             for key, new in values.items():
-                if (
-                    key not in saved
-                    and getattr(getattr(config, section), key) == fields[key].default
-                ):
+                if key not in saved and getattr(getattr(config, section), key) == fields[
+                    key
+                ].get_default(call_default_factory=True):
                     continue  # a setting newer than the run
                 name, old = f"{section}.{key}", saved.get(key)
                 longer = name == "run.iterations" and isinstance(old, int) and new > old

@@ -8,7 +8,6 @@ import tensorflow as tf
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.core.rollout import rollout
 from lio.config.build import build_game
-from lio.env.base_settings import InputError
 from lio.env.game import Game, Outcome
 from lio.env.wrappers.base import Wrapper
 from lio.plot.animation import MAX_FRAMES, Episode
@@ -18,8 +17,6 @@ from lio.trained.saved import Saved
 def film(saved: Saved, row: int, number: int = 0) -> Episode:
     """Episode `number` of those that `lio evaluate` plays, up to MAX_FRAMES steps of it."""
     seed = saved.seeds[row]
-    if saved.diverged_at(row):
-        raise InputError(f"seed {seed} went non-finite at iteration {saved.diverged_at(row):,}")
     camera = _Camera(build_game(saved.config))
     game = saved.method.wrap(camera, saved.method.settings)
     stream = Stream(tf.constant([seed]), tf.constant([0]), FRESH, number)

@@ -1,62 +1,131 @@
 """A run's game, method and weights, restored from a checkpoint."""
 
 import os
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lio.config.resolve import resolve
+from lio.config.settings import Config
 from lio.env.base_settings import InputError
-from lio.storage.checkpoints import Checkpoints
+from lio.storage.checkpoints import Arrays, Checkpoints
 from lio.storage.folder import saved_config
 from lio.training import runtime
 
+if TYPE_CHECKING:
+    from lio.alg.core.actor import Actor
+    from lio.alg.method import Method
+    from lio.env.game import Game
+    from lio.training.program import Shard
+
+Rows = Sequence[int] | np.ndarray
+
 
 class Saved:
-    """Imports the factories that the run's config names."""
+    """Imports the factories that the run's config names, and TensorFlow when first needed."""
 
     def __init__(self, run: str | os.PathLike[str], iteration: int | None = None) -> None:
         self.path = Path(run)
         config_file = saved_config(self.path)
         checkpoints = Checkpoints(self.path)
-        known = checkpoints.iterations()
-        if not known:
-            raise InputError(f"{self.path} has no checkpoint")
-        self.iteration = known[-1] if iteration is None else iteration
-        if self.iteration not in known:
-            raise InputError(
-                f"{self.path} has no checkpoint at iteration {iteration}, only {known}"
-            )
+        self.iteration = checkpoints.chosen(iteration)
         self.arrays = checkpoints.load(self.iteration)
         self.seeds: list[int] = self.arrays["seed"].tolist()
-
         runtime.prepare()
         self.config = resolve(config_file, {"run.device": "auto", "run.threads": None})
-        self.device = runtime.start(self.config.run)
-        from lio.config.build import build
-
-        self.game, self.method = build(self.config)
         self._initializers: dict[int, Any] = {}
 
-    def row(self, seed: int | None) -> int:
-        """Where `seed` stands in the checkpoint; None is the first."""
-        if seed is not None and seed not in self.seeds:
-            first, last = self.seeds[0], self.seeds[-1]
-            raise InputError(f"{self.path} has no seed {seed}; its seeds are {first} to {last}")
-        return 0 if seed is None else self.seeds.index(seed)
+    @cached_property
+    def device(self) -> runtime.Device:
+        return runtime.start(self.config.run)
 
-    def diverged_at(self, row: int) -> int:
-        return int(self.arrays["diverged_at"][row])
+    @cached_property
+    def _built(self) -> tuple["Game", "Method"]:
+        _ = self.device
+        from lio.trained.seating import build_seated
 
-    def weights(self, rows: Sequence[int] | np.ndarray) -> Any:
-        """What the method plays with, a replica per row."""
-        from lio.alg.core.hyper import Hyper
+        return build_seated(self.config)
+
+    @property
+    def game(self) -> "Game":
+        """As the method met it."""
+        return self._built[0]
+
+    @property
+    def method(self) -> "Method":
+        return self._built[1]
+
+    @cached_property
+    def real_game(self) -> "Game":
+        _ = self.device
+        from lio.config.build import build_game
+
+        return build_game(self.config)
+
+    @cached_property
+    def player(self) -> "Actor":
+        """The method as a player of the real game."""
+        game, method = self._built
+        from lio.alg.players.unwrapped import player
+
+        return player(method, game)
+
+    def rows(self, seeds: Sequence[int] | None = None) -> list[int]:
+        """Where `seeds` stand in the checkpoint. None is all that have stayed finite."""
+        rows = []
+        for seed in self.seeds if seeds is None else seeds:
+            if not (isinstance(seed, int | np.integer) and self.seeds[0] <= seed <= self.seeds[-1]):
+                first, last = self.seeds[0], self.seeds[-1]
+                raise InputError(
+                    f"{self.path} has no seed {seed!r}; its seeds are {first} to {last}"
+                )
+            row = int(seed - self.seeds[0])
+            if at := self.arrays["diverged_at"][row]:
+                message = f"seed {seed} of {self.path} went non-finite at iteration {at:,}"
+                if seeds is not None:
+                    raise InputError(message)
+                warnings.warn(f"{message}, and is left out", stacklevel=2)
+            else:
+                rows.append(row)
+        if not rows:
+            raise InputError(f"no seed of {self.path} is left to use")
+        return rows
+
+    def method_arrays(self, rows: Rows) -> Arrays:
+        """The learners' state by path."""
+        prefix = "method/inner/" if self.config.alg.seats else "method/"
+        return {
+            k.removeprefix(prefix): x[rows] for k, x in self.arrays.items() if k.startswith(prefix)
+        }
+
+    def shard(self, rows: Rows) -> "Shard":
+        method = self.method
         from lio.training import state
 
         if len(rows) not in self._initializers:
-            self._initializers[len(rows)] = state.initializer(self.method, len(rows))
+            self._initializers[len(rows)] = state.initializer(method, len(rows))
         fresh = self._initializers[len(rows)](self.arrays["seed"][rows])
-        shard = state.restored(fresh, self.arrays, np.asarray(rows))
+        return state.restored(fresh, self.arrays, np.asarray(rows))
+
+    def weights(self, rows: Rows) -> Any:
+        """What the method plays with, a replica per row."""
+        shard = self.shard(rows)
+        from lio.alg.core.hyper import Hyper
+
         return self.method.weights(shard.method, Hyper(shard.numbers, shard.iteration))
+
+
+def refuse_other_games(configs: Mapping[str, Config]) -> None:
+    """`configs` are by name. The bar for success is no part of a game's rules."""
+    (first, rules), *rest = ((name, config.as_dict()["env"]) for name, config in configs.items())
+    for name, others in rest:
+        for key in (key for key in rules | others if key != "success_above"):
+            if rules.get(key) != others.get(key):
+                raise InputError(
+                    f"{first} and {name} are of different games: "
+                    f"env.{key} is {rules.get(key)!r} in one and {others.get(key)!r} in the other"
+                )

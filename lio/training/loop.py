@@ -9,12 +9,12 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
-from lio.config.build import build
 from lio.config.settings import Config
 from lio.env.base_settings import InputError
 from lio.storage import provenance
 from lio.storage.folder import RunFolder
 from lio.storage.metrics_file import MetricsFile
+from lio.trained.seating import build_seated
 from lio.training import compile_cache, rows, sizing, state
 from lio.training.interrupts import Interrupted, deferred_signals
 from lio.training.program import Program, Shard
@@ -37,7 +37,7 @@ class Training:
     def __init__(self, config: Config, folder: RunFolder, device: Device, progress: Progress):
         """Build everything, and restore the last checkpoint. Nothing is written until all fits."""
         self.folder, self.device, self.progress = folder, device, progress
-        game, method = build(config)
+        game, method = build_seated(config)
         size = sizing.shard_size(config, game.spec, device)
         config = config.updated("run", shard_size=config.run.shard_size or size)
         self.run = run = config.run

@@ -1,12 +1,13 @@
 """Shards to and from the named arrays of a checkpoint, whose first axis is the seed."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.hyper import numbers_of
+from lio.alg.core.tensors import map_named, named
 from lio.alg.method import Method
 from lio.env.base_settings import InputError
 from lio.storage.checkpoints import Arrays
@@ -60,24 +61,3 @@ def restored(like: Shard, arrays: Arrays, rows: np.ndarray) -> Shard:
 
     shard: Shard = map_named(find, like)
     return shard
-
-
-def map_named(function: Callable[[str, tf.Tensor], Any], tree: Any) -> Any:
-    leaves = [function(name, leaf) for name, leaf in named(tree)]
-    return tf.nest.pack_sequence_as(tree, leaves)
-
-
-def named(tree: Any, path: str = "") -> Iterator[tuple[str, tf.Tensor]]:
-    """Leaves in the order of `tf.nest.flatten`, with paths such as `method/policy/0`."""
-    children: Any
-    if isinstance(tree, Mapping):
-        children = sorted(tree.items())
-    elif hasattr(tree, "_fields"):
-        children = tree._asdict().items()
-    elif isinstance(tree, list | tuple):
-        children = enumerate(tree)
-    else:
-        yield path.removesuffix("/"), tree
-        return
-    for key, child in children:
-        yield from named(child, f"{path}{key}/")

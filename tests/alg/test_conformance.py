@@ -2,7 +2,7 @@ import pytest
 import tensorflow as tf
 
 import lio
-from lio.alg import Method
+from lio.alg import Choice, Method
 from tests.helpers import built
 
 
@@ -15,8 +15,8 @@ class Counter(Method):
     def weights(self, state, hyper):
         return ()
 
-    def act(self, weights, view, noise, epsilon):
-        return tf.argmax(noise, axis=-1, output_type=tf.int32)
+    def act(self, weights, view, past, noise, epsilon):
+        return Choice(tf.argmax(noise, axis=-1, output_type=tf.int32), 0 * noise)
 
     def update(self, state, first, play, hyper):
         return {"total": state["total"] + self.gain(state, first)}, {}

@@ -10,7 +10,7 @@ from lio.alg.core.measures import equality
 from lio.alg.core.optimizers import Adam
 from lio.alg.parts import cost, schedules
 from lio.alg.parts.advantage import Returns, discounted_sums, td_error
-from lio.alg.parts.policy import sample
+from lio.alg.parts.policy import exploring, sample
 from tests.helpers import built, episode, hyper_for
 
 HALF = hyper_for(LIOSettings(gamma=0.5))
@@ -92,9 +92,8 @@ def test_exploration_covers_only_legal_actions():
     weights = [tf.zeros_like(w) for w in method.init(tf.constant([0])).policy]
     weights[-1] += np.log([3, 100, 1], dtype=np.float32)
     legal = tf.constant([[[[True, False, True]]] * 2])
-    chances = method.policy.probabilities(
-        weights, tf.zeros([1, 2, 1, 7]), legal, tf.constant([0.2])
-    )
+    logits = method.policy.logits(weights, tf.zeros([1, 2, 1, 7]), legal)
+    chances = exploring(logits, legal, tf.constant([0.2]))
     np.testing.assert_allclose(chances[0, 0, 0], [0.7, 0, 0.3], rtol=1e-6)
 
     noise = np.random.default_rng(0).uniform(size=(20_000, 3)).astype(np.float32)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from lio.alg.core.actor import Actor, Choice
 from lio.alg.core.measures import measure
 from lio.alg.core.noise import EVALUATION, Stream
 from lio.alg.evaluation import evaluate
@@ -9,18 +10,16 @@ from lio.env.escape_room import DOOR, LEVER, START
 from tests.helpers import assert_close, built, compiled, fresh_weights, play
 
 
-class Script:
+class Script(Actor):
     """Plays `actions[step][agent]`, over and over. Each giver pays `wage[the other's action]`."""
-
-    samples_gifts = False
 
     def __init__(self, actions, wage):
         self.actions, self.wage, self.step = actions, np.float32(wage), 0
 
-    def act(self, weights, view, noise, epsilon):
+    def act(self, weights, view, past, noise, epsilon):
         action = self.actions[self.step % len(self.actions)]
         self.step += 1
-        return tf.broadcast_to(tf.constant(action)[:, None], noise.shape[:3])
+        return Choice(tf.broadcast_to(tf.constant(action)[:, None], noise.shape[:3]), noise)
 
     def give(self, weights, steps, spent):
         wages = tf.gather(self.wage, steps.seen_action) * steps.acted

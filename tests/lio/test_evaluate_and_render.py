@@ -33,7 +33,7 @@ def test_evaluate_agrees_with_the_last_evaluation_on_other_episodes(small_run, t
 
 def test_a_film_is_an_episode_of_the_evaluation(small_run):
     saved = Saved(small_run, iteration=200)
-    table, episode = evaluation_table(saved, episodes=1), film(saved, saved.row(3))
+    table, episode = evaluation_table(saved, episodes=1), film(saved, 3)
     assert episode.rewards.sum(axis=0).tolist() == table.loc[3, ["return_0", "return_1"]].tolist()
     assert episode.incentives[:, 0, 1].sum() == pytest.approx(table["given_0"][3], rel=1e-5)
 

@@ -1,0 +1,74 @@
+"""What plays a game. Methods, scripts and populations are all actors."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from lio.alg.core.noise import Stream
+from lio.alg.core.trajectory import Steps
+from lio.env.game import View
+
+
+class Past(NamedTuple):
+    """[replica, agent, episode, ...] each, and all zero on an episode's first step."""
+
+    memory: tf.Tensor  # [..., memory_size]
+    action: tf.Tensor
+    reward: tf.Tensor
+
+
+class Choice(NamedTuple):
+    action: tf.Tensor  # [replica, agent, episode]
+    logits: tf.Tensor  # [..., action], of the policy without ε
+    memory: tf.Tensor | None = None  # None leaves it as it was
+
+
+class Actor(ABC):
+    """Acts and gives, from weights that it is handed. Noise of 0.5 throughout makes it greedy."""
+
+    memory_size = 0
+    """How many numbers each agent carries from step to step."""
+    samples_gifts = False
+    """Whether `give` needs `Steps.gift_noise`."""
+    sees_whole_state = False
+    """Whether `act` needs `View.whole`."""
+
+    def begin(self, weights: Any, stream: Stream, episodes: int) -> Any:
+        """The weights for one rollout, with anything drawn that is fixed for an episode."""
+        return weights
+
+    @abstractmethod
+    def act(
+        self, weights: Any, view: View, past: Past, noise: tf.Tensor, epsilon: tf.Tensor
+    ) -> Choice:
+        """`view` leads with `[replica, agent, episode]`, and `epsilon` is `[replica]`.
+
+        `noise` is uniform, `[replica, agent, episode, action]`.
+        """
+
+    def act_within(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+        """`act`, where the memory is as wide as some other actor needs."""
+        own = past._replace(memory=past.memory[..., : self.memory_size])
+        choice = self.act(weights, view, own, noise, epsilon)
+        memory = own.memory if choice.memory is None else choice.memory
+        return choice._replace(memory=tf.concat([memory, past.memory[..., self.memory_size :]], -1))
+
+    def needs_what(self, *actors: "Actor") -> None:
+        """Ask of the rollout whatever any of `actors` needs."""
+        self.memory_size = max(actor.memory_size for actor in actors)
+        self.samples_gifts = any(actor.samples_gifts for actor in actors)
+        self.sees_whole_state = any(actor.sees_whole_state for actor in actors)
+
+    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        """Return `[replica, giver, recipient, episode, step]` incentives; by default none.
+
+        `steps` is one step or whole episodes; `spent` is `[replica, giver, episode]`, what each
+        has given earlier in the episode.
+        """
+        replicas, agents, *rest = steps.acted.shape
+        return tf.zeros([replicas, agents, agents, *rest])
+
+    def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
+        """V as `[replica, agent, episode]`, from a method's whole state, if it has a critic."""
+        return None

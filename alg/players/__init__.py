@@ -1,0 +1,1 @@
+"""Actors made of trained agents: unwrapped baselines, scripts and populations."""

@@ -1,0 +1,146 @@
+"""`alg.seats`: fresh learners beside agents that are already trained."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.around import Around
+from lio.alg.core.actor import Choice, Past
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.noise import PARTNERS, Stream
+from lio.alg.core.tensors import along, map_named, tree_map
+from lio.alg.core.trajectory import Steps, Trajectory, received
+from lio.alg.method import Method, Metrics, Play
+from lio.alg.players.population import Mixture
+from lio.env.base_settings import InputError
+from lio.env.game import View
+
+# The parts of a state that a learning agent brings along. Its optimisers start afresh.
+_BROUGHT = ("policy/", "incentive/", "critic/value/", "critic/target/", "statistics/")
+
+
+class Frozen(NamedTuple):
+    members: Mixture
+    each_episode: bool  # or else seed s always meets member s, counted round
+
+
+class Table(NamedTuple):
+    inner: Any
+    seed: tf.Tensor  # [replica]
+    partners: Any = ()  # by seat, during a rollout: a member's weights per replica and episode
+
+
+class Seated(Around):
+    """The inner method must not give from frozen seats: its agents there neither play nor learn."""
+
+    def __init__(
+        self, inner: Method, frozen: Mapping[int, Frozen], learning: Mapping[int, Mapping[str, Any]]
+    ) -> None:
+        """`learning` has, by seat, saved states as `[member, agent, ...]` arrays by path."""
+        super().__init__(inner)
+        self.frozen, self.learning = frozen, learning
+        self.needs_what(inner, *(seat.members for seat in frozen.values()))
+        self.is_frozen = tf.constant(np.isin([range(inner.spec.n_agents)], list(frozen)))
+
+    def init(self, seed: tf.Tensor) -> Table:
+        def with_saved(path: str, fresh: tf.Tensor) -> tf.Tensor:
+            if not path.removeprefix("inner/").startswith(_BROUGHT):
+                return fresh
+            for seat, arrays in self.learning.items():
+                if path not in arrays or arrays[path].shape[1:] != tuple(fresh.shape[1:]):
+                    raise InputError(
+                        f"alg.seats.{seat}: to go on learning, an agent needs this run's method "
+                        f"and layer sizes, but its {path} is not of shape {fresh.shape[2:]}"
+                    )
+                saved = tf.gather(arrays[path], seed % len(arrays[path]))
+                fresh = tf.where(self._only(seat, fresh), saved, fresh)
+            return fresh
+
+        return Table(map_named(with_saved, self.inner.init(seed)), seed)
+
+    def update(
+        self, state: Table, first: Trajectory, play: Play, hyper: Hyper
+    ) -> tuple[Table, Metrics]:
+        def forced(played: Trajectory) -> Trajectory:
+            """An agent with one legal action learns nothing, and nobody can shape it."""
+            taken = tf.one_hot(played.action, played.legal.shape[-1]) > 0
+            return played._replace(
+                legal=tf.where(along(self.is_frozen, taken), taken, played.legal)
+            )
+
+        # To the learners, a frozen agent's gifts are part of the world.
+        gifts = tf.where(along(self.is_frozen, first.incentives), first.incentives, 0)
+        first = first._replace(
+            reward=first.reward + received(gifts), incentives=first.incentives - gifts
+        )
+        inner, metrics = self.inner.update(
+            state.inner,
+            forced(first),
+            lambda weights: forced(play(Table(weights, state.seed))),
+            hyper,
+        )
+        return Table(inner, state.seed), metrics
+
+    def weights(self, state: Table, hyper: Hyper) -> Table:
+        return Table(self.inner.weights(state.inner, hyper), state.seed)
+
+    def begin(self, weights: Table, stream: Stream, episodes: int) -> Table:
+        draws = stream._replace(purpose=stream.purpose + PARTNERS)
+        noise = draws.uniform(episodes, 1, self.spec.n_agents)[0]
+        partners = {}
+        for seat, (members, each_episode) in self.frozen.items():
+            drawn = tf.cast(noise[..., seat] * members.size, tf.int32)
+            fixed = tf.tile(weights.seed[:, None], [1, episodes])
+            chosen = (drawn if each_episode else fixed) % members.size
+            partners[seat] = members.gather(tf.reshape(chosen, [-1]))
+        return Table(self.inner.begin(weights.inner, stream, episodes), weights.seed, partners)
+
+    def act(self, weights: Table, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+        choice = self.inner.act_within(weights.inner, view, past, noise, epsilon)
+        apart = tree_map(_episodes_apart, (view, past, noise))
+        for seat, partner in self._partners(weights, noise).items():  # they play without ε
+            theirs = self.frozen[seat].members.act_within(
+                partner, *apart, tf.zeros(apart[2].shape[:1])
+            )
+            choice = tree_map(lambda a, b, k=seat: self._seated(k, a, b, 2), theirs, choice)
+        return choice
+
+    def give(self, weights: Table, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        incentives = self.inner.give(weights.inner, steps, spent)
+        for seat, partner in self._partners(weights, spent).items():
+            theirs = self.frozen[seat].members.give(
+                partner, *tree_map(_episodes_apart, (steps, spent))
+            )
+            incentives = self._seated(seat, theirs, incentives, 3)
+        return incentives
+
+    def models(self, state: Any, agent: int) -> dict[str, Any]:
+        return {} if agent in self.frozen else super().models(state, agent)
+
+    def _partners(self, weights: Table, like: tf.Tensor) -> dict[int, Any]:
+        """Outside a rollout nothing is drawn, and a seat has its seed's member."""
+        if weights.partners:
+            return dict(weights.partners)
+        seeds = tf.repeat(weights.seed, like.shape[2])
+        return {
+            k: seat.members.gather(seeds % seat.members.size) for k, seat in self.frozen.items()
+        }
+
+    def _seated(self, seat: int, theirs: tf.Tensor, ours: tf.Tensor, axis: int) -> tf.Tensor:
+        """Put `theirs`, which has a replica per episode, in `seat`. `axis` is that of episodes."""
+        theirs = tf.squeeze(theirs, axis)
+        theirs = tf.reshape(theirs, [ours.shape[0], ours.shape[axis], *theirs.shape[1:]])
+        theirs = tf.experimental.numpy.moveaxis(theirs, 1, axis)
+        return tf.where(self._only(seat, ours), theirs, ours)
+
+    def _only(self, seat: int, like: tf.Tensor) -> tf.Tensor:
+        return along(tf.constant(np.arange(self.spec.n_agents)[None] == seat), like)
+
+
+def _episodes_apart(x: tf.Tensor) -> tf.Tensor:
+    """[replica, agent, episode, ...] → [replica · episode, agent, 1, ...]"""
+    replicas, agents, episodes, *rest = x.shape
+    x = tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])
+    return tf.reshape(x, [replicas * episodes, agents, 1, *rest])

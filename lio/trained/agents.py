@@ -1,0 +1,257 @@
+"""One seed's trained agents, with NumPy in and out."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.tensors import tree_map
+from lio.alg.core.trajectory import Steps
+from lio.alg.normalized import Normalized
+from lio.env.base_settings import InputError
+from lio.trained import inputs
+from lio.trained.deciding import Bucketed, decide, with_game_state
+from lio.trained.saved import Saved
+
+_SIZES = (1, 16, 256, 4096)
+
+
+class Agents:
+    """What `lio.load` returns. Agents are numbered from 0; docs/agents.md has the arguments."""
+
+    def __init__(self, saved: Saved, row: int, update_normalization: bool = False) -> None:
+        self._saved, self._row, self._player = saved, row, saved.player
+        self.game, self.seed, self.iteration = saved.real_game, saved.seeds[row], saved.iteration
+        self._state, self._weights = saved.shard([row]).method, saved.weights([row])
+        self._statistics = None
+        if update_normalization:
+            if not isinstance(saved.method, Normalized) or self._player.sees_whole_state:
+                raise InputError("these agents do not normalise their own observations")
+            self._statistics = tree_map(tf.Variable, self._state.statistics)
+        self._rng = np.random.default_rng()
+        self._decide = Bucketed(self._decisions, _SIZES)
+        self._give = Bucketed(self._incentives, _SIZES)
+
+    def get_initial_state(self) -> np.ndarray:
+        """An agent's recurrent state at the start of an episode; empty if it has none."""
+        return np.zeros(self._player.memory_size, np.float32)
+
+    def compute_single_action(
+        self,
+        obs: Any,
+        agent: int = 0,
+        *,
+        explore: bool = True,
+        seed: int | None = None,
+        full_fetch: bool = False,
+        game_state: Any = None,
+        **optional: Any,
+    ) -> Any:
+        """`compute_actions` for one observation. Its other arguments have no batch axis here."""
+        rows: dict[str, Any] = {name: [x] for name, x in optional.items() if x is not None}
+        result = self.compute_actions(
+            [obs],
+            agent,
+            explore=explore,
+            seed=seed,
+            full_fetch=full_fetch,
+            game_state=game_state,
+            **rows,
+        )
+        if not isinstance(result, tuple):
+            return int(result[0])
+        action, state, extras = result
+        return int(action[0]), state[0], {name: x[0] for name, x in extras.items()}
+
+    def compute_actions(
+        self,
+        batch: Any,
+        agent: Any = 0,
+        *,
+        policy_mapping_fn: Callable[[Any], int] | None = None,
+        explore: bool = True,
+        seed: int | None = None,
+        action_mask: Any = None,
+        state: Any = None,
+        ended: Any = None,
+        prev_action: Any = None,
+        prev_reward: Any = None,
+        game_state: Any = None,
+        full_fetch: bool = False,
+    ) -> Any:
+        """Actions in the shape of `batch`: a list, an array or `{env_id: {agent_id: obs}}`.
+
+        With `state` or `full_fetch`, returns `(actions, next states, extras)`.
+        """
+        optional = {
+            "action_mask": action_mask,
+            "state": state,
+            "ended": ended,
+            "prev_action": prev_action,
+            "prev_reward": prev_reward,
+        }
+        layout = _Layout(batch)
+        if isinstance(batch, Mapping):
+            agent = [(policy_mapping_fn or _itself)(path[-1]) for path in layout.paths]
+        rows = inputs.batch_of(
+            self.game.spec,
+            self._player.memory_size,
+            layout.flat(batch, "batch"),
+            agent,
+            self._generator(seed),
+            explore,
+            **{name: layout.flat(x, name) for name, x in optional.items() if x is not None},
+        )
+        if self._player.memory_size and state is None:
+            raise InputError(
+                "these agents are recurrent: pass state=, at first get_initial_state()"
+            )
+        rows = with_game_state(rows, self.game, game_state, self._player.sees_whole_state)
+        if self._statistics is not None:
+            self._learn_statistics(rows)
+
+        results = self._decide(rows)
+        actions, states = layout.like(results.pop("action")), layout.like(results.pop("state"))
+        if state is None and not full_fetch:
+            return actions
+        return actions, states, {name: layout.like(x) for name, x in results.items()}
+
+    def compute_incentives(
+        self,
+        obs: Any,
+        actions: Any,
+        *,
+        spent: Any = None,
+        explore: bool = True,
+        action_noise: float = 0.0,
+        seed: int | None = None,
+    ) -> np.ndarray:
+        """Who pays whom: `[giver, recipient]`, from every agent's observation and action.
+
+        With `[game, agent]` actions, and observations to match, the result has a `game` axis too.
+        """
+        spec, rng = self.game.spec, self._generator(seed)
+        n = spec.n_agents
+        obs, actions = (_in_agent_order(x, n) for x in (obs, actions))
+        single = np.ndim(actions) == 1
+        obs, actions = ([obs], np.array([actions])) if single else (obs, np.asarray(actions))
+        if actions.shape[1:] != (n,) or any(len(each) != n for each in obs):
+            raise InputError(f"give an observation and an action for each of the {n} agents")
+        agent = np.tile(np.arange(n), len(actions))
+        shapes = list(map(tuple, spec.observation_shapes))
+        seen = inputs.padded_rows([x for each in obs for x in each], "obs", agent, shapes)
+        taken = inputs.indices(
+            actions.ravel(), "an action", len(agent), np.array(spec.n_actions)[agent]
+        )
+        spent = np.zeros(actions.shape) if spent is None else [spent] if single else spent
+        rows = (
+            seen.reshape(*actions.shape, *seen.shape[1:]),
+            taken.reshape(actions.shape),
+            inputs.uniform(rng, explore, *actions.shape, n),
+            inputs.numbers(spent, "spent", actions.shape),
+        )
+        incentives = self._give(rows)["incentives"]
+        if action_noise:
+            settings = self._saved.config.alg
+            if not (action_noise > 0 and hasattr(settings, "max_incentive")):
+                raise InputError("action_noise must be positive, and these agents must be givers")
+            givers = getattr(settings, "givers", None)
+            may_pay = (1 - np.eye(n)) * np.isin(range(n), range(n) if givers is None else givers)[
+                :, None
+            ]
+            incentives += may_pay * rng.normal(0, action_noise, incentives.shape)
+            incentives = np.clip(incentives, 0, settings.max_incentive)
+        result: np.ndarray = incentives[0] if single else incentives
+        return result
+
+    def policy_model(self, agent: int = 0) -> keras.Model:
+        """observation → logits, as a Keras model of its own."""
+        return self._model("policy", agent)
+
+    def incentive_model(self, agent: int = 0) -> keras.Model:
+        """[observation, the others' one-hot seen actions] → a logit per recipient."""
+        return self._model("incentive", agent)
+
+    def _model(self, name: str, agent: int) -> keras.Model:
+        learners = self._saved.method.spec.n_agents
+        agent = int(inputs.indices(agent, "agent", 1, learners)[0])
+        models = self._saved.method.models(self._current(self._state), agent)
+        if name not in models:
+            raise InputError(f"agent {agent} of {self._saved.path} has no {name} network")
+        return models[name]
+
+    def _generator(self, seed: int | None) -> np.random.Generator:
+        return self._rng if seed is None else np.random.default_rng(seed)
+
+    def _current(self, holder: Any) -> Any:
+        if self._statistics is None:
+            return holder
+        return holder._replace(statistics=tree_map(tf.convert_to_tensor, self._statistics))
+
+    def _learn_statistics(self, rows: inputs.Batch) -> None:
+        own = tf.one_hot(rows.agent, self.game.spec.n_agents, axis=0)[None, :, :, None]
+        seen = tf.constant(rows.observation)[None, None, :, None]
+        updated = self._current(self._state).statistics.updated(seen, own)
+        tree_map(lambda variable, value: variable.assign(value), self._statistics, updated)
+
+    def _decisions(self, rows: inputs.Batch) -> dict[str, tf.Tensor]:
+        weights, state = self._current(self._weights), self._current(self._state)
+        return decide(self.game, self._player, weights, rows, by_replica=False, state=state)
+
+    def _incentives(self, rows: tuple[tf.Tensor, ...]) -> dict[str, tf.Tensor]:
+        def as_step(x: tf.Tensor) -> tf.Tensor:
+            return tf.transpose(x, [1, 0, *range(2, x.shape.rank)])[None, :, :, None]
+
+        observation, action, noise, spent = rows
+        acted = tf.ones(action.shape)
+        steps = tree_map(
+            as_step, Steps(observation, action, self.game.seen_action(action), acted, noise)
+        )
+        incentives = self._player.give(self._current(self._weights), steps, as_step(spent)[..., 0])
+        return {"incentives": tf.transpose(incentives[0, ..., 0], [2, 0, 1])}
+
+
+class _Layout:
+    """How a batch was laid out, so that other arguments and the answers can match it."""
+
+    def __init__(self, batch: Any) -> None:
+        self.batch = batch
+        self.paths: list[tuple[Hashable, Hashable]] = []
+        if isinstance(batch, Mapping):
+            if not all(isinstance(each, Mapping) for each in batch.values()):
+                raise InputError("a dict batch must be nested, as {env_id: {agent_id: obs}}")
+            self.paths = [(env, agent) for env, each in batch.items() for agent in each]
+        elif not isinstance(batch, list | tuple) and not np.ndim(batch):
+            raise InputError("a batch must be a list, an array or {env_id: {agent_id: obs}}")
+
+    def flat(self, values: Any, name: str) -> Any:
+        if not isinstance(self.batch, Mapping):
+            return values
+        try:
+            if name == "ended":  # by environment
+                return [values[env] for env, _ in self.paths]
+            return [values[env][agent] for env, agent in self.paths]
+        except (KeyError, TypeError, IndexError):
+            raise InputError(f"{name} must have the same keys as the batch") from None
+
+    def like(self, rows: np.ndarray) -> Any:
+        if not isinstance(self.batch, Mapping | list | tuple):
+            return rows
+        each = iter(rows.tolist() if rows.ndim == 1 else rows)
+        if isinstance(self.batch, Mapping):
+            return {env: {agent: next(each) for agent in own} for env, own in self.batch.items()}
+        return list(each)
+
+
+def _itself(agent_id: Any) -> Any:
+    return agent_id
+
+
+def _in_agent_order(values: Any, n: int) -> Any:
+    if not isinstance(values, Mapping):
+        return values
+    if set(values) != set(range(n)):
+        raise InputError(f"expected the agents 0 to {n - 1}, not {list(values)}")
+    return [values[agent] for agent in range(n)]

@@ -1,0 +1,111 @@
+"""Compiled calls on batches of any size."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.actor import Actor, Past
+from lio.alg.core.tensors import tree_map
+from lio.env.base_settings import InputError
+from lio.env.game import Game, View
+from lio.trained.inputs import Batch
+
+
+class Bucketed:
+    """Pads a batch to one of a few sizes, so that only those are ever compiled."""
+
+    def __init__(self, function: Callable[[Any], Any], sizes: tuple[int, ...]) -> None:
+        """`function` takes a nest of tensors and returns one; all lead with the batch's rows."""
+        self.function, self.sizes = function, sizes
+        self.programs: dict[tuple[int, int], Any] = {}
+
+    def __call__(self, inputs: Any) -> Any:
+        leaves = tf.nest.flatten(inputs)
+        rows, parts = len(leaves[0]), []
+        for start in range(0, max(rows, 1), self.sizes[-1]):
+            count = min(rows - start, self.sizes[-1])
+            size = next(size for size in self.sizes if size >= count)
+            part = [x[start : start + count] for x in leaves]
+            if count < size:
+                part = [
+                    np.concatenate([x, np.zeros((size - count, *x.shape[1:]), x.dtype)])
+                    for x in part
+                ]
+            outputs = self._program(inputs, part)(*part)
+            parts.append({name: x.numpy()[:count] for name, x in outputs.items()})
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def _program(self, layout: Any, leaves: list[np.ndarray]) -> Any:
+        key = len(leaves[0]), len(leaves)  # optional inputs add leaves
+        if key not in self.programs:
+            self.programs[key] = tf.function(
+                lambda *flat: self.function(tf.nest.pack_sequence_as(layout, flat)),
+                jit_compile=True,
+                autograph=False,
+            ).get_concrete_function(*(tf.TensorSpec(x.shape, x.dtype) for x in leaves))
+        return self.programs[key]
+
+
+def with_game_state(batch: Batch, game: Game, game_state: Any, needed: bool) -> Batch:
+    if not needed:
+        return batch
+    if game_state is None:
+        raise InputError(
+            "scripts and centralised learners need game_state: the game's own state, "
+            "as its `reset` and `step` return it, with a row per observation"
+        )
+    like = game.reset(tf.fill([1, game.spec.reset_noise], 0.5))
+    expected = [(len(batch.agent), *x.shape[1:]) for x in tf.nest.flatten(like)]
+    if (
+        type(game_state) is not type(like)
+        or [np.shape(x) for x in tf.nest.flatten(game_state)] != expected
+    ):
+        raise InputError(f"game_state must be a {type(like).__name__} with shapes {expected}")
+    as_numpy = tree_map(
+        lambda x, model: np.asarray(x, model.dtype.as_numpy_dtype), game_state, like
+    )
+    return batch._replace(game_state=as_numpy)
+
+
+def decide(
+    game: Game, actor: Actor, weights: Any, batch: Batch, by_replica: bool, state: Any = None
+) -> dict[str, tf.Tensor]:
+    """Show each row to every seat, and keep its own agent's answer.
+
+    Rows are replicas, each with its own weights, or else the episodes of one replica. With the
+    method's `state`, the result has the critic's value, if there is one.
+    """
+
+    def laid_out(x: tf.Tensor) -> tf.Tensor:
+        """[row, agent, ...] → [replica, agent, episode, ...]"""
+        return (
+            x[:, :, None] if by_replica else tf.transpose(x, [1, 0, *range(2, x.shape.rank)])[None]
+        )
+
+    def to_all(x: tf.Tensor) -> tf.Tensor:
+        return tf.stack([x] * game.spec.n_agents, axis=1)
+
+    def own(x: tf.Tensor) -> tf.Tensor:
+        x = x[:, :, 0] if by_replica else tf.transpose(x[0], [1, 0, *range(2, x.shape.rank - 1)])
+        return tf.gather(x, batch.agent, batch_dims=1)
+
+    view = View(to_all(batch.observation), batch.legal)
+    if tf.nest.flatten(batch.game_state):
+        whole = game.whole_state(batch.game_state)[:, None]
+        view = view._replace(scripts=game.observe(batch.game_state).scripts, whole=whole)
+    past = Past(to_all(batch.memory), to_all(batch.prev_action), batch.prev_reward)
+    view, past, noise = tree_map(laid_out, (view, past, batch.noise))
+
+    choice = actor.act(weights, view, past, noise, tf.zeros(noise.shape[:1]))
+    action, logits = own(choice.action), own(choice.logits)
+    results = {
+        "action": action,
+        "state": batch.memory if choice.memory is None else own(choice.memory),
+        "action_dist_inputs": logits,
+        "action_logp": tf.gather(tf.nn.log_softmax(logits), action, batch_dims=1),
+    }
+    if state is not None and (value := actor.value(state, view, past)) is not None:
+        results["vf_preds"] = own(value)
+    return results

@@ -1,0 +1,116 @@
+"""Checking a user's NumPy inputs, and laying them out as one batch of decisions."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lio.env.base_settings import InputError
+from lio.env.game import GameSpec
+
+
+class Batch(NamedTuple):
+    """A row per decision."""
+
+    agent: np.ndarray
+    observation: np.ndarray  # padded
+    legal: np.ndarray  # [row, agent, action]
+    memory: np.ndarray  # [row, memory_size]
+    prev_action: np.ndarray
+    prev_reward: np.ndarray  # [row, agent]
+    noise: np.ndarray  # [row, agent, action]
+    game_state: Any = ()
+    member: Any = ()
+
+
+def numbers(values: Any, name: str, *shapes: tuple[int, ...]) -> np.ndarray:
+    """`values` as finite float32, in one of `shapes`."""
+    expected = " or ".join(map(str, dict.fromkeys(shapes)))
+    try:
+        array = np.asarray(values, np.float32)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be numbers of shape {expected}") from None
+    if array.shape not in shapes:
+        raise InputError(f"{name} must have shape {expected}, not {array.shape}")
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} holds NaN or infinity")
+    return array
+
+
+def indices(values: Any, name: str, rows: int, limit: Any) -> np.ndarray:
+    """[row] whole numbers below `limit`; a single one stands for all rows."""
+    array = np.asarray(values)
+    if array.shape not in ((), (rows,)):
+        raise InputError(f"{name} must be one number or have shape {(rows,)}, not {array.shape}")
+    if array.size and (array.dtype.kind not in "iu" or ((array < 0) | (array >= limit)).any()):
+        shown = array.item() if array.size == 1 else array
+        raise InputError(
+            f"{name} must be a whole number from 0 to {np.max(limit) - 1}, not {shown!r}"
+        )
+    return np.broadcast_to(array, [rows]).astype(np.int32)
+
+
+def padded_rows(
+    values: Any, name: str, agent: np.ndarray, shapes: Sequence[tuple[int, ...]]
+) -> np.ndarray:
+    """[row, *largest shape], from rows that each have their agent's shape or the largest."""
+    largest = tuple(max(sizes) for sizes in zip(*shapes, strict=True))
+    if len(set(shapes)) == 1 and len(agent):
+        return numbers(values, name, (len(agent), *largest))
+    if len(values) != len(agent):
+        raise InputError(f"{name} must have {len(agent)} rows, not {len(values)}")
+    result = np.zeros((len(agent), *largest), np.float32)
+    for row, (value, own) in enumerate(zip(values, agent, strict=True)):
+        array = numbers(value, f"agent {own}'s {name}", tuple(shapes[own]), largest)
+        result[row][tuple(map(slice, array.shape))] = array
+    return result
+
+
+def uniform(rng: np.random.Generator, explore: bool, *shape: int) -> np.ndarray:
+    """Noise as an actor takes it. All 0.5 is greedy."""
+    return np.maximum(rng.random(shape, np.float32), 1e-8) if explore else np.full(shape, 0.5, "f")
+
+
+def batch_of(
+    spec: GameSpec,
+    memory_size: int,
+    observations: Any,
+    agent: Any,
+    rng: np.random.Generator,
+    explore: bool,
+    action_mask: Any = None,
+    state: Any = None,
+    ended: Any = None,
+    prev_action: Any = None,
+    prev_reward: Any = None,
+) -> Batch:
+    rows, n, sizes = len(observations), spec.n_agents, np.array(spec.n_actions)
+    agent, each = indices(agent, "agent", rows, n), np.arange(rows)
+    legal = np.tile(np.arange(sizes.max()) < sizes[:, None], (rows, 1, 1))
+    if action_mask is not None:
+        mask = padded_rows(action_mask, "action_mask", agent, [(size,) for size in spec.n_actions])
+        legal[each, agent] &= mask > 0
+        if (stuck := ~legal[each, agent].any(axis=1)).any():
+            raise InputError(f"action_mask allows no action in row {stuck.argmax()}")
+
+    memory = np.zeros((rows, memory_size), np.float32)
+    if state is not None:
+        memory = numbers(state, "state", memory.shape)
+    actions = indices(0 if prev_action is None else prev_action, "prev_action", rows, sizes[agent])
+    rewards = np.zeros((rows, n), np.float32)
+    if prev_reward is not None:
+        given = numbers(prev_reward, "prev_reward", (rows,), (rows, n))
+        rewards[(each, agent) if given.ndim == 1 else ...] = given
+    if ended is not None:
+        going_on = numbers(ended, "ended", (rows,)) == 0
+        memory, actions, rewards = (
+            memory * going_on[:, None],
+            actions * going_on,
+            rewards * going_on[:, None],
+        )
+
+    observation = padded_rows(
+        observations, "observation", agent, list(map(tuple, spec.observation_shapes))
+    )
+    noise = uniform(rng, explore, *legal.shape)
+    return Batch(agent, observation, legal, memory, actions, rewards, noise)

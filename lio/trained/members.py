@@ -1,0 +1,53 @@
+"""The members of a population, gathered from runs and scripts."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from lio.alg.players.population import Group, Mixture, Script
+from lio.config.suggestions import nearest
+from lio.env.base_settings import InputError
+from lio.env.game import Game
+from lio.trained.saved import Saved
+
+
+class Member(NamedTuple):
+    label: str
+    seed: int  # of its training; 0 for a script
+
+
+class Members:
+    def __init__(
+        self,
+        game: Game,
+        sources: Sequence[tuple[Saved, Sequence[int]]],
+        scripts: Iterable[str] = (),
+    ) -> None:
+        """`sources` are checkpoints of `game`, each with the rows to take from it."""
+        self.each: list[Member] = []
+        groups = []
+        for saved, rows in sources:
+            groups.append(Group(saved.player, saved.weights(rows), len(rows)))
+            name = _name(saved, [other for other, _ in sources])
+            self.each += [Member(f"{name} seed {saved.seeds[r]}", saved.seeds[r]) for r in rows]
+        known = game.observe(game.reset(tf.fill([1, game.spec.reset_noise], 0.5))).scripts
+        for script in scripts:
+            if script not in known:
+                hint = nearest(script, known) if known else "it has none"
+                raise InputError(f"this game has no script {script!r}; {hint}")
+            groups.append(Group(Script(script), (), 1))
+            self.each.append(Member(script, 0))
+        if not groups:
+            raise InputError("a population needs at least one member")
+        self.mixture = Mixture(groups)
+
+
+def _name(saved: Saved, everyone: Sequence[Saved]) -> str:
+    """As short as tells it from the others."""
+    path = saved.path.resolve()
+    paths: set[Any] = {other.path.resolve() for other in everyone}
+    name = path.name if [p.name for p in paths].count(path.name) == 1 else os.fspath(saved.path)
+    iterations = {other.iteration for other in everyone if other.path.resolve() == path}
+    return f"{name} at {saved.iteration}" if len(iterations) > 1 else name

@@ -1,0 +1,48 @@
+"""Cross-play as heat maps, and self-play against cross-play in words."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lio.plot.drawing import panels
+from lio.plot.statistics import interval
+from lio.plot.style import printable
+
+METRICS = ["collective_return", "incentives_given"]
+_MOST_LABELS = 40
+
+
+def _matrix(table: pd.DataFrame, metric: str) -> np.ndarray:
+    return table.pivot_table(metric, "row", "column").to_numpy()
+
+
+def heat_maps(table: pd.DataFrame, labels: Sequence[str], path: Path) -> None:
+    partner = "its partner" if "seat_2" in table else "seat 1"
+    with panels(1, len(METRICS), path) as (figure, grid):
+        figure.set_size_inches(13, 6.2)
+        for axes, metric in zip(grid[0], METRICS, strict=True):
+            figure.colorbar(axes.imshow(_matrix(table, metric), cmap="cividis"), shrink=0.8)
+            axes.set(title=metric.replace("_", " "), ylabel="seat 0", xlabel=partner)
+            axes.grid(False)
+            if len(labels) <= _MOST_LABELS:
+                names = [printable(label) for label in labels]
+                axes.set_xticks(range(len(names)), names, rotation=90, size=7)
+                axes.set_yticks(range(len(names)), names, size=7)
+
+
+def summary(table: pd.DataFrame) -> str:
+    """Intervals are over members, each counted by its own mean in either seat."""
+    lines = []
+    for metric in METRICS:
+        matrix = _matrix(table, metric)
+        own, members = np.diag(matrix), len(matrix)
+        kinds = {"self-play": own}
+        if members > 1:
+            kinds["cross-play"] = (matrix.sum(0) + matrix.sum(1) - 2 * own) / (2 * members - 2)
+        for kind, values in kinds.items():
+            low, high = interval(values[None])[:, 0]
+            spread = f" (95% interval {low:.2f} to {high:.2f})" if members > 1 else ""
+            lines.append(f"{metric.replace('_', ' '):<18}{kind:<11}{values.mean():7.2f}{spread}")
+    return "\n".join(lines)
