@@ -21,6 +21,14 @@ GROUPS = {
         ("er_2_1", 2, "run.iterations=50000"),
         ("er_2_1", 2, "run.iterations=1000 run.seeds=200"),
     ],
+    "baselines": [
+        (f"er_2_1/{method}", 1, "run.iterations=6000")
+        for method in ("pg", "pg_d", "pg_c", "ia", "central", "shared")
+    ],
+    "cleanup_baselines": [
+        (f"cleanup_7x7/{method}", 1, "run.iterations=3000 run.seeds=1")
+        for method in ("ac", "ac_d", "ac_c", "ia", "central")
+    ],
     "cleanup": [
         ("cleanup_7x7", 1, "run.iterations=1500 run.seeds=1"),
         ("cleanup_7x7", 1, "run.iterations=150 run.seeds=1 run.eval_every=50 env.max_steps=500"),
@@ -56,7 +64,7 @@ def measure(preset: str, cores: int, settings: str, folder: Path, cache: Path) -
         raise SystemExit(f"{preset} failed")
     whole = time.monotonic() - began
 
-    # A row is written one chunk after its evaluation, so the ends are left out.
+    # A row is written one chunk after its evaluation, and the last is larger, so it is left out.
     metrics = pd.read_csv(folder / "metrics.csv")
     clock = metrics.groupby("iteration")["seconds"].first()
     clock = clock.iloc[:-1]

@@ -29,7 +29,7 @@ def panels(rows: int, columns: int, *paths: Path) -> Iterator[tuple[Figure, Any]
         if path.suffix.lower() not in (".png", ".pdf", ".svg"):
             raise RunError(f"{path}: a figure's name must end in .png, .pdf or .svg")
     with matplotlib.rc_context(RC):  # type: ignore[arg-type]
-        figure = Figure((max(5.2 * columns, 6.5), 3.4 * rows + 0.7), layout="constrained")
+        figure = Figure((max(5.2 * columns, 6.5), 3.6 * rows + 0.9), layout="constrained")
         yield figure, figure.subplots(rows, columns, squeeze=False)
         for path in paths:
             path.parent.mkdir(parents=True, exist_ok=True)

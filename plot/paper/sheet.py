@@ -37,6 +37,8 @@ class Sheet:
             if experiment := self.find(preset):
                 yield row, experiment
             else:
+                for axes in row:
+                    axes.set_axis_off()
                 row[0].text(0.5, 0.5, f"{preset} has not been run", ha="center")
 
     @contextmanager
@@ -59,7 +61,11 @@ class Sheet:
                 axes.plot([], [], " ", label=f"{method} (not run)")
         mark_optimum(axes, list(found.values()))
         axes.set(title=title, ylabel="collective return")
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3, fontsize="small")
+        legend_below(axes)
+
+
+def legend_below(axes: Axes) -> None:
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2, fontsize="small")
 
 
 def by_role(experiment: Experiment, name: str, agents: np.ndarray) -> pd.DataFrame:
