@@ -140,10 +140,8 @@ class LIO(Method):
         return self.advantage.value(state.critic, view.observation)
 
     def models(self, state: State, agent: int) -> dict[str, keras.Model]:
-        return {
-            "policy": self.policy.network.exported(state.policy, agent),
-            "incentive": self.incentive.network.exported(state.incentive, agent),
-        }
+        policy = self.policy.network.exported(state.policy, agent)
+        return {"policy": policy, **self.incentive.models(state.incentive, agent)}
 
     # The networks, each for one agent
 

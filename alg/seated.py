@@ -46,7 +46,7 @@ class Seated(Around):
 
     def init(self, seed: tf.Tensor) -> Table:
         def with_saved(path: str, fresh: tf.Tensor) -> tf.Tensor:
-            if not path.removeprefix("inner/").startswith(_BROUGHT):
+            if not _is_brought(path):
                 return fresh
             for seat, arrays in self.learning.items():
                 if path not in arrays or arrays[path].shape[1:] != tuple(fresh.shape[1:]):
@@ -58,6 +58,11 @@ class Seated(Around):
                 fresh = tf.where(self._only(seat, fresh), saved, fresh)
             return fresh
 
+        for seat, arrays in self.learning.items():
+            if not any(map(_is_brought, arrays)):
+                raise InputError(
+                    f"alg.seats.{seat}: its state has no `policy` weights to go on from"
+                )
         return Table(map_named(with_saved, self.inner.init(seed)), seed)
 
     def update(
@@ -117,7 +122,9 @@ class Seated(Around):
         return incentives
 
     def models(self, state: Any, agent: int) -> dict[str, Any]:
-        return {} if agent in self.frozen else super().models(state, agent)
+        if agent in self.frozen:
+            raise InputError(f"agent {agent} was seated frozen; load the run that trained it")
+        return super().models(state, agent)
 
     def _partners(self, weights: Table, like: tf.Tensor) -> dict[int, Any]:
         """Outside a rollout nothing is drawn, and a seat has its seed's member."""
@@ -137,6 +144,10 @@ class Seated(Around):
 
     def _only(self, seat: int, like: tf.Tensor) -> tf.Tensor:
         return along(tf.constant(np.arange(self.spec.n_agents)[None] == seat), like)
+
+
+def _is_brought(path: str) -> bool:
+    return path.removeprefix("inner/").startswith(_BROUGHT)
 
 
 def _episodes_apart(x: tf.Tensor) -> tf.Tensor:

@@ -179,3 +179,9 @@ class ExactSettings(MethodSettings):
     """β, the step on the incentives."""
     max_incentive: Rate = 3.0
     """R, the largest incentive."""
+
+    @model_validator(mode="after")
+    def _learns_from_no_episodes(self) -> Self:
+        if self.seats or self.normalize_observations:
+            raise ValueError("exact_lio takes no alg.seats or alg.normalize_observations")
+        return self

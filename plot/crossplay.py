@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lio.plot.drawing import panels
-from lio.plot.statistics import interval
+from lio.plot.statistics import resamples
 from lio.plot.style import printable
 
 METRICS = ["collective_return", "incentives_given"]
@@ -32,17 +32,22 @@ def heat_maps(table: pd.DataFrame, labels: Sequence[str], path: Path) -> None:
                 axes.set_yticks(range(len(names)), names, size=7)
 
 
+def mean_and_interval(matrix: np.ndarray, cross: bool) -> tuple[float, float, float]:
+    """Of the diagonal or of the rest. Members are resampled, each with its row and its column."""
+    own = np.eye(len(matrix))
+    cells, draws = 1 - own if cross else own, resamples(len(matrix))
+    partners = draws if cross else np.ones_like(draws)
+    sums, counts = (((draws @ x) * partners).sum(axis=1) for x in (cells * matrix, cells))
+    low, high = np.percentile(sums[counts > 0] / counts[counts > 0], [2.5, 97.5])
+    return np.average(matrix, weights=cells), low, high
+
+
 def summary(table: pd.DataFrame) -> str:
-    """Intervals are over members, each counted by its own mean in either seat."""
     lines = []
     for metric in METRICS:
         matrix = _matrix(table, metric)
-        own, members = np.diag(matrix), len(matrix)
-        kinds = {"self-play": own}
-        if members > 1:
-            kinds["cross-play"] = (matrix.sum(0) + matrix.sum(1) - 2 * own) / (2 * members - 2)
-        for kind, values in kinds.items():
-            low, high = interval(values[None])[:, 0]
-            spread = f" (95% interval {low:.2f} to {high:.2f})" if members > 1 else ""
-            lines.append(f"{metric.replace('_', ' '):<18}{kind:<11}{values.mean():7.2f}{spread}")
+        for kind in ["self-play", "cross-play"][: len(matrix)]:
+            mean, low, high = mean_and_interval(matrix, cross=kind == "cross-play")
+            spread = f" (95% interval {low:.2f} to {high:.2f})" if len(matrix) > 2 else ""
+            lines.append(f"{metric.replace('_', ' '):<18}{kind:<11}{mean:7.2f}{spread}")
     return "\n".join(lines)

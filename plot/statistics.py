@@ -7,6 +7,11 @@ from lio.plot.runs import Experiment
 RESAMPLES = 2000
 
 
+def resamples(count: int, seed: int = 0) -> np.ndarray:
+    """[resample, count]: how often each resample draws each of `count` things."""
+    return np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
+
+
 def resampled_means(values: np.ndarray, seed: int = 0) -> np.ndarray:
     """Bootstrap means, leaving NaNs out: `[point, seed]` → `[resample, point]`.
 
@@ -15,7 +20,7 @@ def resampled_means(values: np.ndarray, seed: int = 0) -> np.ndarray:
     seeds, known = values.shape[1], np.isfinite(values)
     if not seeds:
         return np.full((RESAMPLES, len(values)), np.nan)
-    draws = np.random.default_rng(seed).multinomial(seeds, np.full(seeds, 1 / seeds), RESAMPLES)
+    draws = resamples(seeds, seed)
     sums, counts = draws @ np.where(known, values, 0).T, draws @ known.T.astype(float)
     means: np.ndarray = sums / np.where(counts > 0, counts, np.nan)
     return means

@@ -82,10 +82,8 @@ class ContinuousGifts(Gifts):
         return along(weights.max_incentive, z) * tf.sigmoid(z) * self.incentive.payable(steps)
 
     def models(self, state: State, agent: int) -> dict[str, keras.Model]:
-        return {
-            "policy": self.policy.network.exported(state.policy.move, agent),
-            "incentive": self.incentive.network.exported(state.policy.gift, agent),
-        }
+        policy = self.policy.network.exported(state.policy.move, agent)
+        return {"policy": policy, **self.incentive.models(state.policy.gift, agent)}
 
     def incentive_model(self, sizes: Sizes) -> keras.Model:
         widths = self.settings.incentive_layers

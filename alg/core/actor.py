@@ -33,6 +33,8 @@ class Actor(ABC):
     """Whether `give` needs `Steps.gift_noise`."""
     sees_whole_state = False
     """Whether `act` needs `View.whole`."""
+    sees_all_rewards = False
+    """Whether an agent reads the others' previous rewards as well as its own."""
 
     def begin(self, weights: Any, stream: Stream, episodes: int) -> Any:
         """The weights for one rollout, with anything drawn that is fixed for an episode."""
@@ -59,6 +61,7 @@ class Actor(ABC):
         self.memory_size = max(actor.memory_size for actor in actors)
         self.samples_gifts = any(actor.samples_gifts for actor in actors)
         self.sees_whole_state = any(actor.sees_whole_state for actor in actors)
+        self.sees_all_rewards = any(actor.sees_all_rewards for actor in actors)
 
     def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         """Return `[replica, giver, recipient, episode, step]` incentives; by default none.

@@ -1,5 +1,6 @@
 """The incentive function."""
 
+import keras
 import numpy as np
 import tensorflow as tf
 
@@ -37,3 +38,8 @@ class IncentiveFunction:
         seen = tf.transpose(tf.gather(steps.seen_action, others(n_agents), axis=1), [0, 1, 3, 4, 2])
         one_hot = tf.one_hot(seen, features // (n_agents - 1), dtype=steps.acted.dtype)
         return tf.reshape(one_hot, [*steps.acted.shape, features])
+
+    def models(self, weights: Weights, agent: int) -> dict[str, keras.Model]:
+        """The agent's Keras model, if it is a giver."""
+        gives = self.may_pay[agent].any()
+        return {"incentive": self.network.exported(weights, agent)} if gives else {}

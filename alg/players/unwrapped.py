@@ -40,6 +40,8 @@ class _Unwrapped(Actor):
 class _Tracing(_Unwrapped):
     """Inequity aversion keeps everyone's reward traces in its memory."""
 
+    sees_all_rewards = True
+
     def __init__(self, actor: Actor, game: InequityPenalty) -> None:
         super().__init__(actor, game)
         self.memory_size = game.spec.n_agents

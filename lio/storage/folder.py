@@ -104,6 +104,10 @@ class RunFolder:
                     f"cannot resume {self.path} with other seeds ({change}); "
                     "train them in a folder of their own, and `lio plot` will pool the two"
                 )
+        if "alg.seats" in self.changed_settings(config):
+            raise InputError(
+                f"cannot resume {self.path} with other alg.seats; choose another --out"
+            )
         reasons = self.differences(config)
         if reasons and not force:
             raise InputError(

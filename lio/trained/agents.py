@@ -41,12 +41,13 @@ class Agents:
     def compute_single_action(
         self,
         obs: Any,
-        agent: int = 0,
+        agent: Any = 0,
         *,
         explore: bool = True,
         seed: int | None = None,
         full_fetch: bool = False,
         game_state: Any = None,
+        policy_mapping_fn: Callable[[Any], int] | None = None,
         **optional: Any,
     ) -> Any:
         """`compute_actions` for one observation. Its other arguments have no batch axis here."""
@@ -58,6 +59,7 @@ class Agents:
             seed=seed,
             full_fetch=full_fetch,
             game_state=game_state,
+            policy_mapping_fn=policy_mapping_fn,
             **rows,
         )
         if not isinstance(result, tuple):
@@ -68,7 +70,7 @@ class Agents:
     def compute_actions(
         self,
         batch: Any,
-        agent: Any = 0,
+        agent: Any = None,
         *,
         policy_mapping_fn: Callable[[Any], int] | None = None,
         explore: bool = True,
@@ -94,20 +96,26 @@ class Agents:
         }
         layout = _Layout(batch)
         if isinstance(batch, Mapping):
-            agent = [(policy_mapping_fn or _itself)(path[-1]) for path in layout.paths]
+            if agent is not None:
+                raise InputError(
+                    "a nested batch names its agents; use policy_mapping_fn, not agent"
+                )
+            agent = [agent_id for _, agent_id in layout.paths]
+            if not policy_mapping_fn and any(isinstance(agent_id, str) for agent_id in agent):
+                raise InputError("agents are numbers; give a policy_mapping_fn from ids to those")
+        if policy_mapping_fn:
+            agent = (
+                list(map(policy_mapping_fn, agent)) if np.ndim(agent) else policy_mapping_fn(agent)
+            )
         rows = inputs.batch_of(
             self.game.spec,
-            self._player.memory_size,
+            self._player,
             layout.flat(batch, "batch"),
-            agent,
+            0 if agent is None else agent,
             self._generator(seed),
             explore,
             **{name: layout.flat(x, name) for name, x in optional.items() if x is not None},
         )
-        if self._player.memory_size and state is None:
-            raise InputError(
-                "these agents are recurrent: pass state=, at first get_initial_state()"
-            )
         rows = with_game_state(rows, self.game, game_state, self._player.sees_whole_state)
         if self._statistics is not None:
             self._learn_statistics(rows)
@@ -134,9 +142,13 @@ class Agents:
         """
         spec, rng = self.game.spec, self._generator(seed)
         n = spec.n_agents
-        obs, actions = (_in_agent_order(x, n) for x in (obs, actions))
-        single = np.ndim(actions) == 1
-        obs, actions = ([obs], np.array([actions])) if single else (obs, np.asarray(actions))
+        single = isinstance(actions, Mapping) or not any(
+            isinstance(x, Mapping) or np.ndim(x) for x in actions[:1]
+        )
+        obs, actions = (
+            [_in_agent_order(x, n) for x in ([v] if single else v)] for v in (obs, actions)
+        )
+        actions = np.asarray(actions)
         if actions.shape[1:] != (n,) or any(len(each) != n for each in obs):
             raise InputError(f"give an observation and an action for each of the {n} agents")
         agent = np.tile(np.arange(n), len(actions))
@@ -243,10 +255,6 @@ class _Layout:
         if isinstance(self.batch, Mapping):
             return {env: {agent: next(each) for agent in own} for env, own in self.batch.items()}
         return list(each)
-
-
-def _itself(agent_id: Any) -> Any:
-    return agent_id
 
 
 def _in_agent_order(values: Any, n: int) -> Any:

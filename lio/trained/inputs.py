@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lio.alg.core.actor import Actor
 from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
 
@@ -43,7 +44,7 @@ def indices(values: Any, name: str, rows: int, limit: Any) -> np.ndarray:
     if array.shape not in ((), (rows,)):
         raise InputError(f"{name} must be one number or have shape {(rows,)}, not {array.shape}")
     if array.size and (array.dtype.kind not in "iu" or ((array < 0) | (array >= limit)).any()):
-        shown = array.item() if array.size == 1 else array
+        shown = array.item() if array.size == 1 else array.tolist()[:8]
         raise InputError(
             f"{name} must be a whole number from 0 to {np.max(limit) - 1}, not {shown!r}"
         )
@@ -73,7 +74,7 @@ def uniform(rng: np.random.Generator, explore: bool, *shape: int) -> np.ndarray:
 
 def batch_of(
     spec: GameSpec,
-    memory_size: int,
+    actor: Actor,
     observations: Any,
     agent: Any,
     rng: np.random.Generator,
@@ -84,6 +85,8 @@ def batch_of(
     prev_action: Any = None,
     prev_reward: Any = None,
 ) -> Batch:
+    if len(observations) and not np.ndim(observations[0]):
+        raise InputError("expected a batch of observations, and got one; put it in a list")
     rows, n, sizes = len(observations), spec.n_agents, np.array(spec.n_actions)
     agent, each = indices(agent, "agent", rows, n), np.arange(rows)
     legal = np.tile(np.arange(sizes.max()) < sizes[:, None], (rows, 1, 1))
@@ -93,7 +96,13 @@ def batch_of(
         if (stuck := ~legal[each, agent].any(axis=1)).any():
             raise InputError(f"action_mask allows no action in row {stuck.argmax()}")
 
-    memory = np.zeros((rows, memory_size), np.float32)
+    if actor.memory_size and state is None:
+        raise InputError("these agents are recurrent: pass state=, at first get_initial_state()")
+    if actor.sees_all_rewards and np.shape(prev_reward) != (rows, n):
+        raise InputError(
+            f"these agents need prev_reward with all {n} agents' rewards, at first zeros"
+        )
+    memory = np.zeros((rows, actor.memory_size), np.float32)
     if state is not None:
         memory = numbers(state, "state", memory.shape)
     actions = indices(0 if prev_action is None else prev_action, "prev_action", rows, sizes[agent])

@@ -68,20 +68,24 @@ class Population:
         game_state: Any = None,
         explore: bool = True,
         seed: int | None = None,
-        **optional: Any,
+        action_mask: Any = None,
+        state: Any = None,
+        ended: Any = None,
+        prev_action: Any = None,
+        prev_reward: Any = None,
     ) -> tuple[np.ndarray, np.ndarray]:
         """Row k is answered by member `members[k]` in seat `agent`. Returns actions and states.
 
-        `aux` is `[row, feature]`, joined to the end of each observation. `optional` takes
-        `action_mask`, `state`, `ended`, `prev_action` and `prev_reward`, as `Agents` does.
+        `aux` is `[row, feature]`, joined to the end of each observation. The other arguments
+        are as for `Agents`.
         """
         if aux is not None:
             if np.ndim(obs) != 2 or np.ndim(aux) != 2 or len(aux) != len(obs):
                 raise InputError("aux joins vector observations: both must be [row, feature]")
             obs = np.hstack([obs, aux])
-        spec, memory_size = self.game.spec, self._mixture.memory_size
+        rng, history = self._generator(seed), (state, ended, prev_action, prev_reward)
         rows = inputs.batch_of(
-            spec, memory_size, obs, agent, self._generator(seed), explore, **optional
+            self.game.spec, self._mixture, obs, agent, rng, explore, action_mask, *history
         )
         rows = rows._replace(member=inputs.indices(members, "a member", len(obs), len(self)))
         results = self._decide(with_game_state(rows, self.game, game_state, self._needs_game_state))

@@ -1,6 +1,8 @@
 """A run's game, method and weights, restored from a checkpoint."""
 
+import json
 import os
+import shutil
 import warnings
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -9,10 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lio.config import yaml_text
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.env.base_settings import InputError
+from lio.plot.runs import read_record
 from lio.storage.checkpoints import Arrays, Checkpoints
+from lio.storage.files import write_text
 from lio.storage.folder import saved_config
 from lio.training import runtime
 
@@ -46,9 +51,9 @@ class Saved:
     @cached_property
     def _built(self) -> tuple["Game", "Method"]:
         _ = self.device
-        from lio.trained.seating import build_seated
+        from lio.trained.seating import build_seated, seat_sources
 
-        return build_seated(self.config)
+        return build_seated(self.config, seat_sources(self.config, self.path))
 
     @property
     def game(self) -> "Game":
@@ -94,6 +99,23 @@ class Saved:
         if not rows:
             raise InputError(f"no seed of {self.path} is left to use")
         return rows
+
+    def copy_to(self, target: Path) -> None:
+        """Write a folder that holds just this checkpoint, and opens as a `Saved`."""
+        shutil.rmtree(target, ignore_errors=True)  # left by a start that was cut short
+        target.mkdir(parents=True)
+        record = read_record(self.path)
+        record["factory_folders"] = [
+            os.path.relpath(self.path.resolve() / folder, target.resolve())
+            for folder in record.get("factory_folders", [])
+        ]
+        write_text(target / "run.json", json.dumps(record, indent=1))
+        write_text(target / "config.yaml", yaml_text.dump(self.config.as_dict()))
+        Checkpoints(target).save(self.iteration, self.arrays, keep=lambda _: True)
+        if self.config.alg.seats:
+            from lio.trained.seating import keep_copies, seat_sources
+
+            keep_copies(seat_sources(self.config, self.path), target)
 
     def method_arrays(self, rows: Rows) -> Arrays:
         """The learners' state by path."""

@@ -1,4 +1,9 @@
-"""Building a config's method, with the trained agents that `alg.seats` names."""
+"""Building a config's method, with the trained agents that `alg.seats` names.
+
+A run keeps copies of those agents, so it does not depend on what becomes of their own runs.
+"""
+
+from pathlib import Path
 
 from lio.alg.method import Method
 from lio.alg.seated import Frozen, Seated
@@ -7,11 +12,36 @@ from lio.config.settings import Config
 from lio.env.base_settings import InputError
 from lio.env.game import Game
 from lio.env.wrappers.base import Wrapper
+from lio.storage.checkpoints import Checkpoints
 from lio.trained.members import Members
 from lio.trained.saved import Saved, refuse_other_games
 
+Sources = dict[int, list[Saved]]  # by seat
 
-def build_seated(config: Config) -> tuple[Game, Method]:
+
+def seat_sources(config: Config, folder: Path) -> Sources:
+    """The copies in `folder` once its run has started, and before that the originals."""
+    started = bool(Checkpoints(folder).iterations())
+    return {
+        number: [
+            Saved(_copy(folder, number, index)) if started else Saved(run, seat.iteration)
+            for index, run in enumerate(seat.runs)
+        ]
+        for number, seat in config.alg.seats.items()
+    }
+
+
+def keep_copies(sources: Sources, folder: Path) -> None:
+    for number, runs in sources.items():
+        for index, saved in enumerate(runs):
+            saved.copy_to(_copy(folder, number, index))
+
+
+def _copy(folder: Path, seat: int, index: int) -> Path:
+    return folder / "seats" / f"{seat}-{index}"
+
+
+def build_seated(config: Config, sources: Sources) -> tuple[Game, Method]:
     seats = config.alg.seats
     if not seats:
         return build(config)
@@ -20,9 +50,8 @@ def build_seated(config: Config) -> tuple[Game, Method]:
         raise InputError(f"alg.seats names seat {max(seats)}, but they are 0 to {n_agents - 1}")
     if hasattr(config.alg, "givers"):
         givers = range(n_agents) if config.alg.givers is None else config.alg.givers
-        config = config.updated(
-            "alg", givers=tuple(k for k in givers if k not in seats or seats[k].learning)
-        )
+        learners = tuple(k for k in givers if k not in seats or seats[k].learning)
+        config = config.updated("alg", givers=learners)
     game, method = build(config)
     if isinstance(game, Wrapper):
         raise InputError(
@@ -31,12 +60,27 @@ def build_seated(config: Config) -> tuple[Game, Method]:
 
     frozen, learning = {}, {}
     for number, seat in seats.items():
-        runs = [Saved(run, seat.iteration) for run in seat.runs]
+        runs = sources[number]
         refuse_other_games({"this run": config} | {str(run.path): run.config for run in runs})
-        sources = [(run, run.rows(seat.seeds)) for run in runs]
+        rows = [run.rows(seat.seeds) for run in runs]
         if seat.learning:
-            learning[number] = runs[0].method_arrays(sources[0][1])
+            _refuse_unless_alike(config, runs[0], number)
+            learning[number] = runs[0].method_arrays(rows[0])
         else:
-            members = Members(game, sources, seat.scripts)
+            members = Members(game, list(zip(runs, rows, strict=True)), seat.scripts)
             frozen[number] = Frozen(members.mixture, seat.draw == "episode")
     return game, Seated(method, frozen, learning)
+
+
+def _refuse_unless_alike(config: Config, source: Saved, seat: int) -> None:
+    theirs = source.config.alg
+    if seat in theirs.seats and not theirs.seats[seat].learning:
+        raise InputError(
+            f"alg.seats.{seat}: that agent was frozen in {source.path}; name the run that trained it"
+        )
+    for key in ("name", "normalize_observations"):
+        if getattr(theirs, key) != getattr(config.alg, key):
+            raise InputError(
+                f"alg.seats.{seat}: to go on learning, an agent needs this run's method, "
+                f"but alg.{key} is {getattr(theirs, key)} in {source.path}"
+            )

@@ -14,7 +14,7 @@ from lio.env.base_settings import InputError
 from lio.storage import provenance
 from lio.storage.folder import RunFolder
 from lio.storage.metrics_file import MetricsFile
-from lio.trained.seating import build_seated
+from lio.trained.seating import build_seated, keep_copies, seat_sources
 from lio.training import compile_cache, rows, sizing, state
 from lio.training.interrupts import Interrupted, deferred_signals
 from lio.training.program import Program, Shard
@@ -37,7 +37,8 @@ class Training:
     def __init__(self, config: Config, folder: RunFolder, device: Device, progress: Progress):
         """Build everything, and restore the last checkpoint. Nothing is written until all fits."""
         self.folder, self.device, self.progress = folder, device, progress
-        game, method = build_seated(config)
+        sources = seat_sources(config, folder.path)
+        game, method = build_seated(config, sources)
         size = sizing.shard_size(config, game.spec, device)
         config = config.updated("run", shard_size=config.run.shard_size or size)
         self.run = run = config.run
@@ -75,6 +76,7 @@ class Training:
         self.clock_zero = time.monotonic() - seconds
         self.diverged: set[int] = set()
         if not saved:
+            keep_copies(sources, folder.path)
             self._save(0)
         self.metrics = MetricsFile(folder.path / "metrics.csv", columns, self.iteration, logged)
 

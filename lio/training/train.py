@@ -10,7 +10,6 @@ from lio.config.resolve import Overrides, Source, resolve
 from lio.config.settings import Config
 from lio.env.base_settings import InputError
 from lio.plot.runs import Run
-from lio.storage.checkpoints import Checkpoints
 from lio.storage.folder import RunFolder, claim, default_path, saved_config
 from lio.training import runtime
 from lio.training.progress import Progress
@@ -39,7 +38,7 @@ def train(
             raise InputError("give --config a preset or a file; `lio presets` lists the presets")
         config = saved_config(Path(out))
     runtime.prepare()  # before a user's factory imports TensorFlow
-    settled = _with_seats_pinned(resolve(config, overrides, {"alg": method, "env": game}))
+    settled = resolve(config, overrides, {"alg": method, "env": game})
 
     path = Path(out) if out else default_path(_name(config, settled), settled if resume else None)
     with claim(path, resume) as folder:
@@ -84,19 +83,3 @@ def _with_schedule_length(config: Config) -> Config:
         return config
     moves = run.iterations // (run.eval_every if alg.cost_schedule == "adaptive" else 1)
     return config.updated("alg", cost_schedule_moves=alg.cost_schedule_moves or max(moves, 1))
-
-
-def _with_seats_pinned(config: Config) -> Config:
-    """Name the seated runs' folders and checkpoints in full, for the saved config."""
-    seats = {}
-    for number, seat in config.alg.seats.items():
-        iterations = {Checkpoints(Path(run)).chosen(seat.iteration) for run in seat.runs}
-        if len(iterations) > 1:
-            raise InputError(
-                f"alg.seats.{number}: its runs end at {sorted(iterations)}; set `iteration`"
-            )
-        runs = tuple(str(Path(run).resolve()) for run in seat.runs)
-        seats[number] = seat.model_copy(
-            update={"runs": runs, "iteration": min(iterations, default=None)}
-        )
-    return config.updated("alg", seats=seats)

@@ -7,6 +7,7 @@ import yaml
 from scipy import stats
 
 from lio.plot import curves
+from lio.plot.crossplay import mean_and_interval
 from lio.plot.errors import RunError
 from lio.plot.roles import roles
 from lio.plot.statistics import interval
@@ -64,3 +65,10 @@ def test_roles():
     columns = ["apples_0", "apples_1", "waste_cleared_0", "waste_cleared_1"]
     table = pd.DataFrame([[0, 39, 38, 0], [20, 2, 1, 9], [0.2, 0.4, 0.5, 0]], columns=columns)
     assert roles(table) == {"cleaners": ["0", "1", "none"], "harvesters": ["1", "0", "none"]}
+
+
+@pytest.mark.parametrize("cross", [False, True])
+def test_crossplay_intervals_cover_the_truth_about_as_often_as_they_say(cross):
+    qualities = np.random.default_rng(0).normal(size=(200, 20))
+    bounds = [mean_and_interval(q[:, None] + q, cross)[1:] for q in qualities]
+    assert 0.88 < np.mean([low < 0 < high for low, high in bounds]) < 0.99

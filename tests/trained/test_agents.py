@@ -55,7 +55,7 @@ def test_keras_models_have_the_saved_weights(run, agents):
     assert_close(agents.incentive_model(0)([OBS, seen]), expected)
     paid = agents.compute_incentives({0: OBS[3], 1: OBS[4]}, {0: 0, 1: 2})
     assert paid[0].tolist() == pytest.approx([0, 2 * special.expit(expected[3, 1])], rel=1e-5)
-    many = agents.compute_incentives(OBS.reshape(5, 2, 7)[:, ::-1], [[0, 2]] * 5)
+    many = agents.compute_incentives(OBS.reshape(5, 2, 7)[:, ::-1], [{0: 0, 1: 2}] * 5)
     assert many[1, 0, 1] == pytest.approx(paid[0, 1], rel=1e-5)
 
 
@@ -96,7 +96,9 @@ def test_batches_are_answered_in_their_own_shape_by_a_few_programs(agents):
         (lambda a: a.compute_single_action(OBS[0] * np.nan), "NaN"),
         (lambda a: a.compute_single_action(OBS[0], 2), "agent must be a whole number from 0 to 1"),
         (lambda a: a.compute_single_action(OBS[0], action_mask=[0, 0, 0]), "allows no action"),
-        (lambda a: a.compute_actions({0: {"left": OBS[0]}}), "from 0 to 1, not 'left'"),
+        (lambda a: a.compute_actions({0: {"left": OBS[0]}}), "policy_mapping_fn"),
+        (lambda a: a.compute_actions({0: {0: OBS[0]}}, 1), "names its agents"),
+        (lambda a: a.compute_actions(OBS[0]), "put it in a list"),
         (lambda a: a.compute_actions({0: OBS[0]}), "must be nested"),
         (lambda a: a.compute_incentives(OBS[:2], [0, 3]), "from 0 to 2"),
         (lambda a: a.compute_incentives(OBS[:3], [0, 1]), "each of the 2 agents"),
@@ -114,6 +116,8 @@ def test_unequal_agents_take_their_own_shapes(trained):
     np.testing.assert_array_equal(logits[0][1], logits[1][1])
     with pytest.raises(InputError, match=r"agent 1's observation must have shape \(2,\)"):
         agents.compute_single_action(np.ones(3), 1)
+    with pytest.raises(InputError, match="has no incentive network"):
+        agents.incentive_model(1)
 
 
 def test_sampled_gifts_come_unsquashed_and_clipped(trained):
@@ -139,6 +143,8 @@ def test_recurrent_state_goes_in_and_out_and_is_reset(trained):
     assert_close(extras["action_dist_inputs"], agents.policy_model()([OBS[:2], after]))
     with pytest.raises(InputError, match="pass state="):
         agents.compute_actions(OBS)
+    with pytest.raises(InputError, match="all 2 agents' rewards"):
+        agents.compute_actions(OBS[:2], state=state, prev_reward=[10, 10])
 
 
 def test_running_statistics_equal_numpys():

@@ -1,5 +1,7 @@
 """Populations, cross-play and newcomers."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -106,7 +108,11 @@ def seated(tmp_path, preset, seat, **changes):
 
 def test_a_frozen_giver_plays_as_saved_and_its_gifts_are_learned_from(trained, tmp_path):
     teachers = trained("er_asymmetric")
-    run = seated(tmp_path, "er_asymmetric", {0: {"runs": teachers, "draw": "seed"}})
+    lent = shutil.copytree(teachers, tmp_path / "lent")
+    run = seated(tmp_path, "er_asymmetric", {0: {"runs": lent, "draw": "seed"}})
+    shutil.rmtree(lent)  # the new run has its own copy
+    with pytest.raises(InputError, match="was frozen"):
+        seated(tmp_path / "next", "er_asymmetric", {0: {"runs": run, "learning": True}})
     before, after = (Checkpoints(run.path).load(i)["method/inner/policy/0"] for i in (0, 2))
     frozen, learner = np.abs(after - before).max(axis=(0, 2, 3))
     assert frozen < 1e-6 < 1e-3 < learner
@@ -161,6 +167,8 @@ def test_a_saved_agent_can_go_on_learning(trained, tmp_path):
         ("ipd", {2: {"scripts": "always_defect"}}, "names seat 2"),
         ("ipd", {0: {"scripts": "tit_for_tit"}}, "did you mean tit_for_tat"),
         ("ipd/pg_d", {0: {"scripts": "always_defect"}}, "play the game as it is"),
+        ("ipd/exact_lio", {0: {"scripts": "always_defect"}}, "takes no alg.seats"),
+        ("ipd/pg", {0: {"runs": "ipd", "learning": True}}, "alg.name is lio"),
         ("stag_hunt", {0: {"runs": "ipd"}}, "different games: env.payoffs"),
         ("ipd/lio_ac", {0: {"runs": "ipd", "learning": True}}, "needs this run's method"),
     ],
