@@ -76,7 +76,7 @@ def _refuse_unless_alike(config: Config, source: Saved, seat: int) -> None:
     theirs = source.config.alg
     if seat in theirs.seats and not theirs.seats[seat].learning:
         raise InputError(
-            f"alg.seats.{seat}: that agent was frozen in {source.path}; name the run that trained it"
+            f"alg.seats.{seat}: that agent was frozen in {source.path}; name its own run"
         )
     for key in ("name", "normalize_observations"):
         if getattr(theirs, key) != getattr(config.alg, key):
