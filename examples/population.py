@@ -18,8 +18,13 @@ seats = [population.sample(GAMES, seed=seat) for seat in range(game.spec.n_agent
 
 state = game.reset(rng.random((GAMES, game.spec.reset_noise), np.float32))
 observations = game.observe(state).observation.numpy()
+context = {  # for the members that need it
+    "game_state": state,
+    "state": population.get_initial_state(GAMES),
+    "prev_reward": np.zeros((GAMES, len(seats))),
+}
 actions = [
-    population.compute_actions(observations[:, seat], members, seat, game_state=state, seed=seat)[0]
+    population.compute_actions(observations[:, seat], members, seat, seed=seat, **context)[0]
     for seat, members in enumerate(seats)
 ]
 nothing = np.zeros((GAMES, len(seats), len(seats)), np.float32)

@@ -8,6 +8,8 @@ from lio.alg import LIO
 from lio.alg.core.noise import TRAINING
 from tests.helpers import built, cast_floats, hyper_for, play
 
+pytestmark = pytest.mark.filterwarnings("ignore:alg.lr_critic has no effect")
+
 PENALTY = {"alg__cost": "penalty", "alg__cost_weight": 0.3}
 CHAIN = {"alg__cost": "chain_rule"}
 MODELS = {"alg__recipient_model": "opponent_model"}

@@ -62,6 +62,7 @@ def wait_for_more_rows(process, path, lines):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 def test_signals_and_kills_lose_nothing(small_run, config, tmp_path):
     out, logged = tmp_path / "run", 0
     command = [ENTRY, "--config", config, "--out", out, "--resume", "run.keep_every=1000"]
@@ -85,6 +86,7 @@ def test_signals_and_kills_lose_nothing(small_run, config, tmp_path):
     assert rows(out) == rows(lio.train(config, end, out=tmp_path / "unbroken").path)
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_an_error_that_leaves_the_checkpoint_good(small_run, config, tmp_path):
     out = shutil.copytree(small_run.path, tmp_path / "run")
     before = Checkpoints(out).path(450).read_bytes()
@@ -101,6 +103,7 @@ def test_a_full_disk_is_an_error_that_leaves_the_checkpoint_good(small_run, conf
     assert len(list(Checkpoints(out).folder.iterdir())) == 4
 
 
+@pytest.mark.slow
 def test_a_run_compiles_once_despite_a_damaged_cache_and_repeats_exactly(
     small_run, config, tmp_path
 ):

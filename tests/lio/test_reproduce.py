@@ -35,6 +35,7 @@ def test_the_committed_results_are_never_written(capsys):
     assert "committed results" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_runs_are_reused_unless_other_source_made_them(tmp_path, capsys):
     def reproduce():
         assert main(["reproduce", "exact", "--quick", "--out", str(tmp_path)]) == 0
