@@ -1,5 +1,6 @@
 """Compiled calls on batches of any size."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -19,33 +20,39 @@ class Bucketed:
     def __init__(self, function: Callable[[Any], Any], sizes: tuple[int, ...]) -> None:
         """`function` takes a nest of tensors and returns one; all lead with the batch's rows."""
         self.function, self.sizes = function, sizes
-        self.programs: dict[tuple[int, int], Any] = {}
+        self.programs: dict[tuple[int, ...], Any] = {}
 
     def __call__(self, inputs: Any) -> Any:
         leaves = tf.nest.flatten(inputs)
         rows, parts = len(leaves[0]), []
+        # Each argument of a call costs about 0.1 ms, so they go in as one array of bytes.
+        widths = [math.prod(x.shape[1:]) * x.itemsize for x in leaves]
+        flat = (np.ascontiguousarray(x).reshape(-1).view(np.uint8) for x in leaves)
+        packed = np.hstack([x.reshape(rows, width) for x, width in zip(flat, widths, strict=True)])
         for start in range(0, max(rows, 1), self.sizes[-1]):
             count = min(rows - start, self.sizes[-1])
             size = next(size for size in self.sizes if size >= count)
-            part = [x[start : start + count] for x in leaves]
-            if count < size:
-                part = [
-                    np.concatenate([x, np.zeros((size - count, *x.shape[1:]), x.dtype)])
-                    for x in part
-                ]
-            outputs = self._program(inputs, part)(*part)
+            part = np.zeros((size, packed.shape[1]), np.uint8)
+            part[:count] = packed[start : start + count]
+            if part.shape not in self.programs:
+                self.programs[part.shape] = self._compiled(inputs, widths, size)
+            outputs = self.programs[part.shape](part)
             parts.append({name: x.numpy()[:count] for name, x in outputs.items()})
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
-    def _program(self, layout: Any, leaves: list[np.ndarray]) -> Any:
-        key = len(leaves[0]), len(leaves)  # optional inputs add leaves
-        if key not in self.programs:
-            self.programs[key] = tf.function(
-                lambda *flat: self.function(tf.nest.pack_sequence_as(layout, flat)),
-                jit_compile=True,
-                autograph=False,
-            ).get_concrete_function(*(tf.TensorSpec(x.shape, x.dtype) for x in leaves))
-        return self.programs[key]
+    def _compiled(self, layout: Any, widths: list[int], size: int) -> Any:
+        def unpacked(data: tf.Tensor, like: np.ndarray) -> tf.Tensor:
+            shape = [size, *like.shape[1:]]
+            if like.itemsize == 1:
+                return tf.cast(tf.reshape(data, shape), like.dtype)
+            return tf.bitcast(tf.reshape(data, [*shape, like.itemsize]), like.dtype)
+
+        def call(packed: tf.Tensor) -> Any:
+            leaves = map(unpacked, tf.split(packed, widths, axis=1), tf.nest.flatten(layout))
+            return self.function(tf.nest.pack_sequence_as(layout, list(leaves)))
+
+        compiled = tf.function(call, jit_compile=True, autograph=False)
+        return compiled.get_concrete_function(tf.TensorSpec([size, sum(widths)], tf.uint8))
 
 
 def with_game_state(batch: Batch, game: Game, game_state: Any, needed: bool) -> Batch:
