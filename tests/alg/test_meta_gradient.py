@@ -17,6 +17,7 @@ CRITIC = {"alg__learner": "actor_critic"}
 SMALL_GRID = {"env__max_steps": 4, "env__view_radius": 1}
 CASES = {
     "three agents": ("er_3_2", PENALTY),
+    "five agents": ("er_5_3", PENALTY),
     "five agents, two givers": ("er_5_3", PENALTY | {"alg__givers": [1, 4]}),
     "l2 cost with a critic": ("er_3_2", PENALTY | CRITIC | {"alg__cost_norm": "l2"}),
     "chain rule with a critic": ("er_3_2", CHAIN | CRITIC),
