@@ -68,6 +68,7 @@ def test_new_metric(run_example):
     np.testing.assert_array_equal(edited.metrics["return_0"], plain.metrics["return_0"])
 
 
+@pytest.mark.slow
 def test_a_game_of_ones_own(tmp_path):
     config = EXAMPLES / "public_goods.yaml"
     run = lio.train(config, [*SHORT, "run.compile=false"], out=tmp_path)

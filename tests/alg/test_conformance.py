@@ -38,6 +38,7 @@ class KeepsPythonState(Counter):
         return float(self.calls)
 
 
+@pytest.mark.slow
 def test_lio_conforms():
     game, method = built("er_2_1/lio_dec", alg__learner="actor_critic", alg__episodes_per_update=2)
     lio.alg.check(method, game)

@@ -38,6 +38,7 @@ def test_a_film_is_an_episode_of_the_evaluation(small_run):
     assert episode.incentives[:, 0, 1].sum() == pytest.approx(table["given_0"][3], rel=1e-5)
 
 
+@pytest.mark.slow
 def test_cleanup_logs_probes_and_evaluates_roles(cleanup_run, capsys):
     wanted = {"probe_river_0", "probe_cleaner_1", "probe_misser_1", "sustainability", "apples_0"}
     assert wanted | {"received_riverside_0", "waste_cleared_1"} <= set(cleanup_run.metrics)
@@ -46,7 +47,9 @@ def test_cleanup_logs_probes_and_evaluates_roles(cleanup_run, capsys):
     assert "what agent 1 pays a scripted partner" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(("run", "steps"), [("small_run", 5), ("cleanup_run", 6)])
+@pytest.mark.parametrize(
+    ("run", "steps"), [("small_run", 5), pytest.param("cleanup_run", 6, marks=pytest.mark.slow)]
+)
 def test_render_has_a_frame_per_step(request, tmp_path, run, steps):
     folder = request.getfixturevalue(run).path
     assert main(["render", str(folder), "--out", str(tmp_path / "episode.gif")]) == 0

@@ -8,6 +8,7 @@ def final_returns(folder, preset, *settings):
     return metrics.groupby("seed")["collective_return"].last()
 
 
+@pytest.mark.slow
 def test_prisoners_learn_to_cooperate_only_when_they_may_give(tmp_path):
     short = ["run.seeds=10", "run.iterations=6000"]
     returns = final_returns(tmp_path / "lio", "ipd", *short)  # mutual defection gives −20

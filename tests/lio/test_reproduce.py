@@ -9,6 +9,7 @@ from tests.helpers import ROOT, run_python
 from tests.lio.test_processes import WITHOUT_TENSORFLOW
 
 
+@pytest.mark.slow
 def test_the_committed_results_redraw_without_tensorflow(tmp_path):
     result = run_python("-c", WITHOUT_TENSORFLOW, "reproduce --plot-only --out .", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")

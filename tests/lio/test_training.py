@@ -40,6 +40,7 @@ def test_the_run_folder(small_run):
     assert small_run.record["starts"][0]["versions"]["tensorflow"] == tf.__version__
 
 
+@pytest.mark.slow
 def test_extending_a_run_gives_the_unbroken_run_whatever_the_chunks_and_threads(
     small_run, tmp_path, monkeypatch
 ):
@@ -71,6 +72,7 @@ def test_resuming_a_finished_run_changes_nothing(copy):
     assert (copy / "metrics.csv").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_resuming_restores_lost_final_rows(small_run, copy):
     lines = (copy / "metrics.csv").read_text().splitlines(keepends=True)
     (copy / "metrics.csv").write_text("".join(lines[:-2]))
@@ -96,6 +98,7 @@ def test_resuming_as_another_experiment_is_refused(copy, change, force, message)
     assert before == {path: path.read_bytes() for path in before}
 
 
+@pytest.mark.slow
 def test_changed_source_is_named_and_can_be_forced(copy):
     record = json.loads((copy / "run.json").read_text())
     record["source"]["alg/lio.py"] = "as it was"

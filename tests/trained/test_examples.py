@@ -27,6 +27,7 @@ def test_population(trained, printed_by):
     assert -2 <= float(printed.rpartition("among strangers:")[2]) <= 9
 
 
+@pytest.mark.slow
 def test_newcomer(printed_by):
     settings = [f"{key}={value}" for key, value in TINY.items()]
     assert "giver frozen at 1: " in printed_by("newcomer", *settings, "run.keep_every=1")

@@ -35,6 +35,7 @@ def test_an_unwrapped_baseline_plays_as_it_did_in_training(trained, preset):
         assert (gap <= 4 * error + 2 / episodes).all(), name
 
 
+@pytest.mark.slow
 def test_each_row_is_answered_by_its_own_member(trained):
     runs = [trained("ipd"), trained("ipd/pg", alg__policy_layers=(5,)), trained("ipd/central")]
     members = [lio.load(runs[0], 0), lio.load(runs[0], 1), lio.load(runs[1], 1), lio.load(runs[2])]
@@ -138,6 +139,7 @@ def test_a_frozen_giver_plays_as_saved_and_its_gifts_are_learned_from(trained, t
         assert_close((got - start)[:, 1], (want - start)[:, 1])
 
 
+@pytest.mark.slow
 def test_a_partner_is_drawn_for_each_episode_and_cannot_be_shaped(tmp_path):
     partners = {1: {"scripts": ["always_cooperate", "always_defect"]}}
     run = seated(tmp_path, "ipd", partners, **{"run.compile": True})
