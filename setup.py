@@ -39,13 +39,16 @@ setup(
         "PyYAML>=6",
         "rich>=13",
         "Pillow>=10",
+        "pettingzoo>=1.25",
+        "gymnasium>=1.0",
+        "cloudpickle>=3",
         "filelock>=3.15",
         "platformdirs>=4",
         "psutil>=6",
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]~=2.22.0"],
-        "test": ["pytest>=8"],
+        "test": ["pytest>=8", "mpe2>=1.2", "pygame-ce>=2.5"],
         "lint": ["ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil", "pandas-stubs"],
     },
 )

@@ -11,7 +11,7 @@ from lio.alg.core.noise import PROBES, Stream
 from lio.alg.core.rollout import rollout
 from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps
-from lio.alg.parts.policy import sample
+from lio.alg.parts.categorical import sample
 from lio.env.game import Game, View
 
 Figures = dict[str, tf.Tensor]

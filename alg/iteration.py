@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from lio.alg.core.compiling import around_host
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.measures import episode_lengths
 from lio.alg.core.noise import TRAINING, Stream
@@ -31,7 +32,10 @@ def iterate(method: Method, game: Game, state: Any, seed: tf.Tensor, hyper: Hype
         lengths.append(episode_lengths(played))
         return played
 
-    state, metrics = method.update(state, play(method.weights(state, hyper)), play, hyper)
+    first = play(method.weights(state, hyper))
+    state, metrics = around_host(
+        game.spec, lambda play: method.update(state, first, play, hyper), play
+    )
     each = tf.cast(tf.concat(lengths, axis=1), tf.int64)
     episodes = tf.fill(seed.shape, tf.constant(each.shape[1], tf.int64))
     return Iteration(state, metrics, episodes, tf.reduce_sum(each, axis=1))

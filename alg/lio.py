@@ -20,7 +20,7 @@ from lio.alg.parts import choose
 from lio.alg.parts.cost import CostState
 from lio.alg.parts.credit import Credit
 from lio.alg.parts.incentive import IncentiveFunction
-from lio.alg.parts.policy import Policy, prime_policy
+from lio.alg.parts.policy import prime_policy
 from lio.alg.settings import LIOSettings
 from lio.env.game import GameSpec, View
 
@@ -48,14 +48,15 @@ class LIO(Method):
     def __init__(self, settings: LIOSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         givers = choose.givers(settings, spec)
-        self.policy = Policy(Network("policy", self.policy_model, spec))
+        self.policy = choose.policy(settings, self.policy_model, spec)
+        self.memory_size = self.policy.network.memory_size
         self.incentive = IncentiveFunction(Network("incentive", self.incentive_model, spec), givers)
         self.advantage = choose.advantage(settings, self.value_model, spec)
         self.cost = choose.cost(settings, givers)
         self.cost_norm = choose.cost_norm(settings)
         pairs = self.cost.pairs
         self.recipients = choose.recipient_model(settings, self.policy, self.advantage, pairs)
-        self.passes = choose.passes(self.recipients, pairs)
+        self.passes = choose.passes(settings, self.recipients, pairs)
 
     # One iteration
 
@@ -88,7 +89,7 @@ class LIO(Method):
             losses = self.incentive_loss(log_probs, own_advantages[:, :, None], hyper)
 
             # 5. Giving has a cost.
-            costs = self.incentive_cost(incentives, hyper)
+            costs = self.incentive_cost(incentives, first, hyper)
 
         # Each giver descends its own loss and cost, through θ̂.
         gradient = partial(credit.gradient, state.incentive, losses, costs)
@@ -111,10 +112,10 @@ class LIO(Method):
         """
         return -total(log_probs * advantages)
 
-    def incentive_cost(self, incentives: tf.Tensor, hyper: Hyper) -> tf.Tensor:
+    def incentive_cost(self, incentives: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         """Cᵢ: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
         shares = tf.math.divide_no_nan(incentives, along(hyper.max_incentive, incentives))
-        return self.cost_norm(shares, hyper)
+        return self.cost_norm(shares, played, hyper)
 
     def after_evaluation(self, state: State, collective_return: tf.Tensor) -> State:
         return state._replace(cost=self.cost.after_evaluation(state.cost, collective_return))
@@ -125,7 +126,7 @@ class LIO(Method):
         return Agents(state.policy, state.incentive, hyper.max_incentive)
 
     def act(self, weights: Agents, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
-        return self.policy.act(weights.policy, view, noise, epsilon)
+        return self.policy.act(weights.policy, view, past, noise, epsilon)
 
     def give(self, weights: Agents, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         """g[i→j] = R·u[i→j], as `[replica, giver, recipient, episode, step]`.
@@ -137,7 +138,7 @@ class LIO(Method):
         return along(weights.max_incentive, shares) * shares
 
     def value(self, state: State, view: View, past: Past) -> tf.Tensor | None:
-        return self.advantage.value(state.critic, view.observation)
+        return self.advantage.value(state.critic, view.observation, past)
 
     def models(self, state: State, agent: int) -> dict[str, keras.Model]:
         policy = self.policy.network.exported(state.policy, agent)

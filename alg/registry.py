@@ -22,5 +22,8 @@ METHODS: dict[str, tuple[str, type[Settings] | None]] = {
         f"{_BASELINES}.lola_continuous:ContinuousLOLA",
         settings.ContinuousLolaSettings,
     ),
+    "iql": (f"{_BASELINES}.q_learning:IQL", settings.TeamSettings),
+    "vdn": (f"{_BASELINES}.q_mixers:VDN", settings.TeamSettings),
+    "qmix": (f"{_BASELINES}.q_mixers:QMIX", settings.QMIXSettings),
     "exact_lio": (f"{_BASELINES}.exact_lio:ExactLIO", settings.ExactSettings),
 }

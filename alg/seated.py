@@ -43,6 +43,7 @@ class Seated(Around):
         self.frozen, self.learning = frozen, learning
         self.needs_what(inner, *(seat.members for seat in frozen.values()))
         self.is_frozen = tf.constant(np.isin([range(inner.spec.n_agents)], list(frozen)))
+        self.is_discrete = tf.constant(np.logical_not([inner.spec.continuous]))
 
     def init(self, seed: tf.Tensor) -> Table:
         def with_saved(path: str, fresh: tf.Tensor) -> tf.Tensor:
@@ -70,7 +71,10 @@ class Seated(Around):
     ) -> tuple[Table, Metrics]:
         def forced(played: Trajectory) -> Trajectory:
             """An agent with one legal action learns nothing, and nobody can shape it."""
-            taken = tf.one_hot(played.action, played.legal.shape[-1]) > 0
+            if any(self.spec.continuous):  # no dimension is its own, and its choice is certain
+                taken = (played.action == 1) & along(self.is_discrete, played.action)
+            else:
+                taken = tf.one_hot(played.action, played.legal.shape[-1]) > 0
             return played._replace(
                 legal=tf.where(along(self.is_frozen, taken), taken, played.legal)
             )

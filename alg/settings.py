@@ -13,6 +13,7 @@ from lio.env.base_settings import Count, Index, Probability, Rate, Settings
 MAX_EPISODES = 100_000
 
 Layers = Annotated[tuple[Annotated[Count, Field(le=4096)], ...], Field(min_length=1, max_length=16)]
+Label = Annotated[str, Field(coerce_numbers_to_str=True)]
 
 
 class Seat(Settings):
@@ -65,11 +66,35 @@ class MethodSettings(Settings):
         return {}
 
 
-class LearnerSettings(MethodSettings):
-    learner: Literal["policy_gradient", "actor_critic"] = "policy_gradient"
-    """Whether advantages are discounted returns or a critic's TD errors."""
+class NetworkSettings(MethodSettings):
     gamma: Probability = 0.99
     """γ, the discount."""
+    policy_layers: Layers = (64, 32)
+    """Hidden widths of the policy and the critic."""
+    conv_filters: Annotated[Count, Field(le=64)] = 6
+    """Filters of the 3×3 convolution with which every network begins on images."""
+    memory: Literal["gru", "lstm"] | None = None
+    """A recurrent cell before those layers, in the policy and in the critic."""
+    memory_units: Annotated[Count, Field(le=1024)] = 32
+    """The cell's width."""
+    sees_previous_action: bool = False
+    """Feed the cell the agent's own previous action."""
+    sees_previous_reward: bool = False
+    """Feed the cell the game's reward since that action."""
+    policies: dict[Label, Label] = Field(default_factory=dict)
+    """A policy's name by agent, as in `{"agent_*": walker}`. Agents with one name share its policy
+    and critic, and those left out have their own."""
+
+    @model_validator(mode="after")
+    def _only_a_cell_is_fed(self) -> Self:
+        if (self.sees_previous_action or self.sees_previous_reward) and not self.memory:
+            raise ValueError("the previous action and reward go to a cell; set alg.memory=gru")
+        return self
+
+
+class LearnerSettings(NetworkSettings):
+    learner: Literal["policy_gradient", "actor_critic"] = "policy_gradient"
+    """Whether advantages are discounted returns or a critic's TD errors."""
     lr_actor: Rate = 1e-4
     """α, the size of the plain policy step."""
     entropy_coeff: Rate = 0.01
@@ -78,10 +103,6 @@ class LearnerSettings(MethodSettings):
     """Adam's rate for the critic."""
     target_rate: Probability = 0.02
     """κ, how far the target net moves towards the critic each iteration."""
-    policy_layers: Layers = (64, 32)
-    """Hidden widths of the policy and the critic."""
-    conv_filters: Annotated[Count, Field(le=64)] = 6
-    """Filters of the 3×3 convolution with which every network begins on images."""
 
 
 class GiverSettings(LearnerSettings):
@@ -168,6 +189,32 @@ class InequitySettings(LearnerSettings):
     """The weight of being ahead of them."""
     trace_decay: Probability = 0.95
     """Each step multiplies the reward traces by this and by γ."""
+
+
+class TeamSettings(NetworkSettings):
+    memory: Literal["gru", "lstm"] | None = "gru"
+    """A recurrent cell before the Q-network's layers."""
+    policy_layers: Layers = (32,)
+    """Hidden widths of the Q-network."""
+    lr_q: Rate = 1e-3
+    """Adam's rate for the Q-networks and the mixer."""
+    target_rate: Probability = 0.02
+    """κ, how far the target nets move towards those each iteration."""
+    replay_episodes: Annotated[Count, Field(le=10**6)] = 2000
+    """How many of the latest episodes each seed keeps."""
+    batch_episodes: Annotated[Count, Field(le=4096)] = 32
+    """How many of them an update draws."""
+
+    @model_validator(mode="after")
+    def _rollout_fits(self) -> Self:
+        if self.episodes_per_update > self.replay_episodes:
+            raise ValueError("alg.replay_episodes must be at least alg.episodes_per_update")
+        return self
+
+
+class QMIXSettings(TeamSettings):
+    mixer_units: Annotated[Count, Field(le=1024)] = 32
+    """The width of the mixer's hidden layer, and of its hypernetworks'."""
 
 
 class ExactSettings(MethodSettings):

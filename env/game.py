@@ -5,7 +5,7 @@ not count steps or handle ended episodes: the rollout enforces the time limit an
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -20,8 +20,13 @@ class GameSpec:
     observation_shapes: Sequence[tuple[int, ...]]
     """Each agent's true shape: `(features,)` or `(rows, columns, channels)`."""
     n_actions: Sequence[int]
-    """Each agent's number of actions."""
+    """Each agent's number of actions, or of dimensions if they are continuous."""
     max_steps: int
+    continuous: Sequence[bool] = ()
+    """Whose actions are continuous. If anyone's are, every action is a float32 vector: z, of which
+    the game takes tanh, or else a one-hot choice."""
+    agent_names: Sequence[str] = ()
+    """For `alg.policies`; by default agent_0, agent_1, ..."""
     n_seen_actions: int | None = None
     """How many values `Game.seen_action` takes, if givers see less than the whole action."""
     reset_noise: int = 0
@@ -40,6 +45,10 @@ class GameSpec:
     """The best collective return, if known."""
     success_above: float | None = None
     """The collective return above which a seed succeeds."""
+    on_host: bool = False
+    """Whether `reset` and `step` call Python, so that XLA can compile only what is between them."""
+    whole_shape: tuple[int, ...] | None = None
+    """If set, every view has `whole`, and trajectories keep it."""
 
     @property
     def n_agents(self) -> int:
@@ -53,6 +62,17 @@ class GameSpec:
     def seen_sizes(self) -> list[int]:
         return [self.n_seen_actions or n for n in self.n_actions]
 
+    @property
+    def names(self) -> list[str]:
+        return list(self.agent_names or (f"agent_{index}" for index in range(self.n_agents)))
+
+
+class Turn(NamedTuple):
+    """[batch, agent] each, bool. A seat stands empty for a step before another agent takes it."""
+
+    present: tf.Tensor
+    acts: tf.Tensor
+
 
 class View(NamedTuple):
     observation: tf.Tensor
@@ -63,6 +83,8 @@ class View(NamedTuple):
     """[batch, agent, action] each: the chance that a scripted player would take each action."""
     whole: Any = ()
     """Filled in by the rollout, for an actor that asks: `whole_state`, with an agent axis of 1."""
+    turn: Any = ()
+    """A `Turn`, unless every agent acts at every step."""
 
 
 class Report(NamedTuple):
@@ -84,6 +106,12 @@ class Outcome(NamedTuple):
     """[batch, agent] each, bool. Incentives received on them become `received_NAME_0`, ..."""
     report: Report | None = None
     """Set by wrappers, which may change the agents, their actions or their rewards."""
+    truncated: Any = None
+    """[batch], bool: the episode stops here, as at the time limit."""
+    finished: Any = None
+    """[batch, agent], bool: a true end for this agent alone."""
+    action: Any = None
+    """The actions as really taken, if the game may override them."""
 
 
 class Board(NamedTuple):
@@ -123,6 +151,20 @@ class Game(ABC):
     def whole_state(self, state: Any) -> tf.Tensor:
         """[batch, ...]: what a centralised learner sees. By default, all observations joined."""
         return tf.concat(tf.unstack(self.observe(state).observation, axis=1), axis=-1)
+
+    def example_state(self) -> Any:
+        """A state with a batch of one, for its layout."""
+        return self.reset(tf.fill([1, self.spec.reset_noise], 0.5))
+
+    def whole_shape(self) -> tuple[int, ...]:
+        return tuple(self.whole_state(self.example_state()).shape[1:])
+
+    def run(self, program: Callable[[], Any]) -> Any:
+        """Call a compiled program that plays this game. A game on the host serves it meanwhile."""
+        return program()
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of any processes, until the next episode."""
 
     def summarize(self, counts: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         """Further `[batch]` figures of whole episodes, from `[batch, agent, step]` counts."""

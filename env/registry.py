@@ -8,6 +8,7 @@ GAMES: dict[str, tuple[str, type[Settings] | None]] = {
     "escape_room": ("lio.env.escape_room:EscapeRoom", settings.EscapeRoomSettings),
     "asymmetric_room": ("lio.env.asymmetric_room:AsymmetricRoom", settings.AsymmetricRoomSettings),
     "matrix": ("lio.env.matrix_game:MatrixGame", settings.MatrixGameSettings),
+    "two_step": ("lio.env.two_step:TwoStep", settings.GameSettings),
     "cleanup": ("lio.env.grid.cleanup:Cleanup", settings.CleanupSettings),
     "harvest": ("lio.env.grid.harvest:Harvest", settings.HarvestSettings),
 }

@@ -29,6 +29,12 @@ class KeywordSettings(GameSettings):
 
     kwargs: dict[str, Any] = Field(default_factory=dict)
     """Keyword arguments for the factory."""
+    max_steps: Steps = 100
+    """For a game in Python: the cap on an episode's steps, or turns. Longer ones are cut short."""
+    max_agents: Annotated[Count, Field(le=MAX_AGENTS)] | None = None
+    """For a game in Python: this many seats, which joining agents reuse. Unset: one per agent."""
+    success_above: Number | None = None
+    """For a game in Python: the collective return above which a seed succeeds."""
 
 
 class EscapeRoomSettings(GameSettings):

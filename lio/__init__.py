@@ -6,16 +6,18 @@ from lio.env.base_settings import InputError
 from lio.env.importing import lazy_exports
 
 if TYPE_CHECKING:
+    from lio.export import parallel_env
     from lio.plot.runs import Run
     from lio.trained.loading import load
     from lio.trained.population import Population
     from lio.training.train import train
 
-__all__ = ["InputError", "Population", "Run", "load", "train"]
+__all__ = ["InputError", "Population", "Run", "load", "parallel_env", "train"]
 __getattr__ = lazy_exports(
     __name__,
     {
         "training.train": ["train"],
+        "export": ["parallel_env"],
         "plot.runs": ["Run"],
         "trained.loading": ["load"],
         "trained.population": ["Population"],

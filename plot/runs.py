@@ -17,7 +17,7 @@ from lio.plot.tables import read_table
 
 FORMAT = 1
 # These say where a run computes, and not what.
-MACHINE_SETTINGS = {"run.device", "run.threads"}
+MACHINE_SETTINGS = {"run.device", "run.threads", "run.env_workers", "run.env_timeout"}
 _SAME_EXPERIMENT = MACHINE_SETTINGS | {
     f"run.{key}" for key in ("seeds", "first_seed", "shard_size", "keep_every", "compile")
 }
@@ -28,7 +28,7 @@ _PRESETS = {
     "inequity_aversion": "ia",
     "lola_discrete": "lola_d",
     "lola_continuous": "lola_c",
-    **{name: name for name in ("lio", "central", "shared", "exact_lio")},
+    **{name: name for name in ("lio", "central", "shared", "exact_lio", "iql", "vdn", "qmix")},
 }
 
 

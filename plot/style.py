@@ -17,6 +17,9 @@ _METHOD_COLOURS = {
     "ia": "#882255",
     "shared": "#888888",
     "exact_lio": "#332288",
+    "iql": "#DDCC77",
+    "vdn": "#117733",
+    "qmix": "#AA4499",
 }
 COLOURS = list(_METHOD_COLOURS.values())
 ROLE_COLOURS = ["#332288", "#44AA99", "#CC6677"]  # for agents, roles and actions

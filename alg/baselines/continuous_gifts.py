@@ -34,8 +34,8 @@ class Agents(NamedTuple):
 class GivingPolicy(Policy):
     """A policy whose likelihood includes the log-density of its gifts."""
 
-    def __init__(self, network: Network, incentive: IncentiveFunction) -> None:
-        super().__init__(network)
+    def __init__(self, moves: Policy, incentive: IncentiveFunction) -> None:
+        super().__init__(moves.network, moves.distribution)
         self.incentive = incentive
 
     def init(self, seed: tf.Tensor) -> Both:
@@ -69,13 +69,13 @@ class ContinuousGifts(Gifts):
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
         self.incentive = IncentiveFunction(network, choose.givers(settings, spec))
-        self.policy = GivingPolicy(self.policy.network, self.incentive)
+        self.policy = GivingPolicy(self.policy, self.incentive)
 
     def weights(self, state: State, hyper: Hyper) -> Agents:
         return Agents(state.policy, hyper.max_incentive)
 
     def act(self, weights: Agents, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
-        return self.policy.act(weights.policy.move, view, noise, epsilon)
+        return self.policy.act(weights.policy.move, view, past, noise, epsilon)
 
     def give(self, weights: Agents, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         _, z = self.policy.draw(weights.policy, steps)

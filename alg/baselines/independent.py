@@ -10,9 +10,9 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.nets.models import default_model
-from lio.alg.nets.network import Network, Sizes
+from lio.alg.nets.network import Sizes
 from lio.alg.parts import choose
-from lio.alg.parts.policy import Policy, prime_policy
+from lio.alg.parts.policy import prime_policy
 from lio.alg.settings import LearnerSettings
 from lio.env.game import GameSpec, View
 
@@ -28,7 +28,8 @@ class Independent(Method):
 
     def __init__(self, settings: LearnerSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
-        self.policy = Policy(Network("policy", self.policy_model, spec))
+        self.policy = choose.policy(settings, self.policy_model, spec)
+        self.memory_size = self.policy.network.memory_size
         self.advantage = choose.advantage(settings, self.value_model, spec)
 
     def update(
@@ -51,10 +52,10 @@ class Independent(Method):
         return state.policy
 
     def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
-        return self.policy.act(weights, view, noise, epsilon)
+        return self.policy.act(weights, view, past, noise, epsilon)
 
     def value(self, state: State, view: View, past: Past) -> tf.Tensor | None:
-        return self.advantage.value(state.critic, view.observation)
+        return self.advantage.value(state.critic, view.observation, past)
 
     def models(self, state: State, agent: int) -> dict[str, keras.Model]:
         return {"policy": self.policy.network.exported(state.policy, agent)}

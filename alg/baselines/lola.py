@@ -11,25 +11,28 @@ import tensorflow as tf
 from lio.alg.baselines.discrete_gifts import DiscreteGifts
 from lio.alg.baselines.independent import Independent, State
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.tensors import along
+from lio.alg.core.tensors import along, discounted_sums
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets.models import linear_model
 from lio.alg.nets.network import Network
-from lio.alg.parts.advantage import BaselinedReturns, discounted_sums
+from lio.alg.parts.advantage import BaselinedReturns
 from lio.alg.settings import LolaSettings
+from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
 
 
 class LOLA(Independent):
     def __init__(self, settings: Any, spec: GameSpec) -> None:
         super().__init__(settings, spec)
+        if settings.policies:
+            raise InputError("LOLA shapes each other agent's own step, so it takes no alg.policies")
         if settings.learner == "policy_gradient":
             self.advantage = BaselinedReturns(Network("value", linear_model, spec))
 
     def advantages(self, state: State, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        _, n_agents, episodes, steps = rewards.shape
+        _, n_agents, episodes, _ = rewards.shape
         # J is a mean over episodes, discounted from their first step.
-        scale = along(hyper.gamma, rewards) ** tf.range(steps, dtype=rewards.dtype) / episodes
+        scale = played.turns.discounting(hyper.gamma, played.acted) / episodes
         advantages = scale * super().advantages(state, played, rewards, hyper)
 
         probe = tf.zeros_like(rewards)
@@ -48,7 +51,7 @@ class LOLA(Independent):
                 tf.nest.flatten(scores), probe, tf.nest.flatten(wish)
             )
             effect = scale * rewards * tf.cumsum(along_wish, axis=-1)
-            to_go = discounted_sums(effect, played.acted)
+            to_go = discounted_sums(effect, tf.ones_like(effect))
             shaping += tf.gather(to_go, (tf.range(n_agents) - k) % n_agents, axis=1)
             return k + 1, tf.ensure_shape(shaping, rewards.shape)
 

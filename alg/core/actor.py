@@ -11,15 +11,15 @@ from lio.env.game import View
 
 
 class Past(NamedTuple):
-    """[replica, agent, episode, ...] each, and all zero on an episode's first step."""
+    """[replica, agent, episode, ...] each, and all zero on an agent's first step."""
 
     memory: tf.Tensor  # [..., memory_size]
-    action: tf.Tensor
-    reward: tf.Tensor
+    action: tf.Tensor  # its own last one
+    reward: tf.Tensor  # the game's, since then
 
 
 class Choice(NamedTuple):
-    action: tf.Tensor  # [replica, agent, episode]
+    action: tf.Tensor  # [replica, agent, episode], or with continuous actions [..., dimension]
     logits: tf.Tensor  # [..., action], of the policy without ε
     memory: tf.Tensor | None = None  # None leaves it as it was
 

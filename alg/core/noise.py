@@ -10,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 # Purposes. The rollouts of one iteration take TRAINING, TRAINING + 1, ...
-WEIGHTS, EVALUATION, FRESH, TRAINING = 0, 1, 2, 16
+WEIGHTS, EVALUATION, FRESH, REPLAY, TRAINING = 0, 1, 2, 3, 16
 PROBES, PARTNERS = 4, 128  # added to the purpose that they belong to
 MAX_PER_STEP = 2**19
 

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple, Protocol
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import Weights, along, tree_map
+from lio.alg.core.tensors import T, Weights, along, tree_map
 
 
-def descend(weights: Weights, direction: Weights, rate: tf.Tensor) -> Weights:
+def descend(weights: T, direction: T, rate: tf.Tensor) -> T:
     """w − rate · direction"""
     return tree_map(lambda w, d: w - along(rate, d) * d, weights, direction)
 
@@ -31,8 +31,8 @@ class SGD:
 
 
 class Moments(NamedTuple):
-    mean: Weights
-    square: Weights
+    mean: Any  # laid out as the weights
+    square: Any
     steps: tf.Tensor  # [replica]
 
 
@@ -41,13 +41,11 @@ class Adam:
 
     beta1, beta2, epsilon = 0.9, 0.999, 1e-8
 
-    def init(self, weights: Weights) -> Moments:
-        zeros = tree_map(tf.zeros_like, weights)
-        return Moments(zeros, zeros, tf.zeros(weights[0].shape[:1], weights[0].dtype))
+    def init(self, weights: Any) -> Moments:
+        zeros, first = tree_map(tf.zeros_like, weights), tf.nest.flatten(weights)[0]
+        return Moments(zeros, zeros, tf.zeros(first.shape[:1], first.dtype))
 
-    def step(
-        self, state: Moments, weights: Weights, gradient: Weights, rate: tf.Tensor
-    ) -> tuple[Weights, Moments]:
+    def step(self, state: Moments, weights: T, gradient: T, rate: tf.Tensor) -> tuple[T, Moments]:
         mean = tree_map(lambda m, g: self.beta1 * m + (1 - self.beta1) * g, state.mean, gradient)
         square = tree_map(
             lambda v, g: self.beta2 * v + (1 - self.beta2) * g * g, state.square, gradient

@@ -5,10 +5,14 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Past
+from lio.alg.core.compiling import piece
 from lio.alg.core.noise import Stream
 from lio.alg.core.tensors import along, scan, tree_map
-from lio.alg.core.trajectory import Steps, Trajectory, given
-from lio.env.game import Game, View, legal_actions
+from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.core.turns import Lockstep, Turns
+from lio.env.game import Game, Outcome, View, legal_actions
+
+Record = dict[str, Any]  # fields of a Trajectory at one step: [replica, agent, episode, ...]
 
 
 class _Carry(NamedTuple):
@@ -22,90 +26,166 @@ def rollout(
     game: Game, actor: Actor, weights: Any, epsilon: tf.Tensor, stream: Stream, episodes: int
 ) -> Trajectory:
     """Play `episodes` per replica, exploring with `epsilon` `[replica]`. No tape sees this."""
-    spec, replicas = game.spec, epsilon.shape[0]
-    batch, agents = replicas * episodes, spec.n_agents
     weights = actor.begin(tree_map(tf.stop_gradient, weights), stream, episodes)
+    return _Rollout(game, actor, weights, epsilon, episodes).play(stream)
 
-    def from_game(x: tf.Tensor) -> tf.Tensor:
-        """[batch, agent, ...] → [replica, agent, episode, ...]"""
-        x = tf.reshape(x, [replicas, episodes, *x.shape[1:]])
-        return tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])
 
-    def to_game(x: tf.Tensor) -> tf.Tensor:
-        """[replica, ..., episode] → [batch, ...]"""
-        last = x.shape.rank - 1
-        return tf.reshape(tf.transpose(x, [0, last, *range(1, last)]), [batch, *x.shape[1:-1]])
+class _Rollout:
+    def __init__(
+        self, game: Game, actor: Actor, weights: Any, epsilon: tf.Tensor, episodes: int
+    ) -> None:
+        self.game, self.actor, self.weights, self.epsilon = game, actor, weights, epsilon
+        self.spec = spec = game.spec
+        self.shape = epsilon.shape[0], spec.n_agents, episodes
+        self.batch = epsilon.shape[0] * episodes
+        # The game's numbers come first, so every method meets the same ones.
+        gifts = spec.n_agents**2 * actor.samples_gifts
+        self.noise_sizes = [spec.step_noise, spec.n_agents * max(spec.n_actions), gifts]
 
-    def observe(state: Any) -> View:
-        view = game.observe(state)
-        if actor.sees_whole_state:
-            view = view._replace(whole=game.whole_state(state)[:, None])
-        return tree_map(from_game, view._replace(legal=legal_actions(spec, view)))
+    def play(self, stream: Stream) -> Trajectory:
+        spec, per_step = self.spec, sum(self.noise_sizes)
+        size = max(per_step, spec.reset_noise)
+        noise = piece(spec, lambda: stream.uniform(self.shape[2], spec.max_steps + 1, size))
+        noise = tf.reshape(noise, [-1, self.batch, size])
 
-    def step(carry: _Carry, noise: tf.Tensor) -> tuple[_Carry, dict[str, Any]]:
+        zeros = tf.zeros(self.shape)
+        no_action = tf.zeros(self.shape, tf.int32)
+        if any(spec.continuous):
+            no_action = tf.zeros([*self.shape, max(spec.n_actions)])
+        start = _Carry(
+            state=self.game.reset(noise[0, :, : spec.reset_noise]),
+            alive=tf.ones([self.batch], tf.bool),
+            spent=zeros,
+            past=Past(tf.zeros([*self.shape, self.actor.memory_size]), no_action, zeros),
+        )
+        # On the host, the time limit may be far above the episodes' length.
+        all_over = (lambda carry: ~tf.reduce_any(carry.alive)) if spec.on_host else None
+        end, records = scan(self.step, start, noise[1:, :, :per_step], all_over)
+        last_view = self.observe(end.state)
+        return piece(spec, lambda: self.trajectory(records, self.for_actor(last_view), end.past))
+
+    def step(self, carry: _Carry, noise: tf.Tensor) -> tuple[_Carry, Record]:
+        view = self.observe(carry.state)
+        for_game, memory, record = piece(self.spec, lambda: self.decide(carry, view, noise))
+        state, outcome = self.game.step(carry.state, *for_game)
+        return piece(self.spec, lambda: self.settle(carry, state, outcome, memory, record))
+
+    def observe(self, state: Any) -> View:
+        view = self.game.observe(state)
+        if self.actor.sees_whole_state or self.spec.whole_shape:
+            view = view._replace(whole=self.game.whole_state(state)[:, None])
+        return view
+
+    def for_actor(self, view: View) -> View:
+        return tree_map(self.from_game, view._replace(legal=legal_actions(self.spec, view)))
+
+    def decide(self, carry: _Carry, view: View, noise: tf.Tensor) -> tuple[Any, tf.Tensor, Record]:
+        """Returns the arguments of the game's step, the actor's next memory, and a record."""
+        game_noise, action_noise, gift_noise = tf.split(noise, self.noise_sizes, axis=1)
+        view = self.for_actor(view)
+
         def per_agent(x: tf.Tensor) -> tf.Tensor:
-            return from_game(tf.reshape(x, [batch, agents, -1]))
+            return self.from_game(tf.reshape(x, [self.batch, self.spec.n_agents, -1]))
 
-        game_noise, action_noise, gift_noise = tf.split(noise, noise_sizes, axis=1)
-        view = observe(carry.state)
-        choice = actor.act(weights, view, carry.past, per_agent(action_noise), epsilon)
-        action = choice.action
+        choice = self.actor.act(
+            self.weights, view, carry.past, per_agent(action_noise), self.epsilon
+        )
+        alive = self.from_game(self.to_all(tf.cast(carry.alive, tf.float32)))
         record = {
-            "observation": view.observation,
+            **self.beside_observation(view, carry.past),
             "legal": view.legal,
-            "action": action,
-            "seen_action": from_game(game.seen_action(to_game(action))),
-            "acted": from_game(tf.tile(tf.cast(carry.alive, tf.float32)[:, None], [1, agents])),
-            "gift_noise": per_agent(gift_noise) if actor.samples_gifts else (),
+            "acted": alive * tf.cast(view.turn.acts, tf.float32) if view.turn else alive,
+            "present": alive * tf.cast(view.turn.present, tf.float32) if view.turn else (),
+            "gift_noise": per_agent(gift_noise) if self.actor.samples_gifts else (),
+            "incentives": tf.zeros([*self.shape, self.spec.n_agents]),  # [..., recipient]
         }
-        incentives = tf.zeros([replicas, agents, agents, episodes])
-        if spec.observes_incentives:
+        record |= self.actions(choice.action, record)
+        if self.spec.observes_incentives:
             now = tree_map(lambda x: x[:, :, :, None], Steps(*map(record.get, Steps._fields)))
-            incentives = record["incentives"] = actor.give(weights, now, carry.spent)[..., 0]
+            paid = self.actor.give(self.weights, now, carry.spent)[..., 0]
+            record["incentives"] = tf.transpose(paid, [0, 1, 3, 2])
+        for_game = self.to_game(choice.action), self.to_game(record["incentives"]), game_noise
+        return for_game, carry.past.memory if choice.memory is None else choice.memory, record
 
-        state, outcome = game.step(carry.state, to_game(action), to_game(incentives), game_noise)
-        ended = tf.tile(outcome.terminated[:, None], [1, agents])
-        record |= tree_map(
-            lambda x: from_game(tf.where(along(carry.alive, x), tf.cast(x, tf.float32), 0.0)),
+    def beside_observation(self, view: View, past: Past) -> Record:
+        """What is also kept after the last step."""
+        return {
+            "observation": view.observation,
+            "whole": view.whole if self.spec.whole_shape else (),
+            "previous": past._replace(memory=()) if self.actor.memory_size else (),
+        }
+
+    def actions(self, action: tf.Tensor, record: Record) -> Record:
+        seen = self.from_game(self.game.seen_action(self.to_game(action)))
+        if tf.is_tensor(record["present"]):
+            nothing = 0.0 if seen.dtype.is_floating else -1
+            seen = tf.where(along(record["acted"] > 0, seen), seen, nothing)
+        return {"action": action, "seen_action": seen}
+
+    def settle(
+        self, carry: _Carry, state: Any, outcome: Outcome, memory: tf.Tensor, record: Record
+    ) -> tuple[_Carry, Record]:
+        """Record what the step brought. Episodes that had ended stay as they were."""
+        alive, ended = carry.alive & ~outcome.terminated, self.to_all(outcome.terminated)
+        if outcome.truncated is not None:
+            alive &= ~outcome.truncated
+        if outcome.action is not None:
+            record = record | self.actions(self.from_game(outcome.action), record)
+            if not any(self.spec.continuous):  # a game may take an action that it had masked
+                record["legal"] |= tf.one_hot(record["action"], max(self.spec.n_actions)) > 0
+        record = record | tree_map(
+            lambda x: self.from_game(tf.where(along(carry.alive, x), tf.cast(x, tf.float32), 0.0)),
             {
                 "reward": outcome.reward,
-                "terminated": ended,
+                "terminated": ended if outcome.finished is None else ended | outcome.finished,
                 "counts": dict(outcome.counts),
                 "occasions": dict(outcome.occasions),
                 "report": outcome.report or (),
             },
         )
-        frozen = tree_map(
-            lambda new, old: tf.where(along(carry.alive, new), new, old), state, carry.state
-        )
-        alive = carry.alive & ~outcome.terminated
-        past = Past(
-            carry.past.memory if choice.memory is None else choice.memory, action, record["reward"]
-        )
-        return _Carry(frozen, alive, carry.spent + given(incentives), past), record
+        past = Past(memory, record["action"], record["reward"])
+        if tf.is_tensor(record["present"]):
+            waiting = carry.past._replace(reward=carry.past.reward + record["reward"])
+            past = _where(record["acted"] > 0, past, waiting)
+            past = _where(record["present"] > 0, past, tree_map(tf.zeros_like, past))
+        spent = carry.spent + tf.reduce_sum(record["incentives"], axis=-1)
+        if not self.spec.observes_incentives:
+            del record["incentives"]
+        return _Carry(_where(carry.alive, state, carry.state), alive, spent, past), record
 
-    # Row 0 is for the reset. The game's numbers come first, so every method meets the same ones.
-    noise_sizes = [spec.step_noise, agents * max(spec.n_actions), agents**2 * actor.samples_gifts]
-    per_step = sum(noise_sizes)
-    size = max(per_step, spec.reset_noise)
-    noise = tf.reshape(stream.uniform(episodes, spec.max_steps + 1, size), [-1, batch, size])
-    zeros = tf.zeros([replicas, agents, episodes])
-    no_past = Past(tf.zeros([*zeros.shape, actor.memory_size]), tf.cast(zeros, tf.int32), zeros)
-    start = _Carry(
-        game.reset(noise[0, :, : spec.reset_noise]), tf.ones([batch], tf.bool), zeros, no_past
-    )
-    end, records = scan(step, start, noise[1:, :, :per_step])
+    def trajectory(self, records: Record, last_view: View, last_past: Past) -> Trajectory:
+        """From the steps' records, which lead with `step`."""
+        fields = tree_map(lambda x: tf.transpose(x, [1, 2, 3, 0, *range(4, x.shape.rank)]), records)
+        if self.spec.observes_incentives:
+            fields["incentives"] = tf.transpose(fields["incentives"], [0, 1, 4, 2, 3])
+        else:
+            steps = Steps(*map(fields.get, Steps._fields))
+            fields["incentives"] = self.actor.give(self.weights, steps, tf.zeros(self.shape))
+        for name, last in self.beside_observation(last_view, last_past).items():
+            fields[name] = tree_map(
+                lambda a, b: tf.concat([a, b[:, :, :, None]], 3), fields[name], last
+            )
+        present = fields.pop("present")
+        return Trajectory(
+            observations=fields.pop("observation"),
+            turns=Turns.of(present, fields["acted"]) if last_view.turn else Lockstep(),
+            last_legal=last_view.legal,
+            **fields,
+        )
 
-    incentives = records.pop("incentives", None)
-    records = tree_map(lambda x: tf.transpose(x, [1, 2, 3, 0, *range(4, x.shape.rank)]), records)
-    if incentives is None:
-        steps = Steps(*map(records.get, Steps._fields))
-        incentives = actor.give(weights, steps, zeros)
-    else:
-        incentives = tf.transpose(incentives, [1, 2, 3, 4, 0])
-    observations = tree_map(
-        lambda seen, last: tf.concat([seen, last[:, :, :, None]], axis=3),
-        records.pop("observation"),
-        observe(end.state).observation,
-    )
-    return Trajectory(observations=observations, incentives=incentives, **records)
+    def from_game(self, x: tf.Tensor) -> tf.Tensor:
+        """[batch, agent, ...] → [replica, agent, episode, ...]"""
+        x = tf.reshape(x, [self.shape[0], self.shape[2], *x.shape[1:]])
+        return tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])
+
+    def to_game(self, x: tf.Tensor) -> tf.Tensor:
+        x = tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])
+        return tf.reshape(x, [self.batch, *x.shape[2:]])
+
+    def to_all(self, x: tf.Tensor) -> tf.Tensor:
+        """[batch] → [batch, agent]"""
+        return tf.tile(x[:, None], [1, self.spec.n_agents])
+
+
+def _where(condition: tf.Tensor, then: Any, otherwise: Any) -> Any:
+    return tree_map(lambda a, b: tf.where(along(condition, a), a, b), then, otherwise)

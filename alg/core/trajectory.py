@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
+from lio.alg.core.turns import Lockstep, Turns
 from lio.env.game import Report
 
 
@@ -16,13 +17,14 @@ class Trajectory(NamedTuple):
     legal: tf.Tensor
     """[..., action], bool."""
     action: tf.Tensor
+    """As really taken. In a game with continuous actions, [..., dimension]."""
     seen_action: tf.Tensor
     reward: tf.Tensor
-    """The game's own; zero in the padding."""
+    """The game's own, at the step when it came; zero in the padding."""
     acted: tf.Tensor
-    """1 on real steps, 0 in the padding."""
+    """1 where the agent acted, 0 where it waited or was away, and in the padding."""
     terminated: tf.Tensor
-    """1 on the step that truly ended the episode."""
+    """1 on the step that truly ended the episode for the agent."""
     incentives: tf.Tensor
     """[replica, giver, recipient, episode, step], as paid in play. They carry no gradient."""
     counts: dict[str, tf.Tensor]
@@ -31,6 +33,14 @@ class Trajectory(NamedTuple):
     """[..., recipient], uniform, for an actor that samples its gifts."""
     report: Any = ()
     """A wrapped game's `Report`; read it through `real`."""
+    turns: Turns | Lockstep = Lockstep()
+    """Which steps belong to which of an agent's decisions."""
+    previous: Any = ()
+    """For an actor with memory, each observation's `Past`, without the memory itself."""
+    whole: Any = ()
+    """With `spec.whole_shape`, the whole state beside each observation, for an agent axis of 1."""
+    last_legal: Any = ()
+    """[replica, agent, episode, action]: `legal` for the last of `observations`."""
 
     @property
     def observation(self) -> tf.Tensor:
@@ -39,7 +49,8 @@ class Trajectory(NamedTuple):
 
     @property
     def steps(self) -> "Steps":
-        return Steps(self.observation, self.action, self.seen_action, self.acted, self.gift_noise)
+        seen = self.observation, self.action, self.seen_action
+        return Steps(*seen, self.acted, self.gift_noise, self.turns.present)
 
     @property
     def real(self) -> Report:
@@ -48,7 +59,7 @@ class Trajectory(NamedTuple):
             return Report(self.action, self.reward, self.incentives)
         action, reward, gifts = self.report
         incentives = self.incentives + tf.transpose(gifts, [0, 1, 4, 2, 3])
-        return Report(tf.cast(action, tf.int32), reward, incentives)
+        return Report(tf.cast(action, self.action.dtype), reward, incentives)
 
 
 class Steps(NamedTuple):
@@ -56,9 +67,10 @@ class Steps(NamedTuple):
 
     observation: tf.Tensor
     action: tf.Tensor  # a giver should read only its own
-    seen_action: tf.Tensor
+    seen_action: tf.Tensor  # −1, or zeros, of an agent that waits
     acted: tf.Tensor
     gift_noise: Any = ()
+    present: Any = ()  # 1 or 0, unless every agent acts at every step
 
 
 def received(incentives: tf.Tensor) -> tf.Tensor:
@@ -69,3 +81,10 @@ def received(incentives: tf.Tensor) -> tf.Tensor:
 def given(incentives: tf.Tensor) -> tf.Tensor:
     """[replica, giver, recipient, ...] → [replica, giver, ...]"""
     return tf.reduce_sum(incentives, axis=2)
+
+
+def action_features(action: tf.Tensor, n_actions: int, dtype: tf.DType) -> tf.Tensor:
+    """An action as a network reads it, `[..., n_actions]`: one-hot, or a vector's tanh."""
+    return (
+        tf.tanh(action) if action.dtype.is_floating else tf.one_hot(action, n_actions, dtype=dtype)
+    )

@@ -6,11 +6,11 @@ import keras
 
 from lio.alg.nets.layers import PatchConv2D
 from lio.alg.nets.network import Sizes
-from lio.alg.settings import LearnerSettings
+from lio.alg.settings import NetworkSettings
 
 
 def default_model(
-    settings: LearnerSettings,
+    settings: NetworkSettings,
     sizes: Sizes,
     widths: Sequence[int],
     outputs: int,

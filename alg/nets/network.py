@@ -5,14 +5,16 @@ import math
 import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, Self
 
 import keras
 import numpy as np
 import tensorflow as tf
 
+from lio.alg.core.actor import Past
 from lio.alg.core.noise import WEIGHTS, Stream
 from lio.alg.core.tensors import Weights, along
+from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets import stacked
 from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
@@ -22,9 +24,32 @@ class Sizes(NamedTuple):
     """What a model for one agent is built from."""
 
     observation: tuple[int, ...]
-    actions: int
+    actions: int  # how many outputs a policy needs: two for each continuous dimension
     seen_actions: int  # the length of the other agents' one-hot seen actions, joined
     agents: int
+
+
+Build = Callable[[Sizes], keras.Model]
+
+
+class Net(Protocol):
+    """What a policy or a critic needs of a `Network`, or of one that is recurrent or shared."""
+
+    memory_size: int
+
+    def init(self, seed: tf.Tensor) -> Weights: ...
+
+    def step(self, weights: Weights, observation: Any, past: Past) -> tuple[tf.Tensor, Any]:
+        """`[replica, agent, episode, output]` at one step, and the next memory or None."""
+
+    def over(self, weights: Weights, played: Trajectory, with_last: bool = False) -> tf.Tensor:
+        """`[replica, agent, episode, step, output]`; `with_last` adds the final observation."""
+
+    def exported(self, weights: Weights, agent: int) -> keras.Model:
+        """A model of its own, with the first replica's weights for `agent`."""
+
+    def modelling(self, agents: Sequence[int]) -> "Net":
+        """For opponent models: fresh weights, with one of `agents` at each place of that axis."""
 
 
 class Network:
@@ -33,10 +58,13 @@ class Network:
     The policy, the prime policy, a target net and an opponent model are all weights for a Network.
     """
 
-    def __init__(self, name: str, build: Callable[[Sizes], keras.Model], spec: GameSpec) -> None:
-        self.name = name
+    memory_size = 0
+
+    def __init__(self, name: str, build: Build, spec: GameSpec) -> None:
+        self.label = f"{name}/"  # from which its weights are drawn
         n, seen = spec.n_agents, spec.seen_sizes
-        padded = Sizes(spec.observation_shape, max(spec.n_actions), max(seen) * (n - 1), n)
+        outputs = [size * (1 + any(spec.continuous)) for size in spec.n_actions]
+        padded = Sizes(spec.observation_shape, max(outputs), max(seen) * (n - 1), n)
         self._build_another = partial(build, padded)
         # Inside this scope Keras puts off initialising, so each variable still has its initialiser.
         with keras.StatelessScope():
@@ -45,7 +73,7 @@ class Network:
             self.initializers = [v._initializer for v in self.model.trainable_variables]
 
         true_sizes = [
-            Sizes(tuple(spec.observation_shapes[i]), spec.n_actions[i], sum(seen) - seen[i], n)
+            Sizes(tuple(spec.observation_shapes[i]), outputs[i], sum(seen) - seen[i], n)
             for i in range(n)
         ]
         models = {sizes: build(sizes) for sizes in set(true_sizes) - {padded}}
@@ -70,21 +98,28 @@ class Network:
             outputs = stacked.vectorized(self.model, weights, batches)
         return tf.reshape(outputs, [*leading, outputs.shape[-1]])
 
+    def step(self, weights: Weights, observation: Any, past: Past) -> tuple[tf.Tensor, Any]:
+        return self(weights, observation), None
+
+    def over(self, weights: Weights, played: Trajectory, with_last: bool = False) -> tf.Tensor:
+        return self(weights, played.observations if with_last else played.observation)
+
+    def modelling(self, agents: Sequence[int]) -> Self:
+        other = copy.copy(self)
+        other.label += "opponent"
+        other.true_models = [self.true_models[agent] for agent in agents]
+        return other
+
     def exported(self, weights: Weights, agent: int) -> keras.Model:
-        """A model of its own, with the first replica's weights for `agent`."""
         model = self._build_another()
         model.set_weights([w[0, agent] for w in weights])
         return model
 
-    def init(self, seed: tf.Tensor, agents: Sequence[int] | None = None, role: str = "") -> Weights:
-        """Draw fresh weights for `[replica]` seeds with the model's own initialisers.
-
-        `agents` says whose sizes each entry of the agent axis has (default: everyone, in order).
-        A second set of weights for the same network needs its own `role`.
-        """
-        agents = range(len(self.true_models)) if agents is None else agents
+    def init(self, seed: tf.Tensor) -> Weights:
+        """Draw fresh weights for `[replica]` seeds with the model's own initialisers."""
+        agents = range(len(self.true_models))
         variables = self.model.trainable_variables
-        label = tf.fill(seed.shape, zlib.crc32(f"{self.name}/{role}".encode()) >> 1)
+        label = tf.fill(seed.shape, zlib.crc32(self.label.encode()) >> 1)
         keys = Stream(seed, label, WEIGHTS).bits(len(agents), 1, 2 * len(variables))
         keys = tf.reshape(tf.bitcast(keys, tf.int32), [-1, len(variables), 2])
 

@@ -1,27 +1,42 @@
 """The one place where settings pick parts."""
 
-from collections.abc import Callable
-
-import keras
 import numpy as np
 
 from lio.alg.core.optimizers import SGD, Adam, Optimizer
-from lio.alg.nets.network import Network, Sizes
+from lio.alg.nets.network import Build, Net, Network
+from lio.alg.nets.recurrent import Recurrent
+from lio.alg.nets.shared import Shared, policy_numbers
 from lio.alg.parts import cost as costs
 from lio.alg.parts import credit, schedules
 from lio.alg.parts.advantage import Advantage, Returns, TDError
+from lio.alg.parts.categorical import Categorical
 from lio.alg.parts.policy import Policy
 from lio.alg.parts.recipients import OpponentModels, RecipientModel, TrueWeights
-from lio.alg.settings import GiverSettings, LearnerSettings, LIOSettings
+from lio.alg.settings import GiverSettings, LearnerSettings, LIOSettings, NetworkSettings
 from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
 
 
-def advantage(
-    settings: LearnerSettings, value_model: Callable[[Sizes], keras.Model], spec: GameSpec
-) -> Advantage:
+def network(settings: NetworkSettings, name: str, model: Build, spec: GameSpec) -> Net:
+    """A policy's or a critic's network: behind a memory, and shared, as the settings say."""
+    net: Net = (
+        Recurrent(name, model, spec, settings) if settings.memory else Network(name, model, spec)
+    )
+    return Shared(net, policy_numbers(settings.policies, spec)) if settings.policies else net
+
+
+def policy(settings: LearnerSettings, policy_model: Build, spec: GameSpec) -> Policy:
+    net = network(settings, "policy", policy_model, spec)
+    if not any(spec.continuous):
+        return Policy(net, Categorical())
+    from lio.alg.parts.gaussian import SquashedGaussian  # TensorFlow Probability is slow to import
+
+    return Policy(net, SquashedGaussian(spec.continuous))
+
+
+def advantage(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> Advantage:
     if settings.learner == "actor_critic":
-        return TDError(Network("value", value_model, spec))
+        return TDError(network(settings, "value", value_model, spec))
     return Returns()
 
 
@@ -70,7 +85,7 @@ def recipient_model(
     return TrueWeights(policy)
 
 
-def passes(recipients: RecipientModel, pairs: np.ndarray) -> credit.Passes:
+def passes(settings: LIOSettings, recipients: RecipientModel, pairs: np.ndarray) -> credit.Passes:
     """The fewest backward passes that keep the givers' gradients apart."""
     if not pairs.any():
         return credit.all_at_once(pairs)
@@ -78,4 +93,6 @@ def passes(recipients: RecipientModel, pairs: np.ndarray) -> credit.Passes:
         return credit.per_giver(pairs)
     if isinstance(recipients, OpponentModels):
         return credit.all_at_once(pairs)
+    if settings.policies:  # a gift changes everyone who shares its recipient's weights
+        return credit.per_giver(pairs)
     return min(credit.per_offset(pairs), credit.per_giver(pairs), key=lambda p: len(p.scored))

@@ -8,20 +8,19 @@ import tensorflow as tf
 
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import Optimizer
-from lio.alg.core.tensors import Weights, along, total
+from lio.alg.core.tensors import Weights, total
 from lio.alg.core.trajectory import Trajectory, given, received
 from lio.alg.parts.schedules import Schedule
 
-Norm = Callable[[tf.Tensor, Hyper], tf.Tensor]
+Norm = Callable[[tf.Tensor, Trajectory, Hyper], tf.Tensor]
 
 
-def l1(shares: tf.Tensor, hyper: Hyper) -> tf.Tensor:
+def l1(shares: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
     """Cᵢ = Σₜ γᵗ Σⱼ u[i→j]: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
-    gamma = along(hyper.gamma, shares)
-    return total(given(gamma ** tf.range(shares.shape[-1], dtype=gamma.dtype) * shares))
+    return total(played.turns.discounting(hyper.gamma, played.acted) * given(shares))
 
 
-def l2(shares: tf.Tensor, hyper: Hyper) -> tf.Tensor:
+def l2(shares: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
     """Cᵢ = Σₜ Σⱼ u[i→j]², with the shapes of `l1`."""
     return total(given(shares**2))
 

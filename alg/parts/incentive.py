@@ -5,7 +5,7 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.tensors import Weights
-from lio.alg.core.trajectory import Steps
+from lio.alg.core.trajectory import Steps, action_features
 from lio.alg.nets.network import Network
 from lio.env.game import others
 
@@ -29,15 +29,18 @@ class IncentiveFunction:
         return tf.transpose(logits, [0, 1, 4, 2, 3])
 
     def payable(self, steps: Steps) -> tf.Tensor:
-        """1 where a giver may pay a recipient that acted, in the shape of the shares."""
-        return tf.constant(self.may_pay[:, :, None, None], steps.acted.dtype) * steps.acted[:, None]
+        """1 where a giver is present and may pay a recipient that acted, shaped as the shares."""
+        pairs = tf.constant(self.may_pay[:, :, None, None], steps.acted.dtype)
+        payable = pairs * steps.acted[:, None]
+        return payable * steps.present[:, :, None] if tf.is_tensor(steps.present) else payable
 
     def seen_by_each(self, steps: Steps) -> tf.Tensor:
-        """[replica, giver, episode, step, feature]: the others' one-hot seen actions, joined."""
+        """[replica, giver, episode, step, feature]: the others' seen actions, joined."""
         n_agents, features = len(self.may_pay), self.network.model.inputs[1].shape[-1]
-        seen = tf.transpose(tf.gather(steps.seen_action, others(n_agents), axis=1), [0, 1, 3, 4, 2])
-        one_hot = tf.one_hot(seen, features // (n_agents - 1), dtype=steps.acted.dtype)
-        return tf.reshape(one_hot, [*steps.acted.shape, features])
+        seen = tf.gather(steps.seen_action, others(n_agents), axis=1)
+        seen = tf.transpose(seen, [0, 1, 3, 4, 2, *range(5, seen.shape.rank)])
+        each = action_features(seen, features // (n_agents - 1), steps.acted.dtype)
+        return tf.reshape(each, [*steps.acted.shape, features])
 
     def models(self, weights: Weights, agent: int) -> dict[str, keras.Model]:
         """The agent's Keras model, if it is a giver."""

@@ -74,15 +74,16 @@ class OpponentModels:
 
     def __init__(self, policy: Policy, advantage: Advantage, pairs: np.ndarray) -> None:
         """`pairs` is `[giver, recipient]`, bool: whose learning each giver scores."""
-        self.policy, self.advantage, self.pairs = policy, advantage, pairs
+        self.own_policy, self.pairs = policy, pairs
         modelled = pairs & ~np.eye(len(pairs), dtype=bool)
         self.cells = np.flatnonzero(modelled)
         self.recipients = np.nonzero(modelled)[1].tolist()
+        self.policy = policy.modelling(self.recipients)
+        self.advantage = advantage.modelling(self.recipients)
 
     def init(self, seed: tf.Tensor) -> Models:
-        policy = self.policy.network.init(seed, self.recipients, "opponent")
-        critic = self.advantage.init(seed, self.recipients, "opponent")
-        return Models(policy, Adam().init(policy), critic)
+        policy = self.policy.init(seed)
+        return Models(policy, Adam().init(policy), self.advantage.init(seed))
 
     def fit_policies(self, state: Models, played: Trajectory, hyper: Hyper) -> Models:
         """One Adam step on the mean cross-entropy of the recipient's actions."""
@@ -120,7 +121,7 @@ class OpponentModels:
         padded = tf.pad(by_pair, [[0, 0], [0, 1], [0, 0], [0, 0]])
         log_probs = tf.gather(padded, source.reshape(n, n), axis=1)
         if self.pairs.diagonal().any():  # a giver needs no model of itself
-            own = self.policy.log_prob(prime, second)[:, None]
+            own = self.own_policy.log_prob(prime, second)[:, None]
             log_probs += tf.eye(n, dtype=own.dtype)[:, :, None, None] * own
         return log_probs
 

@@ -9,7 +9,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Actor, Choice, Past
 from lio.alg.core.tensors import along, tree_map
 from lio.alg.core.trajectory import Steps
-from lio.alg.parts.policy import choose_from
+from lio.alg.parts.categorical import choose_from
 from lio.env.game import View
 
 

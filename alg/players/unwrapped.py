@@ -11,7 +11,8 @@ import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Choice, Past
 from lio.alg.core.trajectory import Steps
-from lio.alg.parts.policy import choose_from
+from lio.alg.parts.categorical import choose_from
+from lio.env.base_settings import InputError
 from lio.env.game import Game, View
 from lio.env.wrappers.gifts import GiftActions
 from lio.env.wrappers.joint import JointControl
@@ -123,4 +124,9 @@ def player(actor: Actor, trained_on: Game) -> Actor:
         JointControl: _Dealing,
     }
     kind = kinds.get(type(trained_on))
+    if kind and (actor.memory_size or trained_on.spec.on_host):
+        raise InputError(
+            "discrete gifts, inequity aversion and the centralised learner can be loaded only "
+            "without alg.memory and on tensor games; `lio evaluate` plays them in any case"
+        )
     return actor if kind is None else kind(actor, trained_on)

@@ -1,13 +1,13 @@
 """A game that passes everything on to another."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import tensorflow as tf
 
 from lio.env.base_settings import InputError
-from lio.env.game import Game, Outcome, Report, View
+from lio.env.game import Game, GameSpec, Outcome, Report, View
 
 MAX_ACTIONS = 4096
 
@@ -28,7 +28,7 @@ class Wrapper(Game):
     ) -> tuple[Any, Outcome]:
         """Step the real game, and note what happened there before a subclass changes anything."""
         state, outcome = self.game.step(state, action, incentives, noise)
-        return state, outcome._replace(report=Report(action, outcome.reward, 0 * incentives))
+        return state, outcome._replace(report=reported(action, outcome, 0 * incentives))
 
     def seen_action(self, action: tf.Tensor) -> tf.Tensor:
         return self.game.seen_action(action)
@@ -36,8 +36,29 @@ class Wrapper(Game):
     def whole_state(self, state: Any) -> tf.Tensor:
         return self.game.whole_state(state)
 
+    def example_state(self) -> Any:
+        return self.game.example_state()
+
+    def whole_shape(self) -> tuple[int, ...]:
+        return self.game.whole_shape()
+
+    def run(self, program: Callable[[], Any]) -> Any:
+        return self.game.run(program)
+
+    def close(self) -> None:
+        self.game.close()
+
     def summarize(self, counts: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         return self.game.summarize(counts)
+
+
+def reported(action: tf.Tensor, outcome: Outcome, gifts: tf.Tensor) -> Report:
+    return Report(action if outcome.action is None else outcome.action, outcome.reward, gifts)
+
+
+def refuse_continuous(spec: GameSpec, reason: str) -> None:
+    if any(spec.continuous):
+        raise InputError(f"{reason}, so it needs Discrete actions, and this game has Box actions")
 
 
 def refuse_too_many(actions: int, reason: str) -> None:

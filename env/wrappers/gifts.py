@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from lio.env.game import Game, Outcome, Report, View, legal_actions, others
-from lio.env.wrappers.base import Wrapper, refuse_too_many
+from lio.env.game import Game, Outcome, View, legal_actions, others
+from lio.env.wrappers.base import Wrapper, refuse_continuous, refuse_too_many, reported
 
 
 class GiftActions(Wrapper):
@@ -15,9 +15,9 @@ class GiftActions(Wrapper):
     def __init__(self, game: Game, givers: np.ndarray, amount: float) -> None:
         n, moves = game.spec.n_agents, game.spec.n_actions
         subsets = 2 ** (n - 1)
-        refuse_too_many(
-            max(moves) * subsets, "a discrete gift is a move and a subset of the others"
-        )
+        reason = "a discrete gift is a move and a subset of the others"
+        refuse_continuous(game.spec, reason)
+        refuse_too_many(max(moves) * subsets, reason)
         n_actions = [
             own * (subsets if gives else 1) for own, gives in zip(moves, givers, strict=True)
         ]
@@ -29,20 +29,23 @@ class GiftActions(Wrapper):
     def observe(self, state: Any) -> View:
         view = self.game.observe(state)
         if view.legal is None:
-            return View(view.observation)
+            return View(view.observation, turn=view.turn)
         legal = tf.reshape(legal_actions(self.game.spec, view), [view.legal.shape[0], -1])
         move = np.arange(max(self.spec.n_actions)) % self.moves[:, None]
         row = np.arange(len(self.moves))[:, None] * self.moves.max()
-        return View(view.observation, tf.gather(legal, row + move, axis=1))
+        return View(view.observation, tf.gather(legal, row + move, axis=1), turn=view.turn)
 
     def step(
         self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
     ) -> tuple[Any, Outcome]:
         chosen = tf.bitwise.bitwise_and((action // self.moves)[:, :, None], self.bits) > 0
+        if turn := self.game.observe(state).turn:
+            chosen &= turn.acts[:, :, None] & turn.present[:, None]
         gifts = self.amount * tf.cast(chosen, tf.float32)
         move = action % self.moves
         state, outcome = self.game.step(state, move, gifts, noise)
-        return state, outcome._replace(report=Report(move, outcome.reward, gifts))
+        taken = None if outcome.action is None else action - move + outcome.action
+        return state, outcome._replace(report=reported(move, outcome, gifts), action=taken)
 
     def seen_action(self, action: tf.Tensor) -> tf.Tensor:
         return self.game.seen_action(action % self.moves)

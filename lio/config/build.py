@@ -1,6 +1,7 @@
 """From a Config to its game and method."""
 
 import inspect
+from functools import partial
 
 from lio.alg.method import Method
 from lio.alg.normalized import Normalized
@@ -22,15 +23,30 @@ def build(config: Config) -> tuple[Game, Method]:
 
 
 def build_game(config: Config) -> Game:
-    factory = factory_of(config, "env")
-    if isinstance(config.env, KeywordSettings):
-        try:
-            inspect.signature(factory).bind(**config.env.kwargs)
-        except TypeError as error:
-            raise InputError(f"env.kwargs do not fit {config.env.factory}: {error}") from None
-        game = factory(**config.env.kwargs)
-    else:
-        game = factory(config.env)
-    if not isinstance(game, Game):
-        raise InputError(f"env.factory made a {type(game).__name__}, not a lio.env.Game")
-    return game
+    factory, env = factory_of(config, "env"), config.env
+    if not isinstance(env, KeywordSettings):
+        game = factory(env)
+        if not isinstance(game, Game):
+            raise InputError(f"env.factory made a {type(game).__name__}, not a lio.env.Game")
+        return game
+
+    try:
+        inspect.signature(factory).bind(**env.kwargs)
+    except TypeError as error:
+        raise InputError(f"env.kwargs do not fit {env.factory}: {error}") from None
+    # PettingZoo and Gymnasium are imported only for a factory like this.
+    from lio.env.outside.copies import made
+    from lio.env.outside.game import OutsideGame
+
+    make = partial(factory, **env.kwargs)
+    game = made(make)
+    if isinstance(game, Game):
+        for key in env.model_dump(exclude_defaults=True).keys() - {"name", "factory", "kwargs"}:
+            raise InputError(f"env.{key} is for games in Python; a lio.env.Game takes env.kwargs")
+        return game
+    if not (hasattr(game, "reset") and hasattr(game, "step")):
+        raise InputError(
+            f"env.factory made a {type(game).__name__}, not a lio.env.Game, "
+            "or a PettingZoo or RLlib-style environment"
+        )
+    return OutsideGame(game, make, env, config.run.env_workers, config.run.env_timeout)

@@ -61,9 +61,20 @@ def reference_to(factory: Any) -> str:
             "give its arguments as settings or as env.kwargs"
         )
     module = factory.__module__
+    if "<locals>" in factory.__qualname__:  # PettingZoo's factories are made by other functions
+        for name in sorted(sys.modules, key=len):
+            for key, value in getattr(sys.modules[name], "__dict__", {}).items():
+                if value is factory and name != "__main__":
+                    return f"{name}:{key}"
     if module == "__main__":
         module = Path(getattr(sys.modules[module], "__file__", module)).stem
     return f"{module}:{factory.__qualname__}"
+
+
+def label(reference: str) -> str:
+    """A factory's name, or its module's where the name is one that every PettingZoo game has."""
+    module, _, name = reference.rpartition(":")
+    return module.rpartition(".")[2] if name in ("env", "raw_env", "parallel_env") else name
 
 
 def _registered(section: str, name: Any) -> tuple[str, type[Settings] | None]:

@@ -14,6 +14,7 @@ from lio.config import factories, legacy, presets, yaml_text
 from lio.config.settings import SECTIONS, Config, RunSettings
 from lio.config.suggestions import nearest
 from lio.env.base_settings import InputError, Settings
+from lio.env.settings import KeywordSettings
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 Overrides = Sequence[str] | Mapping[str, Any]
@@ -38,9 +39,11 @@ def resolve(
         classes[section] = factories.settings_class(section, values, given.get(section))
         # The preset may be for another game or method: keep what still applies.
         fields = classes[section].model_fields
+        if classes[section] is KeywordSettings and "factory" in typed[section]:
+            fields = {}
         inherited[section] = {k: v for k, v in inherited[section].items() if k in fields}
         if values.get("factory") and "name" not in typed[section]:
-            typed[section]["name"] = str(values["factory"]).rpartition(":")[2]
+            typed[section]["name"] = factories.label(str(values["factory"]))
 
     if _changed(typed["env"], inherited["env"], classes["env"]):
         inherited["env"].pop("success_above", None)  # that bar was for the preset's own rules

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from lio.alg.settings import MAX_EPISODES, MethodSettings
-from lio.env.base_settings import Count, Index, Settings
+from lio.env.base_settings import Count, Index, Rate, Settings
 from lio.env.settings import GameSettings
 
 Episodes = Annotated[Count, Field(le=MAX_EPISODES)]
@@ -33,6 +33,10 @@ class RunSettings(Settings):
     """`auto` takes a GPU when TensorFlow sees one."""
     threads: Annotated[Count, Field(le=1024)] | None = None
     """CPU threads. Unset: the cores that this process may use."""
+    env_workers: Annotated[Index, Field(le=256)] = 0
+    """Processes that step the copies of a game in Python. With 0, this one does."""
+    env_timeout: Annotated[Rate, Field(gt=0, le=10**6)] = 60.0
+    """Seconds that such a process may take to step all its copies, before it counts as hung."""
     shard_size: Count | None = None
     """Seeds per call of the compiled program. Unset: chosen at the first start, and saved."""
 

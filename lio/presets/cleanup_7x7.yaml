@@ -20,3 +20,6 @@ methods:
     run: {iterations: 1000, eval_every: 20}
   ac_c:  # the better of two rates; see docs/baselines.md
     alg: {lr_actor: 1e-4}
+  team:
+    run: {iterations: 12_500, eval_every: 250}
+    alg: {episodes_per_update: 4, batch_episodes: 8, replay_episodes: 200}

@@ -9,3 +9,5 @@ methods:
     alg: {lr_actor: 1e-4, epsilon_start: 0.5, epsilon_end: 0.05, epsilon_iterations: 100}
   lola:
     run: {iterations: 2000, eval_every: 4}
+  team:
+    run: {iterations: 5000, eval_every: 10}

@@ -36,3 +36,5 @@ methods:
     run: {iterations: 2400, eval_every: 40}
   lola_c:
     alg: {max_incentive: 3, incentive_layers: [16, 8]}
+  team:
+    run: {iterations: 6000, eval_every: 100}

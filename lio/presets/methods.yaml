@@ -74,3 +74,19 @@ lola_c:
   about: LOLA with continuous gifts
   base: lola
   alg: {name: lola_continuous, lr_lookahead: 0.1}
+
+# Value-based teams learn from replay, so they update less often on as many episodes.
+team:
+  alg: {episodes_per_update: 20, epsilon_start: 1.0, epsilon_end: 0.05, epsilon_iterations: 1000}
+iql:
+  about: independent Q-learning on the team's reward
+  base: team
+  alg: {name: iql}
+vdn:
+  about: Q-learning of the sum of the agents' utilities
+  base: team
+  alg: {name: vdn}
+qmix:
+  about: Q-learning of a monotonic mix of the agents' utilities
+  base: team
+  alg: {name: qmix}

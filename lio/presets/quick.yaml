@@ -6,3 +6,5 @@ methods:
     run: {iterations: 60_000, eval_every: 500}
   lola:
     run: {iterations: 1200, eval_every: 10}
+  team:
+    run: {iterations: 3000, eval_every: 25}

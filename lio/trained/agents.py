@@ -11,7 +11,7 @@ from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps
 from lio.alg.normalized import Normalized
 from lio.env.base_settings import InputError
-from lio.trained import inputs
+from lio.trained import inputs, own_terms
 from lio.trained.deciding import Bucketed, decide, with_game_state
 from lio.trained.saved import Saved
 
@@ -63,9 +63,9 @@ class Agents:
             **rows,
         )
         if not isinstance(result, tuple):
-            return int(result[0])
+            return result[0]
         action, state, extras = result
-        return int(action[0]), state[0], {name: x[0] for name, x in extras.items()}
+        return action[0], state[0], {name: x[0] for name, x in extras.items()}
 
     def compute_actions(
         self,
@@ -101,14 +101,12 @@ class Agents:
                     "a nested batch names its agents; use policy_mapping_fn, not agent"
                 )
             agent = [agent_id for _, agent_id in layout.paths]
-            if not policy_mapping_fn and any(isinstance(agent_id, str) for agent_id in agent):
-                raise InputError("agents are numbers; give a policy_mapping_fn from ids to those")
         if policy_mapping_fn:
             agent = (
                 list(map(policy_mapping_fn, agent)) if np.ndim(agent) else policy_mapping_fn(agent)
             )
         rows = inputs.batch_of(
-            self.game.spec,
+            self.game,
             self._player,
             layout.flat(batch, "batch"),
             0 if agent is None else agent,
@@ -121,7 +119,8 @@ class Agents:
             self._learn_statistics(rows)
 
         results = self._decide(rows)
-        actions, states = layout.like(results.pop("action")), layout.like(results.pop("state"))
+        actions = layout.like(own_terms.answers(self.game, results.pop("action"), rows.agent))
+        states = layout.like(results.pop("state"))
         if state is None and not full_fetch:
             return actions
         return actions, states, {name: layout.like(x) for name, x in results.items()}
@@ -143,27 +142,11 @@ class Agents:
         spec, rng = self.game.spec, self._generator(seed)
         n = spec.n_agents
         single = isinstance(actions, Mapping) or not any(
-            isinstance(x, Mapping) or np.ndim(x) for x in actions[:1]
+            isinstance(x, Mapping) or np.ndim(x) > any(spec.continuous) for x in actions[:1]
         )
-        obs, actions = (
-            [_in_agent_order(x, n) for x in ([v] if single else v)] for v in (obs, actions)
-        )
-        actions = np.asarray(actions)
-        if actions.shape[1:] != (n,) or any(len(each) != n for each in obs):
-            raise InputError(f"give an observation and an action for each of the {n} agents")
-        agent = np.tile(np.arange(n), len(actions))
-        shapes = list(map(tuple, spec.observation_shapes))
-        seen = inputs.padded_rows([x for each in obs for x in each], "obs", agent, shapes)
-        taken = inputs.indices(
-            actions.ravel(), "an action", len(agent), np.array(spec.n_actions)[agent]
-        )
-        spent = np.zeros(actions.shape) if spent is None else [spent] if single else spent
-        rows = (
-            seen.reshape(*actions.shape, *seen.shape[1:]),
-            taken.reshape(actions.shape),
-            inputs.uniform(rng, explore, *actions.shape, n),
-            inputs.numbers(spent, "spent", actions.shape),
-        )
+        if single:
+            obs, actions, spent = [obs], [actions], None if spent is None else [spent]
+        rows = inputs.gifts_of(self.game, obs, actions, spent, rng, explore)
         incentives = self._give(rows)["incentives"]
         if action_noise:
             settings = self._saved.config.alg
@@ -188,7 +171,7 @@ class Agents:
 
     def _model(self, name: str, agent: int) -> keras.Model:
         learners = self._saved.method.spec.n_agents
-        agent = int(inputs.indices(agent, "agent", 1, learners)[0])
+        agent = int(inputs.indices(own_terms.seats(self.game.spec, agent), "agent", 1, learners)[0])
         models = self._saved.method.models(self._current(self._state), agent)
         if name not in models:
             raise InputError(f"agent {agent} of {self._saved.path} has no {name} network")
@@ -216,11 +199,11 @@ class Agents:
         def as_step(x: tf.Tensor) -> tf.Tensor:
             return tf.transpose(x, [1, 0, *range(2, x.shape.rank)])[None, :, :, None]
 
-        observation, action, noise, spent = rows
-        acted = tf.ones(action.shape)
-        steps = tree_map(
-            as_step, Steps(observation, action, self.game.seen_action(action), acted, noise)
-        )
+        observation, action, acted, noise, spent = rows
+        seen = self.game.seen_action(action)
+        if not seen.dtype.is_floating:
+            seen = tf.where(acted > 0, seen, -1)
+        steps = tree_map(as_step, Steps(observation, action, seen, acted, noise))
         incentives = self._player.give(self._current(self._weights), steps, as_step(spent)[..., 0])
         return {"incentives": tf.transpose(incentives[0, ..., 0], [2, 0, 1])}
 
@@ -255,11 +238,3 @@ class _Layout:
         if isinstance(self.batch, Mapping):
             return {env: {agent: next(each) for agent in own} for env, own in self.batch.items()}
         return list(each)
-
-
-def _in_agent_order(values: Any, n: int) -> Any:
-    if not isinstance(values, Mapping):
-        return values
-    if set(values) != set(range(n)):
-        raise InputError(f"expected the agents 0 to {n - 1}, not {list(values)}")
-    return [values[agent] for agent in range(n)]

@@ -2,11 +2,13 @@
 
 import itertools
 import math
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
 import tensorflow as tf
 
+from lio.alg.core.compiling import program
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.evaluation import Figures, evaluate
 from lio.alg.players.population import Lineup
@@ -26,27 +28,28 @@ class CrossPlay:
             raise InputError(
                 f"{len(members.each)} members are more than the limit of {MAX_MEMBERS}"
             )
-        self.members, spec = members.each, game.spec
+        self.members, self.game, spec = members.each, game, game.spec
         self.lineups = lineups(len(members.each), spec.n_agents, teams)
         actor, without_probes = Lineup(members.mixture, spec.n_agents), Wrapper(game)
-        batch = min(episodes, 100 if len(spec.observation_shape) == 1 else 10)
+        batch = min(episodes, 100 if len(spec.observation_shape) == 1 and not spec.on_host else 10)
         floats = batch * spec.n_agents**2 * spec.max_steps * math.prod(spec.observation_shape)
-        self.per_call = int(np.clip(_FLOATS_PER_CALL // floats, 1, min(len(self.lineups), 100)))
+        most = min(len(self.lineups), 6 if spec.on_host else 100)
+        self.per_call = int(np.clip(_FLOATS_PER_CALL // floats, 1, most))
 
         def play(seats: tf.Tensor, seed: tf.Tensor) -> Figures:
             stream = Stream(seed, tf.zeros_like(seed), FRESH)
             weights = actor.gather(seats)
             return evaluate(without_probes, actor, weights, stream, tf.constant(episodes), batch)
 
-        self.play = tf.function(play, jit_compile=True, autograph=False)
+        self.play = program(game, play)
 
     def table(self) -> pd.DataFrame:
         """A row per team. Episodes are those of `lio evaluate` for the member in seat 0."""
         seats = self.lineups[:, 2:]
         seeds = np.array([member.seed for member in self.members], np.int32)[seats[:, 0]]
-        figures = [
-            self.play(seats[r], seeds[r]) for r in state.shard_rows(len(seats), self.per_call)
-        ]
+        with closing(self.game):
+            calls = state.shard_rows(len(seats), self.per_call)
+            figures = [self.play(seats[r], seeds[r]) for r in calls]
         columns = rows.figure_columns(state.joined(figures, len(seats)), np.zeros(len(seats)))
         labels = np.array([member.label for member in self.members])
         return pd.DataFrame(

@@ -63,7 +63,7 @@ def with_game_state(batch: Batch, game: Game, game_state: Any, needed: bool) -> 
             "scripts and centralised learners need game_state: the game's own state, "
             "as its `reset` and `step` return it, with a row per observation"
         )
-    like = game.reset(tf.fill([1, game.spec.reset_noise], 0.5))
+    like = game.example_state()
     expected = [(len(batch.agent), *x.shape[1:]) for x in tf.nest.flatten(like)]
     if (
         type(game_state) is not type(like)
@@ -111,8 +111,9 @@ def decide(
         "action": action,
         "state": batch.memory if choice.memory is None else own(choice.memory),
         "action_dist_inputs": logits,
-        "action_logp": tf.gather(tf.nn.log_softmax(logits), action, batch_dims=1),
     }
+    if not any(game.spec.continuous):
+        results["action_logp"] = tf.gather(tf.nn.log_softmax(logits), action, batch_dims=1)
     if state is not None and (value := actor.value(state, view, past)) is not None:
         results["vf_preds"] = own(value)
     return results

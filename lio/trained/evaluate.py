@@ -1,11 +1,13 @@
 """`lio evaluate`: fresh episodes from a checkpoint."""
 
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import tensorflow as tf
 
+from lio.alg.core.compiling import program
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.evaluation import Figures, evaluate
 from lio.plot.roles import roles
@@ -23,8 +25,8 @@ def evaluation_table(saved: Saved, episodes: int | None = None) -> pd.DataFrame:
         wanted = tf.constant(episodes)
         return evaluate(saved.game, saved.method, weights, stream, wanted, run.eval_episodes)
 
-    compiled = tf.function(figures_of, jit_compile=True, autograph=False)
-    with tf.device(saved.device.name):
+    compiled = program(saved.game, figures_of)
+    with tf.device(saved.device.name), closing(saved.game):
         figures = [
             compiled(saved.weights(shard), tf.constant(saved.arrays["seed"][shard]))
             for shard in state.shard_rows(seeds, min(run.shard_size or seeds, seeds))

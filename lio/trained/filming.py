@@ -8,6 +8,7 @@ import tensorflow as tf
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.core.rollout import rollout
 from lio.config.build import build_game
+from lio.env.base_settings import InputError
 from lio.env.game import Game, Outcome
 from lio.env.wrappers.base import Wrapper
 from lio.plot.animation import MAX_FRAMES, Episode
@@ -17,6 +18,11 @@ from lio.trained.saved import Saved
 def film(saved: Saved, row: int, number: int = 0) -> Episode:
     """Episode `number` of those that `lio evaluate` plays, up to MAX_FRAMES steps of it."""
     seed = saved.seeds[row]
+    if saved.game.spec.on_host:
+        raise InputError(
+            "`lio render` films only tensor games; play the agents of `lio.load` in your own "
+            "environment, and call its `render`"
+        )
     camera = _Camera(build_game(saved.config))
     game = saved.method.wrap(camera, saved.method.settings)
     stream = Stream(tf.constant([seed]), tf.constant([0]), FRESH, number)

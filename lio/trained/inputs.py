@@ -1,13 +1,14 @@
 """Checking a user's NumPy inputs, and laying them out as one batch of decisions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lio.alg.core.actor import Actor
 from lio.env.base_settings import InputError
-from lio.env.game import GameSpec
+from lio.env.game import Game, GameSpec
+from lio.trained import own_terms
 
 
 class Batch(NamedTuple):
@@ -73,7 +74,7 @@ def uniform(rng: np.random.Generator, explore: bool, *shape: int) -> np.ndarray:
 
 
 def batch_of(
-    spec: GameSpec,
+    game: Game,
     actor: Actor,
     observations: Any,
     agent: Any,
@@ -85,10 +86,14 @@ def batch_of(
     prev_action: Any = None,
     prev_reward: Any = None,
 ) -> Batch:
-    if len(observations) and not np.ndim(observations[0]):
+    spec = game.spec
+    if not spec.on_host and len(observations) and not np.ndim(observations[0]):
         raise InputError("expected a batch of observations, and got one; put it in a list")
     rows, n, sizes = len(observations), spec.n_agents, np.array(spec.n_actions)
-    agent, each = indices(agent, "agent", rows, n), np.arange(rows)
+    agent, each = indices(own_terms.seats(spec, agent), "agent", rows, n), np.arange(rows)
+    if spec.on_host:
+        observations, masks = own_terms.observations(game, observations, agent)
+        action_mask = masks if action_mask is None else action_mask
     legal = np.tile(np.arange(sizes.max()) < sizes[:, None], (rows, 1, 1))
     if action_mask is not None:
         mask = padded_rows(action_mask, "action_mask", agent, [(size,) for size in spec.n_actions])
@@ -105,7 +110,12 @@ def batch_of(
     memory = np.zeros((rows, actor.memory_size), np.float32)
     if state is not None:
         memory = numbers(state, "state", memory.shape)
-    actions = indices(0 if prev_action is None else prev_action, "prev_action", rows, sizes[agent])
+    if spec.on_host:
+        previous = [None] * rows if prev_action is None else prev_action
+        actions = own_terms.actions(game, previous, "prev_action", agent)
+    else:
+        previous = 0 if prev_action is None else prev_action
+        actions = indices(previous, "prev_action", rows, sizes[agent])
     rewards = np.zeros((rows, n), np.float32)
     if prev_reward is not None:
         given = numbers(prev_reward, "prev_reward", (rows,), (rows, n))
@@ -114,7 +124,7 @@ def batch_of(
         going_on = numbers(ended, "ended", (rows,)) == 0
         memory, actions, rewards = (
             memory * going_on[:, None],
-            actions * going_on,
+            (actions.T * going_on).T,
             rewards * going_on[:, None],
         )
 
@@ -123,3 +133,36 @@ def batch_of(
     )
     noise = uniform(rng, explore, *legal.shape)
     return Batch(agent, observation, legal, memory, actions, rewards, noise)
+
+
+def gifts_of(
+    game: Game, obs: Any, actions: Any, spent: Any, rng: np.random.Generator, explore: bool
+) -> tuple[np.ndarray, ...]:
+    """Observations, actions, who acted, noise and `spent`: `[game, agent, ...]` each."""
+    spec, shape = game.spec, (len(actions), game.spec.n_agents)
+    obs, actions = ([_in_agent_order(spec, each) for each in x] for x in (obs, actions))
+    if len(obs) != len(actions) or any(len(each) != shape[1] for each in [*obs, *actions]):
+        raise InputError(f"give an observation and an action for each of the {shape[1]} agents")
+    obs, actions = ([x for each in games for x in each] for games in (obs, actions))
+    agent = np.tile(np.arange(shape[1]), shape[0])
+    if spec.on_host:
+        obs, _ = own_terms.observations(game, obs, agent)
+        taken = own_terms.actions(game, actions, "an action", agent)
+    else:
+        taken = indices(actions, "an action", len(agent), np.array(spec.n_actions)[agent])
+    seen = padded_rows(obs, "obs", agent, list(map(tuple, spec.observation_shapes)))
+    acted = np.array([action is not None for action in actions], np.float32)
+    return (
+        *(x.reshape(*shape, *x.shape[1:]) for x in (seen, taken, acted)),
+        uniform(rng, explore, *shape, shape[1]),
+        numbers(np.zeros(shape) if spent is None else spent, "spent", shape),
+    )
+
+
+def _in_agent_order(spec: GameSpec, values: Any) -> Any:
+    if not isinstance(values, Mapping):
+        return values
+    by_seat = dict(zip(own_terms.seats(spec, list(values)), values.values(), strict=True))
+    if set(by_seat) != set(range(spec.n_agents)):
+        raise InputError(f"expected the agents 0 to {spec.n_agents - 1}, not {list(values)}")
+    return [by_seat[agent] for agent in range(spec.n_agents)]

@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-import tensorflow as tf
-
 from lio.alg.players.population import Group, Mixture, Script
 from lio.config.suggestions import nearest
 from lio.env.base_settings import InputError
@@ -32,7 +30,7 @@ class Members:
             groups.append(Group(saved.player, saved.weights(rows), len(rows)))
             name = _name(saved, [other for other, _ in sources])
             self.each += [Member(f"{name} seed {saved.seeds[r]}", saved.seeds[r]) for r in rows]
-        known = game.observe(game.reset(tf.fill([1, game.spec.reset_noise], 0.5))).scripts
+        known = game.observe(game.example_state()).scripts
         for script in scripts:
             if script not in known:
                 hint = nearest(script, known) if known else "it has none"

@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
 from lio.env.base_settings import InputError
-from lio.trained import inputs
+from lio.trained import inputs, own_terms
 from lio.trained.agents import Agents
 from lio.trained.deciding import Bucketed, decide, with_game_state
 from lio.trained.members import Members
@@ -85,11 +85,11 @@ class Population:
             obs = np.hstack([obs, aux])
         rng, history = self._generator(seed), (state, ended, prev_action, prev_reward)
         rows = inputs.batch_of(
-            self.game.spec, self._mixture, obs, agent, rng, explore, action_mask, *history
+            self.game, self._mixture, obs, agent, rng, explore, action_mask, *history
         )
         rows = rows._replace(member=inputs.indices(members, "a member", len(obs), len(self)))
         results = self._decide(with_game_state(rows, self.game, game_state, self._needs_game_state))
-        return results["action"], results["state"]
+        return own_terms.answers(self.game, results["action"], rows.agent), results["state"]
 
     def _decisions(self, rows: inputs.Batch) -> dict[str, tf.Tensor]:
         weights = self._mixture.gather(rows.member)

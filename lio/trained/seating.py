@@ -78,6 +78,8 @@ def _refuse_unless_alike(config: Config, source: Saved, seat: int) -> None:
         raise InputError(
             f"alg.seats.{seat}: that agent was frozen in {source.path}; name its own run"
         )
+    if getattr(config.alg, "policies", None) or getattr(theirs, "policies", None):
+        raise InputError(f"alg.seats.{seat}: an agent that goes on learning takes no alg.policies")
     for key in ("name", "normalize_observations"):
         if getattr(theirs, key) != getattr(config.alg, key):
             raise InputError(

@@ -10,7 +10,7 @@ import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
 from lio.config.settings import Config
-from lio.env.base_settings import InputError
+from lio.env.base_settings import GameError, InputError
 from lio.storage import provenance
 from lio.storage.folder import RunFolder
 from lio.storage.metrics_file import MetricsFile
@@ -49,7 +49,8 @@ class Training:
         self.shards: list[Shard] = [
             fresh(tf.constant(run.first_seed + r, tf.int32)) for r in seed_rows
         ]
-        with tf.device(device.name):
+        self.game = game
+        with tf.device(device.name), closing(game):
             self.program = Program(game, method, run, self.shards[0])
         totals = tree_map(lambda x: tf.zeros(x.shape), self.program.metrics_layout)
         self.shards = [shard._replace(totals=totals) for shard in self.shards]
@@ -82,20 +83,33 @@ class Training:
 
     def train(self) -> None:
         """Train to the end, or to a signal, which is raised as `Interrupted` after saving."""
+        try:
+            with closing(self.game):
+                self._train()
+        except GameError as error:
+            self._checkpoint()
+            raise GameError(
+                f"{error}\nsaved at iteration {self.iteration:,}; add --resume to go on, "
+                "and --force too if you have edited the game"
+            ) from error.__cause__
+
+    def _train(self) -> None:
         run = self.run
-        workers = Workers(self.program, self.shards, self.device, inline=not run.compile)
+        inline = self.game.spec.on_host or not run.compile
+        workers = Workers(self.program, self.shards, self.device, inline)
         with deferred_signals() as signals, closing(workers):
             # An empty first call compiles, and keeps that time out of the speed.
             self._wait(workers.submit(0, 0))
             compile_cache.sign_new_entries()
-            self.progress.reached(self.iteration)
+            if not self.game.spec.on_host:  # there the pieces compile in the first real chunk
+                self.progress.reached(self.iteration)
 
             queue: list[_Chunk] = []
             planned, length = self.iteration, 1
             saved_at = woke_at = time.monotonic()
             while queue or (planned < run.iterations and not signals):
                 # One chunk computes while the one before it is logged.
-                while len(queue) < 1 + run.compile and planned < run.iterations and not signals:
+                while len(queue) < 2 - inline and planned < run.iterations and not signals:
                     queue.append(self._submit(workers, planned, length))
                     planned = queue[-1].end
                 if not queue:

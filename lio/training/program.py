@@ -1,10 +1,12 @@
 """The one compiled program: evaluate if asked, then train for some iterations."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from lio.alg.core.compiling import piece, program
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import EVALUATION, Stream
 from lio.alg.core.tensors import along, tree_map
@@ -47,11 +49,10 @@ class Program:
         self.measures_layout = _layout(self.evaluate, *arguments, tf.constant(0))
         _check_metrics(self.metrics_layout, self.measures_layout, example.seed.shape[0])
 
-        self.advance = self._advance
+        self.advance: Callable[..., tuple[Shard, Metrics]] = self._advance
         if run.compile:
             example = example._replace(totals=tree_map(_zeros, self.metrics_layout))
-            compiled = tf.function(self._advance, jit_compile=True, autograph=False)
-            self.advance = compiled.get_concrete_function(example, tf.constant(0), tf.constant(0))
+            self.advance = program(game, self._advance, example, tf.constant(0), tf.constant(0))
 
     def _advance(
         self, shard: Shard, episodes: tf.Tensor, iterations: tf.Tensor
@@ -78,7 +79,9 @@ class Program:
     def _train(self, shard: Shard) -> Shard:
         done = self.iterate(shard.method, shard.seed, shard.numbers, shard.iteration)
         iteration = shard.iteration + 1
-        newly_broken = (shard.diverged_at == 0) & ~_finite(done.state)
+        newly_broken = (shard.diverged_at == 0) & ~piece(
+            self.game.spec, lambda: _finite(done.state)
+        )
         return shard._replace(
             method=done.state,
             iteration=iteration,

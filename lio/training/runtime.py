@@ -69,6 +69,8 @@ def start(run: RunSettings) -> Device:
             tf.config.experimental.set_memory_growth(gpu, True)
     with suppress(RuntimeError):
         tf.config.threading.set_intra_op_parallelism_threads(threads)
+        # One waits while a game in Python steps, and that game may itself need another.
+        tf.config.threading.set_inter_op_parallelism_threads(max(usable_cores(), 2))
     if gpus:
         model = tf.config.experimental.get_device_details(gpus[0]).get("device_name", "unknown")
         return Device("/GPU:0", f"GPU ({model})", 1)

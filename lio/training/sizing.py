@@ -14,6 +14,7 @@ from lio.env.game import GameSpec
 from lio.training.runtime import Device
 
 _CPU_SHARD = 10
+_HOST_COPIES = 64
 _GPU_SHARD_BYTES = 4 * 2**30
 
 
@@ -22,7 +23,10 @@ def shard_size(config: Config, spec: GameSpec, device: Device) -> int:
     seeds = config.run.seeds
     if config.run.shard_size is not None:
         return min(config.run.shard_size, seeds)
-    if device.is_gpu:
+    if spec.on_host:  # shards take turns there, so only the number of copies limits them
+        episodes = max(config.alg.episodes_per_update, config.run.eval_episodes)
+        shards = math.ceil(seeds / max(1, _HOST_COPIES // episodes))
+    elif device.is_gpu:
         shards = math.ceil(seeds / max(1, _GPU_SHARD_BYTES // _working_bytes(config, spec)))
     else:
         shards = 2 * math.ceil(seeds / (2 * _CPU_SHARD))
@@ -42,7 +46,8 @@ def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: A
         raise InputError(
             f"this run needs about {needed / 2**30:,.1f} GiB of memory, and there are "
             f"{_memory_limit() / 2**30:,.1f}; lower run.seeds, run.shard_size, run.eval_episodes, "
-            "alg.episodes_per_update, env.max_steps or the layers' widths, or raise run.eval_every"
+            "alg.episodes_per_update, alg.replay_episodes, env.max_steps or the layers' widths, "
+            "or raise run.eval_every"
         )
 
 
@@ -51,9 +56,11 @@ def _working_bytes(config: Config, spec: GameSpec) -> int:
     recorded = math.prod(spec.observation_shape) + spec.n_agents + 2 * max(spec.n_actions) + 16
     recorded += 2 * max(spec.step_noise, spec.reset_noise) // spec.n_agents
     hidden = sum(sum(widths) for name, widths in config.alg if name.endswith("_layers"))
+    hidden += 16 * getattr(config.alg, "memory_units", 0) * bool(getattr(config.alg, "memory", 0))
     patches = 9 * math.prod(spec.observation_shape) * (len(spec.observation_shape) == 3)
     models = spec.n_agents if getattr(config.alg, "recipient_model", "") == "opponent_model" else 1
-    learning = config.alg.episodes_per_update * (6 * recorded + 4 * hidden + 2 * patches) * models
+    episodes = max(config.alg.episodes_per_update, getattr(config.alg, "batch_episodes", 0))
+    learning = episodes * (6 * recorded + 4 * hidden + 2 * patches) * models
     evaluating = config.run.eval_episodes * (3 * recorded + hidden // 2 + patches)
     evaluating *= max(1, len(spec.probes) * spec.n_agents)
     return int(4 * spec.n_agents * (spec.max_steps + 1) * max(learning, evaluating))

@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from lio.alg import LIO
 from lio.alg.core.noise import TRAINING
-from tests.helpers import built, cast_floats, hyper_for, play
+from tests.helpers import built, cast_floats, compiled, hyper_for, play
 
 pytestmark = pytest.mark.filterwarnings("ignore:alg.lr_critic has no effect")
 
@@ -15,6 +15,8 @@ CHAIN = {"alg__cost": "chain_rule"}
 MODELS = {"alg__recipient_model": "opponent_model"}
 CRITIC = {"alg__learner": "actor_critic"}
 SMALL_GRID = {"env__max_steps": 4, "env__view_radius": 1}
+BUSY = {"env__factory": "tests.outside.games:busy", "env__max_agents": 2, "env__max_steps": 6}
+MIXED = {"env__factory": "tests.outside.games:Aiming", "env__max_steps": 2}
 CASES = {
     "three agents": ("er_3_2", PENALTY),
     "five agents": ("er_5_3", PENALTY),
@@ -25,6 +27,10 @@ CASES = {
     "opponent models with everything": ("er_3_2", CHAIN | MODELS | CRITIC),
     "unequal agents": ("er_asymmetric", PENALTY),
     "pixels with opponent models": ("cleanup_7x7", PENALTY | MODELS | SMALL_GRID),
+    "shared weights": ("er_3_2", PENALTY | CRITIC | {"alg__policies": {"agent_[02]": "pair"}}),
+    "recurrent opponent models": ("er_2_1", PENALTY | MODELS | CRITIC | {"alg__memory": "lstm"}),
+    "agents that wait, join and leave": ("outside", PENALTY | BUSY | {"alg__memory": "gru"}),
+    "continuous and discrete actions": ("outside", PENALTY | MODELS | MIXED),
 }
 
 
@@ -48,7 +54,7 @@ class Edited(Reporting):
         return self.losses
 
 
-def check_against_finite_differences(kind, preset, settings):
+def check_against_finite_differences(kind, preset, settings, compile=lambda function: function):
     # With plain SGD at rate 1 the step is the gradient. The critic stays, as Â is held constant.
     plain = {"alg__incentive_optimizer": "sgd", "alg__lr_incentive": 1, "alg__lr_critic": 0}
     game, method = built(preset, alg__lr_actor=0.02, **plain, **settings)
@@ -62,11 +68,12 @@ def check_against_finite_differences(kind, preset, settings):
         for p in (TRAINING, TRAINING + 1)
     )
 
+    @compile
     def losses_and_step(incentive):
         after, metrics = method.update(
             state._replace(incentive=incentive), first, lambda _: second, hyper
         )
-        losses = (method.losses[0].numpy() * method.cost.pairs).sum(axis=1)
+        losses = tf.reduce_sum(method.losses[0] * method.cost.pairs.astype(float), axis=1)
         return losses + method.settings.cost_weight * metrics["incentive_cost"][0], after.incentive
 
     gradient = [
@@ -98,3 +105,10 @@ def test_meta_gradient(case):
 
 def test_an_edit_to_the_loss_takes_effect():
     check_against_finite_differences(Edited, *CASES["three agents"])
+
+
+@pytest.mark.parametrize("cell", ["gru", pytest.param("lstm", marks=pytest.mark.slow)])
+def test_compiled_through_a_recurrent_recipient(cell):
+    fed = {"alg__sees_previous_action": True, "alg__sees_previous_reward": True}
+    settings = PENALTY | fed | {"alg__memory": cell, "alg__memory_units": 8}
+    check_against_finite_differences(Reporting, "er_3_2", settings, compiled)

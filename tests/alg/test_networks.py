@@ -88,7 +88,7 @@ def test_weights_depend_on_the_seed_alone():
     )
     for a, b in zip(many, one, strict=True):
         np.testing.assert_array_equal(a[3], b[0])
-    kernels = np.ravel([many[0], network.init(tf.range(5), role="opponent")[0]])
+    kernels = np.ravel([many[0], network.modelling([0, 1]).init(tf.range(5))[0]])
     assert len(np.unique(kernels)) == len(kernels)
     np.testing.assert_array_equal(many[2], 1)  # LayerNormalization's own initialiser
 

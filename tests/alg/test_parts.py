@@ -8,9 +8,10 @@ import tensorflow as tf
 from lio.alg import LIOSettings
 from lio.alg.core.measures import equality
 from lio.alg.core.optimizers import Adam
+from lio.alg.core.tensors import discounted_sums
 from lio.alg.parts import cost, schedules
-from lio.alg.parts.advantage import Returns, discounted_sums, td_error
-from lio.alg.parts.policy import exploring, sample
+from lio.alg.parts.advantage import Returns, td_error
+from lio.alg.parts.categorical import exploring, masked, sample
 from tests.helpers import built, episode, hyper_for
 
 HALF = hyper_for(LIOSettings(gamma=0.5))
@@ -50,8 +51,13 @@ def test_a_time_limit_bootstraps_and_a_true_end_does_not(ended, last):
 def test_cost_norms():
     shares = np.zeros((1, 3, 3, 1, 2), np.float32)
     shares[0, 0, 1, 0], shares[0, 0, 2, 0] = [0.2, 0.4], [0.1, 1.0]
-    np.testing.assert_allclose(cost.l1(tf.constant(shares), HALF), [[0.3 + 0.5 * 1.4, 0, 0]])
-    np.testing.assert_allclose(cost.l2(tf.constant(shares), HALF), [[1.21, 0, 0]], rtol=1e-6)
+    played = episode(np.zeros((3, 3, 1)), np.zeros((2, 3)), np.zeros((2, 3)), 2)
+    np.testing.assert_allclose(
+        cost.l1(tf.constant(shares), played, HALF), [[0.3 + 0.5 * 1.4, 0, 0]]
+    )
+    np.testing.assert_allclose(
+        cost.l2(tf.constant(shares), played, HALF), [[1.21, 0, 0]], rtol=1e-6
+    )
 
 
 @pytest.mark.parametrize(("iteration", "epsilon"), [(0, 0.5), (250, 0.4), (1000, 0.1), (9999, 0.1)])
@@ -92,7 +98,7 @@ def test_exploration_covers_only_legal_actions():
     weights = [tf.zeros_like(w) for w in method.init(tf.constant([0])).policy]
     weights[-1] += np.log([3, 100, 1], dtype=np.float32)
     legal = tf.constant([[[[True, False, True]]] * 2])
-    logits = method.policy.logits(weights, tf.zeros([1, 2, 1, 7]), legal)
+    logits = masked(method.policy.network(weights, tf.zeros([1, 2, 1, 7])), legal)
     chances = exploring(logits, legal, tf.constant([0.2]))
     np.testing.assert_allclose(chances[0, 0, 0], [0.7, 0, 0.3], rtol=1e-6)
 

@@ -9,7 +9,9 @@ from lio.env.settings import EscapeRoomSettings
 from tests.env.test_small_games import game_of
 
 
-@pytest.mark.parametrize("preset", ["er_3_2", "er_asymmetric", "ipd", "cleanup_7x7", "harvest"])
+@pytest.mark.parametrize(
+    "preset", ["er_3_2", "er_asymmetric", "ipd", "two_step", "cleanup_7x7", "harvest"]
+)
 def test_built_in_games_conform(preset):
     lio.env.check(game_of(preset), steps=4)
 

@@ -1,0 +1,81 @@
+"""Q-learning of one team value: `vdn` (Sunehag et al., 2018) and `qmix` (Rashid et al., 2018)."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from lio.alg.baselines.q_learning import IQL, Nets, State, Utilities
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.tensors import masked_mean
+from lio.alg.core.trajectory import Trajectory
+from lio.alg.core.turns import Lockstep
+from lio.alg.nets.network import Network, Sizes
+from lio.alg.parts.advantage import td_error
+from lio.alg.settings import QMIXSettings
+from lio.env.game import Game, GameSpec
+from lio.env.wrappers.joint import WithWholeState
+
+
+class VDN(IQL):
+    def loss(self, state: State, utilities: Utilities, played: Trajectory, hyper: Hyper) -> Any:
+        """An agent counts while it is present, and at a time limit with what it still expects."""
+        here = played.turns.present if tf.is_tensor(played.turns.present) else played.acted
+        going_on = here * (1 - played.terminated)
+        now, after = (
+            tf.pad(x, [[0, 0]] * 3 + [by]) for x, by in [(here, [0, 1]), (going_on, [1, 0])]
+        )
+        values = self.mix(state.online.mixer, now * utilities.taken, played)
+        targets = self.mix(state.target.mixer, tf.maximum(now, after) * utilities.best, played)
+
+        team = played._replace(
+            acted=tf.reduce_max(here, axis=1, keepdims=True),
+            terminated=1 - tf.reduce_max(tf.maximum(now, after), axis=1, keepdims=True)[..., 1:],
+            turns=Lockstep(),
+        )
+        reward = tf.reduce_sum(played.reward, axis=1, keepdims=True)
+        return masked_mean(td_error(values, targets, team, reward, hyper) ** 2, team.acted)
+
+    def mix(self, weights: Any, utilities: tf.Tensor, played: Trajectory) -> tf.Tensor:
+        """`[replica, agent, episode, step + 1]` → the team's value, with an agent axis of 1."""
+        return tf.reduce_sum(utilities, axis=1, keepdims=True)
+
+
+class QMIX(VDN):
+    Settings = QMIXSettings
+    settings: QMIXSettings
+
+    @staticmethod
+    def wrap(game: Game, settings: Any) -> Game:
+        return WithWholeState(game)
+
+    def __init__(self, settings: QMIXSettings, spec: GameSpec) -> None:
+        super().__init__(settings, spec)
+        size = math.prod(spec.whole_shape or ())
+        team = replace(spec, observation_shapes=[(size,)], n_actions=[1])
+        self.hypernetwork = Network("mixer", self.hypernetwork_model, team)
+
+    def mix(self, weights: Any, utilities: tf.Tensor, played: Trajectory) -> tf.Tensor:
+        """|w₂|·elu(|W₁|ᵀq + b₁) + b₂, which rises with every agent's utility."""
+        n, units = self.spec.n_agents, self.settings.mixer_units
+        made = self.hypernetwork(weights, tf.reshape(played.whole, [*played.whole.shape[:4], -1]))
+        *w1, b1, w2, b2 = tf.split(made, [units] * (n + 2) + [1], axis=-1)
+        each = zip(w1, tf.split(utilities[..., None], n, axis=1), strict=True)
+        hidden = tf.nn.elu(tf.add_n([tf.abs(w) * q for w, q in each]) + b1)
+        return tf.reduce_sum(tf.abs(w2) * hidden, axis=-1) + b2[..., 0]
+
+    def hypernetwork_model(self, sizes: Sizes) -> keras.Model:
+        """the whole state → W₁, b₁, w₂ and b₂, joined"""
+        state, units = keras.Input(sizes.observation), self.settings.mixer_units
+
+        def hypernetwork(outputs: int) -> Any:
+            return keras.layers.Dense(outputs)(keras.layers.Dense(units, "relu")(state))
+
+        w1, b1 = hypernetwork(self.spec.n_agents * units), keras.layers.Dense(units)(state)
+        made = [w1, b1, hypernetwork(units), hypernetwork(1)]
+        return keras.Model(state, keras.layers.Concatenate()(made))
+
+    def nets(self, seed: tf.Tensor) -> Nets:
+        return Nets(self.network.init(seed), self.hypernetwork.init(seed))

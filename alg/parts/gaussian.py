@@ -1,0 +1,66 @@
+"""Continuous actions: the game takes tanh z, with z ~ Normal(μ, σ). Trajectories keep z.
+
+`outputs` are `[replica, agent, ..., 2·dimension]`, and `legal` marks an agent's own dimensions.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import tensorflow as tf
+import tensorflow_probability as tfp
+
+from lio.alg.core.actor import Choice
+from lio.alg.core.tensors import along
+from lio.alg.parts.categorical import Categorical
+
+_LEAST_SCALE, _SCALE_RANGE = 0.01, 2.0  # unbounded, the entropy bonus would leave only ±1
+
+
+class SquashedGaussian(Categorical):
+    """It explores by σ, not by ε. An agent with discrete actions reads μ as its logits."""
+
+    def __init__(self, continuous: Sequence[bool]) -> None:
+        self.continuous = np.array(continuous)  # [agent]
+
+    def choose(self, outputs: tf.Tensor, legal: tf.Tensor, noise: Any, epsilon: Any) -> Choice:
+        normal = _normal(outputs)
+        chosen = super().choose(normal.loc, legal, noise, epsilon).action
+        z = tf.where(legal, normal.quantile(noise), 0)
+        return Choice(self._by_kind(z, tf.one_hot(chosen, z.shape[-1])), outputs)
+
+    def likelihood(
+        self, outputs: tf.Tensor, legal: tf.Tensor, action: tf.Tensor, epsilon: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """The log-density of tanh z, and the entropy of z."""
+        normal = _normal(outputs)
+        choices = legal | along(tf.constant(self.continuous[None]), legal)  # never none
+        log_prob, entropy = super().likelihood(normal.loc, choices, tf.argmax(action, -1), epsilon)
+        return (
+            self._by_kind(_log_density(normal, legal, action), log_prob),
+            self._by_kind(_summed(normal.entropy(), legal), entropy),
+        )
+
+    def log_prob(self, outputs: tf.Tensor, legal: tf.Tensor, action: tf.Tensor) -> tf.Tensor:
+        normal = _normal(outputs)
+        discrete = super().log_prob(normal.loc, legal, tf.argmax(action, -1))
+        return self._by_kind(_log_density(normal, legal, action), discrete)
+
+    def modelling(self, agents: Sequence[int]) -> Self:
+        return type(self)(self.continuous[list(agents)].tolist())
+
+    def _by_kind(self, continuous: tf.Tensor, discrete: tf.Tensor) -> tf.Tensor:
+        return tf.where(along(tf.constant(self.continuous[None]), discrete), continuous, discrete)
+
+
+def _normal(outputs: tf.Tensor) -> Any:
+    mean, spread = tf.unstack(tf.reshape(outputs, [*outputs.shape[:-1], 2, -1]), axis=-2)
+    return tfp.distributions.Normal(mean, _LEAST_SCALE + _SCALE_RANGE * tf.sigmoid(spread))
+
+
+def _log_density(normal: Any, legal: tf.Tensor, z: tf.Tensor) -> tf.Tensor:
+    return _summed(normal.log_prob(z) - tfp.bijectors.Tanh().forward_log_det_jacobian(z), legal)
+
+
+def _summed(each: tf.Tensor, legal: tf.Tensor) -> tf.Tensor:
+    return tf.reduce_sum(each * tf.cast(legal, each.dtype), axis=-1)

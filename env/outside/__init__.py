@@ -1,0 +1,1 @@
+"""Games written in Python, for PettingZoo or RLlib. Only game.py here imports TensorFlow."""

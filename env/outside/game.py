@@ -1,0 +1,135 @@
+"""An outside game as a `Game`, so that the one rollout plays it and every wrapper fits it."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from lio.env.base_settings import GameError, InputError
+from lio.env.game import Game, GameSpec, Outcome, Turn, View
+from lio.env.outside.copies import Copies, close
+from lio.env.outside.layout import Layout, described
+from lio.env.outside.processes import Processes
+from lio.env.outside.relay import Relay
+from lio.env.outside.table import Frames
+from lio.env.settings import KeywordSettings
+
+MAX_COPIES = 4096
+
+
+class Shown(NamedTuple):
+    """The copies keep the real state, so there is only one batch of episodes at a time."""
+
+    observation: tf.Tensor
+    legal: tf.Tensor
+    present: tf.Tensor
+    acts: tf.Tensor
+
+
+class OutsideGame(Game):
+    def __init__(
+        self,
+        example: Any,
+        make: Callable[[], Any],
+        settings: KeywordSettings,
+        workers: int = 0,
+        timeout: float = 60,
+    ) -> None:
+        """`make` returns more copies like `example`. With no `workers`, they run right here."""
+        self.make = make
+        try:
+            self.layout = layout = Layout(example, settings)
+        except Exception as error:
+            raise GameError(f"cannot train on {settings.name}: {described(error)}") from error
+        finally:
+            close(example)
+        self.copies = Processes(make, layout, workers, timeout) if workers else Copies(make, layout)
+        self.relay = Relay()
+        self.has_warned = False
+        self.spec = GameSpec(
+            observation_shapes=[each.shape for each in layout.observations],
+            n_actions=[each.size for each in layout.actions],
+            continuous=[each.continuous for each in layout.actions],
+            agent_names=layout.names,
+            max_steps=layout.max_steps * (1 + layout.reuses_seats),  # a handover takes a step
+            reset_noise=2,
+            observes_incentives=layout.observes_incentives,
+            success_above=settings.success_above,
+            on_host=True,
+        )
+
+    def reset(self, noise: tf.Tensor) -> Shown:
+        if (copies := noise.shape[0]) > MAX_COPIES:
+            raise InputError(
+                f"this needs {copies:,} copies of the game at once, and the limit is "
+                f"{MAX_COPIES:,}; lower run.shard_size, run.eval_episodes "
+                "or alg.episodes_per_update"
+            )
+
+        def begin(noise: np.ndarray) -> Frames:
+            return self.copies.reset((noise * [2**15, 2**16]).astype(int) @ [2**16, 1])
+
+        return Shown(*self._on_host(begin, [noise], Frames.blank(self.layout, copies))[:4])
+
+    def observe(self, state: Shown) -> View:
+        return View(state.observation, state.legal, turn=Turn(state.present, state.acts))
+
+    def step(
+        self, state: Shown, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
+    ) -> tuple[Shown, Outcome]:
+        like = Frames.blank(self.layout, action.shape[0])
+        frames = Frames(*self._on_host(self._step, [action, incentives], like))
+        return Shown(*frames[:4]), Outcome(
+            reward=frames.reward,
+            terminated=tf.zeros([action.shape[0]], tf.bool),
+            truncated=frames.over,
+            finished=frames.finished,
+            action=frames.action,
+        )
+
+    def _step(self, action: np.ndarray, incentives: np.ndarray) -> Frames:
+        frames = self.copies.step(action, incentives)
+        if not self.has_warned and frames.cut.any():
+            self.has_warned = True
+            message = f"an episode was cut short at env.max_steps={self.layout.max_steps}"
+            warnings.warn(f"{message}; raise that to let episodes end", stacklevel=1)
+        return frames
+
+    def whole_state(self, state: Shown) -> tf.Tensor:
+        if self.layout.whole is None:
+            return super().whole_state(state)
+        like = np.zeros((state.acts.shape[0], *self.layout.whole.shape), np.float32)
+        return self._on_host(self.copies.whole_states, [], [like])[0]
+
+    def whole_shape(self) -> tuple[int, ...]:
+        return super().whole_shape() if self.layout.whole is None else self.layout.whole.shape
+
+    def example_state(self) -> Shown:
+        return Shown(*map(tf.constant, Frames.blank(self.layout, 1)[:4]))
+
+    def run(self, program: Callable[[], Any]) -> Any:
+        device = tf.zeros([]).device  # a `tf.device` scope holds for one thread only
+
+        def on_device() -> Any:
+            with tf.device(device):
+                return program()
+
+        return self.relay.run(on_device)
+
+    def close(self) -> None:
+        self.copies.close()
+
+    def _on_host(
+        self, function: Callable[..., Any], inputs: list[tf.Tensor], like: Sequence[np.ndarray]
+    ) -> list[tf.Tensor]:
+        def call(*arrays: np.ndarray) -> Any:
+            return self.relay.ask(lambda: list(function(*arrays)))
+
+        if tf.executing_eagerly():
+            return list(map(tf.constant, function(*map(np.asarray, inputs))))
+        results = tf.nest.flatten(tf.numpy_function(call, inputs, [x.dtype for x in like]))
+        for result, x in zip(results, like, strict=True):
+            result.set_shape(x.shape)
+        return list(results)

@@ -1,0 +1,72 @@
+"""What is fixed about an outside game: its seats, and the spaces of each."""
+
+import traceback
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lio.env.base_settings import InputError
+from lio.env.outside.protocols import agents_of, space_of
+from lio.env.outside.spaces import Actions, Observations
+from lio.env.settings import MAX_AGENTS, KeywordSettings
+
+
+def described(error: Exception) -> str:
+    """One of our own errors by its message; any other also by the line that raised it."""
+    if isinstance(error, InputError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+class Layout:
+    def __init__(self, env: Any, settings: KeywordSettings) -> None:
+        self.max_steps, self.reuses_seats = settings.max_steps, settings.max_agents is not None
+        agents = agents_of(env)
+        if not agents:
+            raise InputError("it names no agents; give it `possible_agents`, a list")
+        if settings.max_agents:  # a seat has the spaces of the agent with its number
+            agents = [agents[seat % len(agents)] for seat in range(settings.max_agents)]
+        elif len(agents) > MAX_AGENTS:
+            raise InputError(
+                f"it has {len(agents):,} possible agents, and the limit is {MAX_AGENTS}; "
+                "set env.max_agents to the most that are present at once"
+            )
+        self.agents: list[Hashable] = agents
+        self.names = [f"seat_{i}" if self.reuses_seats else str(a) for i, a in enumerate(agents)]
+        self.observations = [
+            Observations(space_of(env, "observation", a), f"the observation of {a!r}")
+            for a in agents
+        ]
+        self.actions = [Actions(space_of(env, "action", a), f"the action of {a!r}") for a in agents]
+        if len({len(each.shape) for each in self.observations}) > 1:  # one model serves all seats
+            for each in self.observations:
+                each.shape = (int(np.prod(each.shape)),)
+        shapes = [each.shape for each in self.observations]
+        self.observation_shape = tuple(map(max, zip(*shapes, strict=True)))
+        self.n_actions = max(each.size for each in self.actions)
+        self.continuous = any(each.continuous for each in self.actions)
+
+        state_space = getattr(env, "state_space", None)
+        self.whole = None if state_space is None else Observations(state_space, "state_space")
+        self.observes_incentives = hasattr(env, "set_incentives")
+
+    def fitting(self, env: Any, agent: Hashable) -> list[int]:
+        """The seats that `agent` could take."""
+        if not self.reuses_seats:
+            if agent not in self.agents:
+                raise InputError(
+                    f"{agent!r} is not among its agents {self.agents}; list it in "
+                    "`possible_agents`, or set env.max_agents so that newcomers take free seats"
+                )
+            return [self.agents.index(agent)]
+        kinds = [
+            (o.declared, a.space) for o, a in zip(self.observations, self.actions, strict=True)
+        ]
+        try:
+            own = space_of(env, "observation", agent), space_of(env, "action", agent)
+        except (InputError, KeyError):  # a newcomer that was never declared is like the first
+            own = kinds[0]
+        return [seat for seat, kind in enumerate(kinds) if kind == own]

@@ -1,0 +1,139 @@
+"""Gymnasium spaces to and from the arrays that networks read and write."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from lio.env.base_settings import InputError
+
+MASK = "action_mask"
+MAX_FEATURES = 2**20
+MAX_ACTIONS = 2**14
+_INSIDE = 1 - 1e-6  # keeps artanh finite at a Box's bounds
+
+_DISCRETE = (spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
+
+
+class Observations:
+    """A Box of rank 3 stays an image; all else is flattened. Bytes are scaled to [0, 1]."""
+
+    def __init__(self, space: Any, owner: str) -> None:
+        self.declared, self.key = space, None
+        self.has_mask = isinstance(space, spaces.Dict) and MASK in space.spaces
+        if self.has_mask:
+            space = spaces.Dict({key: each for key, each in space.items() if key != MASK})
+            if len(space) == 1:
+                ((self.key, space),) = space.items()
+        self.space = space
+        size = _size(space, owner)
+        if not 0 < size <= MAX_FEATURES:
+            raise InputError(f"{owner} has {size:,} numbers; it needs 1 to {MAX_FEATURES:,}")
+        is_image = isinstance(space, spaces.Box) and len(space.shape) == 3
+        self.shape: tuple[int, ...] = space.shape if is_image else (size,)
+
+    def encode(self, observation: Any) -> tuple[np.ndarray, Any]:
+        """The features, and the action mask or None."""
+        mask = _entry(observation, MASK, "its observation") if self.has_mask else None
+        if self.key is not None:
+            observation = _entry(observation, self.key, "its observation")
+        return _flat(self.space, observation, "its observation").reshape(self.shape), mask
+
+
+def _parts(space: Any) -> dict[Any, Any]:
+    return dict(space.items() if isinstance(space, spaces.Dict) else enumerate(space))
+
+
+def _size(space: Any, owner: str) -> int:
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        return sum(_size(part, f"{owner}[{key!r}]") for key, part in _parts(space).items())
+    if not isinstance(space, (spaces.Box, *_DISCRETE)):
+        raise InputError(
+            f"{owner} is a {type(space).__name__} space, which is not supported; use Gymnasium's "
+            "Box, Discrete, MultiDiscrete or MultiBinary, or a Dict or Tuple of those"
+        )
+    return int(spaces.flatdim(space))
+
+
+def _entry(value: Any, key: Any, name: str) -> Any:
+    try:
+        return value[key]
+    except (KeyError, IndexError, TypeError):
+        raise InputError(f"{name} has no entry {key!r}") from None
+
+
+def _flat(space: Any, value: Any, name: str) -> np.ndarray:
+    if isinstance(space, spaces.Box):
+        array = numbers(value, name, space.shape).ravel()
+        return array / 255 if space.dtype.char == "B" and space.high.max() == 255 else array
+    if isinstance(space, _DISCRETE):
+        whole = numbers(value, name, space.shape).astype(space.dtype)
+        if np.any(whole != value) or not space.contains(whole[()]):
+            raise InputError(f"{name} is {value!r}, which is not in {space}")
+        return np.asarray(spaces.flatten(space, whole[()]), np.float32)
+    parts = _parts(space).items()
+    return np.concatenate([_flat(s, _entry(value, k, name), f"{name}[{k!r}]") for k, s in parts])
+
+
+def numbers(value: Any, name: str, shape: Any) -> np.ndarray:
+    """`value` as finite float32 of this shape."""
+    try:
+        array = np.asarray(value, np.float32)
+    except (TypeError, ValueError):
+        kind = type(value).__name__
+        raise InputError(f"{name} must be numbers of shape {shape}, not a {kind}") from None
+    if array.shape != shape:
+        raise InputError(f"{name} must have shape {shape}, not {array.shape}")
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} holds NaN or infinity")
+    return array
+
+
+class Actions:
+    """A Discrete action is an index from 0. A Box action is z, where tanh z spans the bounds."""
+
+    def __init__(self, space: Any, owner: str) -> None:
+        self.space, self.continuous = space, isinstance(space, spaces.Box)
+        if self.continuous:
+            if not (space.is_bounded() and space.dtype.kind == "f"):
+                raise InputError(f"{owner} is {space}; a Box of actions needs floats and bounds")
+            low, high = (np.ravel(bound).astype(float) for bound in (space.low, space.high))
+            self.middle, self.reach = (low + high) / 2, (high - low) / 2
+        elif not isinstance(space, spaces.Discrete):
+            raise InputError(
+                f"{owner} is a {type(space).__name__} space, which is not supported; "
+                "use Gymnasium's Discrete or Box"
+            )
+        self.size = int(spaces.flatdim(space))
+        if not 0 < self.size <= MAX_ACTIONS:
+            raise InputError(f"{owner} has size {self.size:,}; it needs 1 to {MAX_ACTIONS:,}")
+
+    def decode(self, action: np.ndarray) -> Any:
+        """From an index, or from a padded vector as `GameSpec.continuous` describes it."""
+        if not self.continuous:
+            return int(action.argmax() if action.ndim else action) + int(self.space.start)
+        spread = self.middle + self.reach * np.tanh(action[: self.size])
+        spread = spread.astype(self.space.dtype).reshape(self.space.shape)
+        return np.minimum(np.maximum(spread, self.space.low), self.space.high)
+
+    def encode(self, action: Any, name: str, like: np.ndarray) -> np.ndarray:
+        """The inverse of `decode`, in the shape of `like`."""
+        if self.continuous:
+            offset = numbers(action, name, self.space.shape).ravel() - self.middle
+            share = np.divide(offset, self.reach, np.zeros(self.size), where=self.reach > 0)
+            vector = np.arctanh(np.clip(share, -_INSIDE, _INSIDE))
+        else:
+            vector = _flat(self.space, action, name)
+        padded = np.pad(vector, (0, len(like) - self.size)) if like.ndim else vector.argmax()
+        return np.asarray(padded, like.dtype)
+
+    def legal(self, mask: Any, info: Mapping[str, Any]) -> Any:
+        """`[size]` or True, from the observation's mask, or else the info's."""
+        mask = info.get(MASK) if mask is None else mask
+        if mask is None or self.continuous:
+            return True
+        legal = numbers(mask, f"its {MASK}", (self.size,)) > 0
+        if not legal.any():
+            raise InputError(f"its {MASK} allows no action")
+        return legal

@@ -1,0 +1,57 @@
+"""Agents, observations and actions as a game in Python has them, to and from arrays."""
+
+from typing import Any
+
+import numpy as np
+
+from lio.env.base_settings import InputError
+from lio.env.game import GameSpec
+
+
+def seats(spec: GameSpec, agent: Any) -> Any:
+    """One agent or a list of them, with each name turned into its seat's number."""
+    if isinstance(agent, list | tuple):
+        return [seats(spec, each) for each in agent]
+    if not isinstance(agent, str):
+        return agent
+    if agent not in spec.names:
+        raise InputError(
+            f"{agent!r} is none of the agents {spec.names}; "
+            "give a policy_mapping_fn from ids to those, or to their numbers"
+        )
+    return spec.names.index(agent)
+
+
+def observations(game: Any, values: Any, agent: np.ndarray) -> tuple[list[Any], list[Any]]:
+    """Each row's features and action mask. `game` is an `OutsideGame`, here and below."""
+    features, masks = [], []
+    for value, seat in zip(values, agent, strict=True):
+        try:
+            encoded, mask = game.layout.observations[seat].encode(value)
+        except InputError as error:
+            raise InputError(f"for {game.spec.names[seat]}, {error}") from None
+        features.append(encoded)
+        masks.append(np.ones(game.spec.n_actions[seat]) if mask is None else mask)
+    return features, masks
+
+
+def actions(game: Any, values: Any, name: str, agent: np.ndarray) -> np.ndarray:
+    """`[row, ...]`, with zeros for None."""
+    if len(values) != len(agent):
+        raise InputError(f"{name} must have {len(agent)} rows, not {len(values)}")
+    layout = game.layout
+    shape = (len(agent), layout.n_actions) if layout.continuous else (len(agent),)
+    result = np.zeros(shape, np.float32 if layout.continuous else np.int32)
+    for row, (value, seat) in enumerate(zip(values, agent, strict=True)):
+        if value is not None:
+            result[row] = layout.actions[seat].encode(value, name, result[row])
+    return result
+
+
+def answers(game: Any, chosen: np.ndarray, agent: np.ndarray) -> np.ndarray:
+    """What any game's `step` takes; an array of objects if the agents' shapes differ."""
+    if not game.spec.on_host:
+        return chosen
+    each = [game.layout.actions[seat].decode(x) for x, seat in zip(chosen, agent, strict=True)]
+    alike = len({np.shape(x) for x in each}) <= 1
+    return np.array(each) if alike else np.fromiter(each, object)
