@@ -81,3 +81,11 @@ def test_a_game_of_ones_own(tmp_path):
     assert elsewhere.returncode == 0, elsewhere.stderr  # the run remembers where its game is
     game = sys.modules["public_goods"].PublicGoods
     lio.env.check(game(game.Settings()), steps=2)
+
+
+@pytest.mark.slow
+def test_in_the_pettingzoo_example_the_ship_pays_for_the_lamp(tmp_path, monkeypatch):
+    monkeypatch.chdir(EXAMPLES)
+    settings = ["env.factory=lighthouse:Lighthouse", "env.max_steps=5"]
+    last = lio.train("outside", settings, out=tmp_path).metrics.tail(2)
+    assert (last["collective_return"] > 10).all()  # in the dark, only clear nights earn: 4.5

@@ -60,6 +60,7 @@ class IQL(Method):
         ring = replay.added(state.replay, kept)
         batch = replay.drawn(ring, kept, self.settings.batch_episodes, hyper.iteration)
 
+        state = state._replace(target=tree_map(tf.stop_gradient, state.target))
         with tf.GradientTape() as tape:
             tape.watch(state.online)
             loss = self.loss(state, self.utilities(state, batch), batch, hyper)
@@ -77,7 +78,7 @@ class IQL(Method):
         greedy = tf.argmax(masked(online, legal), axis=-1, output_type=tf.int32)
         action = tf.where(played.acted > 0, played.action, greedy[..., :-1])
         action = tf.concat([action, greedy[..., -1:]], axis=-1)
-        return Utilities(of_action(online, action), tf.stop_gradient(of_action(target, greedy)))
+        return Utilities(of_action(online, action), of_action(target, greedy))
 
     def loss(self, state: State, utilities: Utilities, played: Trajectory, hyper: Hyper) -> Any:
         """The mean squared TD error, as `[replica, agent]` or, for the team, `[replica, 1]`."""

@@ -6,8 +6,9 @@ import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Past
 from lio.alg.core.compiling import piece
+from lio.alg.core.loops import scan
 from lio.alg.core.noise import Stream
-from lio.alg.core.tensors import along, scan, tree_map
+from lio.alg.core.tensors import along, tree_map
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.core.turns import Lockstep, Turns
 from lio.env.game import Game, Outcome, View, legal_actions

@@ -49,53 +49,6 @@ def later(x: tf.Tensor, by: int = 1) -> tf.Tensor:
     return tf.pad(x[..., by:], [[0, 0]] * (x.shape.rank - 1) + [[0, by]])
 
 
-def scan(
-    body: Callable[[T, Any], tuple[T, Any]],
-    carry: T,
-    inputs: tf.Tensor,
-    at_rest: Callable[[T], tf.Tensor] | None = None,
-) -> tuple[T, Any]:
-    """Run `carry, output = body(carry, x)` along the first axis of `inputs`; stack the outputs.
-
-    Compiled, the body is traced once, however long the axis. Eagerly it is a plain Python loop.
-    Once `at_rest(carry)`, the body runs one more time, and its output stands for all the rest.
-    """
-    length = inputs.shape[0]
-    if tf.executing_eagerly():
-        outputs = []
-        for x in tf.unstack(inputs):
-            last = at_rest is not None and at_rest(carry)
-            carry, output = body(carry, x)
-            outputs.append(output)
-            if last:
-                break
-        outputs += outputs[-1:] * (length - len(outputs))
-        return carry, tree_map(lambda *steps: tf.stack(steps), *outputs)
-
-    traced = tf.function(body, autograph=False).get_concrete_function(carry, inputs[0])
-    _, layout = traced.structured_outputs
-
-    def advance(index: tf.Tensor, end: Any, carry: T, arrays: list[Any]) -> tuple[Any, ...]:
-        if at_rest is not None:
-            end = tf.where(at_rest(carry), index + 1, end)
-        carry, output = traced(carry, tf.gather(inputs, index))
-        written = [a.write(index, x) for a, x in zip(arrays, tf.nest.flatten(output), strict=True)]
-        return index + 1, end, carry, written
-
-    empty = [
-        tf.TensorArray(x.dtype, length, element_shape=x.shape) for x in tf.nest.flatten(layout)
-    ]
-    _, end, carry, arrays = tf.while_loop(
-        lambda index, end, *_: index < (length if at_rest is None else end),
-        advance,
-        (0, length, carry, empty),
-    )
-    stacked = [tf.ensure_shape(a.stack(), [length, *a.element_shape]) for a in arrays]
-    if at_rest is not None:
-        stacked = [tf.gather(x, tf.minimum(tf.range(length), end - 1)) for x in stacked]
-    return carry, tf.nest.pack_sequence_as(layout, stacked)
-
-
 def map_named(function: Callable[[str, tf.Tensor], Any], tree: Any) -> Any:
     leaves = [function(name, leaf) for name, leaf in named(tree)]
     return tf.nest.pack_sequence_as(tree, leaves)

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, NamedTuple, Self
 
 import keras
@@ -10,6 +9,7 @@ import tensorflow as tf
 from keras import ops
 
 from lio.alg.core.actor import Past
+from lio.alg.core.loops import recurrence
 from lio.alg.core.tensors import Weights, tree_map
 from lio.alg.core.trajectory import Trajectory, action_features
 from lio.alg.nets.models import default_model
@@ -69,36 +69,36 @@ class Recurrent:
         return [w for network in self.networks for w in network.init(seed)]
 
     def step(self, weights: Weights, observation: Any, past: Past) -> tuple[tf.Tensor, Any]:
-        encode, recall, head = self._applied(weights)
+        (encoder, first), (_, kernel), (head, last) = self._with_weights(weights)
         own, *beside = tf.nest.flatten(observation)
-        seen = encode(own, self._fed(past))
-        memory = self._advance(recall, seen, _split(past.memory, self.cell.parts))
-        return head(memory[0], beside), tf.concat(memory, axis=-1)
+        seen = encoder(first, own, self._fed(past))
+        memory = self._advance(kernel, seen, tf.split(past.memory, self.cell.parts, axis=-1))
+        return head(last, memory[0], beside), tf.concat(memory, axis=-1)
 
     def over(self, weights: Weights, played: Trajectory, with_last: bool = False) -> tf.Tensor:
-        encode, recall, head = self._applied(weights)
+        (encoder, first), (_, kernel), (head, last) = self._with_weights(weights)
         steps = played.acted.shape[-1] + with_last
         observation, previous = tree_map(
             lambda x: x[:, :, :, :steps], (played.observations, played.previous)
         )
         own, *beside = tf.nest.flatten(observation)
-        seen = encode(own, self._fed(previous))
+        seen = encoder(first, own, self._fed(previous))
         # As in the rollout, memory moves when its agent acts, and leaves with the agent.
         present = played.turns.present
         masks = [played.acted, present - played.acted] if tf.is_tensor(present) else []
         masks = [tf.pad(x, [[0, 0]] * 3 + [[0, int(with_last)]])[..., None] for x in masks]
 
-        def advance(carried: Any, now: Any) -> Any:
-            (_, memory), (seen, *masks) = carried, now
-            kept = new = self._advance(recall, seen, memory)
+        def advance(kernel: Weights, memory: Parts, now: list[tf.Tensor]) -> Any:
+            seen, *masks = now
+            kept = new = self._advance(kernel, seen, memory)
             if masks:
                 kept = [masks[0] * a + masks[1] * b for a, b in zip(new, memory, strict=True)]
-            return new[0], kept
+            return kept, new[0]
 
         empty = tf.zeros([*seen.shape[:3], self.settings.memory_units], seen.dtype)
         by_step = [tf.transpose(x, [3, 0, 1, 2, 4]) for x in [seen, *masks]]
-        outputs, _ = tf.scan(advance, by_step, (empty, [empty] * self.cell.parts))
-        return head(tf.transpose(outputs, [1, 2, 3, 0, 4]), beside)
+        _, outputs = recurrence(advance, kernel, [empty] * self.cell.parts, by_step)
+        return head(last, tf.transpose(outputs, [1, 2, 3, 0, 4]), beside)
 
     def exported(self, weights: Weights, agent: int) -> keras.Model:
         """[observation, previous action and reward if fed, memory] → [outputs, memory]"""
@@ -120,9 +120,10 @@ class Recurrent:
         other.networks = [network.modelling(agents) for network in self.networks]
         return other
 
-    def _advance(self, recall: Any, seen: tf.Tensor, memory: Parts) -> Parts:
-        gates = self.cell.gates
-        return self.cell.advance(_split(seen, gates), _split(recall(memory[0]), gates), memory)
+    def _advance(self, kernel: Weights, seen: tf.Tensor, memory: Parts) -> Parts:
+        terms = seen, self.networks[1](kernel, memory[0])
+        by_gate = [tf.split(term, self.cell.gates, axis=-1) for term in terms]
+        return self.cell.advance(by_gate[0], by_gate[1], memory)
 
     def _fed(self, past: Past) -> list[tf.Tensor]:
         features = []
@@ -135,14 +136,3 @@ class Recurrent:
     def _with_weights(self, weights: Weights) -> list[tuple[Network, Weights]]:
         left = iter(weights)
         return [(n, [next(left) for _ in n.model.trainable_variables]) for n in self.networks]
-
-    def _applied(self, weights: Weights) -> tuple[Any, Any, Any]:
-        (encoder, first), (_, (kernel,)), (head, last) = self._with_weights(weights)
-        # The cell's product is a stock one: a loop's gradient cannot see inside a custom gradient.
-        return partial(encoder, first), lambda memory: memory @ kernel, partial(head, last)
-
-
-def _split(x: tf.Tensor, count: int) -> Parts:
-    """As `tf.split` on the last axis, whose second derivative does not compile in a loop."""
-    parts: Parts = tf.unstack(tf.reshape(x, [*x.shape[:-1], count, -1]), axis=-2)
-    return parts

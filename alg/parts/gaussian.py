@@ -59,7 +59,9 @@ def _normal(outputs: tf.Tensor) -> Any:
 
 
 def _log_density(normal: Any, legal: tf.Tensor, z: tf.Tensor) -> tf.Tensor:
-    return _summed(normal.log_prob(z) - tfp.bijectors.Tanh().forward_log_det_jacobian(z), legal)
+    # A copy of z: bijectors cache their results by tensor, even from one traced graph to the next.
+    stretch = tfp.bijectors.Tanh().forward_log_det_jacobian(tf.identity(z))
+    return _summed(normal.log_prob(z) - stretch, legal)
 
 
 def _summed(each: tf.Tensor, legal: tf.Tensor) -> tf.Tensor:

@@ -6,8 +6,9 @@ import pytest
 import tensorflow as tf
 
 import lio
+from lio.alg.core.loops import recurrence
 from lio.env import Game, GameSpec, Outcome, View
-from tests.helpers import assert_close, built, play
+from tests.helpers import assert_close, built, compiled, play
 
 
 @pytest.mark.parametrize("cell", ["gru", "lstm"])
@@ -63,13 +64,16 @@ class Recall(Game):
 def test_a_game_that_needs_memory_is_solved_with_it_and_not_without(method, memory, tmp_path):
     overrides = {
         "run.seeds": 4,
-        "run.iterations": 1500,
-        "run.eval_every": 500,
+        "run.iterations": 600,
+        "run.eval_every": 600,
         "alg.memory": memory,
     }
     overrides |= {"run.final_eval_episodes": 1000, "alg.lr_actor": 0.02, "alg.memory_units": 16}
+    overrides |= {"alg.policy_layers": [16]}
+    if method == "lio":  # at this rate, untrained incentives of up to 2 would drown the reward
+        overrides["alg.max_incentive"] = 0.2
     run = lio.train(f"outside/{method}", overrides, out=tmp_path, game=Recall)
-    final = run.metrics.query("iteration == 1500")["collective_return"]
+    final = run.metrics.query("iteration == 600")["collective_return"]
     assert (final > 1.9).all() if memory else (final < 1.1).all()  # guessing earns 1, of 2
 
     agents = lio.load(tmp_path)
@@ -78,3 +82,33 @@ def test_a_game_that_needs_memory_is_solved_with_it_and_not_without(method, memo
         for seen in np.eye(4)[[cue, 2, 3]]:
             action, state, _ = agents.compute_single_action(seen, state=state, explore=False)
         assert action == cue
+
+
+@pytest.mark.parametrize("compile", [compiled, lambda function: function])
+def test_a_recurrence_has_the_second_derivatives_of_its_unrolled_loop(compile):
+    def cell(w, carry, x):
+        following = tf.tanh(carry @ w + x)
+        return following, following * x
+
+    def unrolled(cell, w, carry, xs):
+        outputs = []
+        for x in tf.unstack(xs):
+            carry, output = cell(w, carry, x)
+            outputs.append(output)
+        return carry, tf.stack(outputs)
+
+    def derivatives(loop, *values):
+        with tf.GradientTape() as outer:
+            outer.watch(values)
+            with tf.GradientTape() as inner:
+                inner.watch(values)
+                loss = sum(tf.reduce_sum(x**2) for x in loop(cell, *values))
+            first = inner.gradient(loss, values)
+            of_first = sum(tf.reduce_sum(tf.sin(x)) for x in first)
+        return [*first, *outer.gradient(of_first, values)]
+
+    rng = np.random.default_rng(0)
+    values = [tf.constant(rng.normal(size=shape)) for shape in [(3, 3), (2, 3), (5, 2, 3)]]
+    actual = compile(lambda *values: derivatives(recurrence, *values))(*values)
+    for ours, theirs in zip(actual, derivatives(unrolled, *values), strict=True):
+        assert_close(ours, theirs, 1e-9)
