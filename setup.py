@@ -48,7 +48,9 @@ setup(
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]~=2.22.0"],
-        "test": ["pytest>=8", "mpe2>=1.2", "pygame-ce>=2.5"],
+        "ray": ["ray>=2.50"],
+        "tensorboard": ["tensorboard~=2.22.0"],
+        "test": ["pytest>=8", "ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"],
         "lint": ["ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil", "pandas-stubs"],
     },
 )

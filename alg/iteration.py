@@ -9,6 +9,7 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.measures import episode_lengths
 from lio.alg.core.noise import TRAINING, Stream
 from lio.alg.core.rollout import rollout
+from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Method, Metrics
 from lio.env.game import Game
@@ -30,7 +31,7 @@ def iterate(method: Method, game: Game, state: Any, seed: tf.Tensor, hyper: Hype
         episodes = method.settings.episodes_per_update
         played = rollout(game, method, weights, hyper.epsilon, stream, episodes)
         lengths.append(episode_lengths(played))
-        return played
+        return played._replace(reward=along(hyper.reward_scale, played.reward) * played.reward)
 
     first = play(method.weights(state, hyper))
     state, metrics = around_host(

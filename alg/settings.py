@@ -4,7 +4,7 @@ The defaults are the released configuration for Escape Room.
 """
 
 import os
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -44,6 +44,8 @@ class Seat(Settings):
 class MethodSettings(Settings):
     """The base of every method's settings. Each float reaches `update` as `hyper.NAME`."""
 
+    constants: ClassVar[tuple[str, ...]] = ()  # floats that are read from the settings themselves
+
     name: str = "lio"
     """A built-in method. With `factory`, only a label."""
     factory: str | None = None
@@ -56,10 +58,20 @@ class MethodSettings(Settings):
     """ε after `epsilon_iterations`."""
     epsilon_iterations: Annotated[Rate, Field(ge=1)] = 1000.0
     """The iterations over which ε moves linearly from start to end."""
+    reward_scale: Rate = 1.0
+    """A factor on the game's rewards, as they are learned from. Evaluations leave it out."""
     normalize_observations: bool = False
     """Standardise each agent's observations by a running mean and deviation."""
     seats: dict[Index, Seat] = Field(default_factory=dict)
     """Trained or scripted agents, by the seat that they take; see [agents.md](agents.md)."""
+
+    def floats(self) -> dict[str, float]:
+        fields = type(self).model_fields
+        return {k: x for k, x in self if isinstance(x, float) or fields[k].annotation is float}
+
+    def per_replica(self) -> set[str]:
+        """The floats in which the replicas of one compiled program can differ."""
+        return self.floats().keys() - self.constants
 
     def unused(self) -> dict[str, str]:
         """The keys that these settings make idle, each with the reason."""
@@ -164,11 +176,15 @@ class LIOSettings(GiverSettings):
 
 
 class GiftSettings(GiverSettings):
+    constants: ClassVar[tuple[str, ...]] = ("max_incentive",)  # a wrapper of the game pays it
+
     gift_cost: Rate = 1e-4
     """The share of a gift that its giver pays."""
 
 
 class ContinuousGiftSettings(GiftSettings):
+    constants = ()
+
     incentive_layers: Layers = (64, 16)
     """Hidden widths of the network that gives the gifts' means."""
 
@@ -183,6 +199,8 @@ class ContinuousLolaSettings(LolaSettings, ContinuousGiftSettings):
 
 
 class InequitySettings(LearnerSettings):
+    constants = ("envy", "guilt", "trace_decay", "gamma")  # a wrapper of the game applies them
+
     envy: Rate = 0.0
     """The weight of being behind the others."""
     guilt: Rate = 0.05

@@ -10,7 +10,17 @@ from lio.env.base_settings import InputError
 from lio.plot.errors import RunError
 from lio.training.interrupts import Interrupted
 
-COMMANDS = ["train", "presets", "plot", "evaluate", "render", "compare", "reproduce", "crossplay"]
+COMMANDS = [
+    "train",
+    "presets",
+    "plot",
+    "evaluate",
+    "render",
+    "compare",
+    "reproduce",
+    "crossplay",
+    "sweep",
+]
 
 
 def main(argv: Sequence[str] | None = None) -> int:

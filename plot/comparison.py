@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -54,14 +55,17 @@ def comparison(
 def as_csv(table: pd.DataFrame) -> str:
     # A leading apostrophe keeps a spreadsheet from running a name as a formula.
     names = {
-        str(column): [re.sub(r"^(?=[=+\-@])", "'", printable(name)) for name in cells]
+        str(column): [re.sub(r"^(?=[=+\-@])", "'", printable(str(name))) for name in cells]
         for column, cells in table.select_dtypes(exclude="number").items()
     }
     return table.assign(**names).to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
 
 def as_text(table: pd.DataFrame) -> str:
-    cells = _cells(table)
+    return aligned(_cells(table))
+
+
+def aligned(cells: list[list[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in cells]
     return "".join("  ".join(line).rstrip() + "\n" for line in lines)
@@ -76,15 +80,20 @@ def as_latex(table: pd.DataFrame) -> str:
     )
 
 
-def _cells(table: pd.DataFrame) -> list[list[str]]:
-    def shown(template: str, *values: float) -> str:
-        return "" if np.isnan(values).any() else template.format(*values)
+def shown(template: str, *values: float) -> str:
+    return "" if np.isnan(values).any() else template.format(*values)
 
+
+def seeds_cell(row: Any) -> str:
+    return f"{row['seeds']}" + (f" ({row['non_finite']} non-finite)" if row["non_finite"] else "")
+
+
+def _cells(table: pd.DataFrame) -> list[list[str]]:
     head = ["run", "seeds", "mean", "95% interval", "IQM", "worst", "succeed", "vs. first"]
     return [head] + [
         [
             printable(row["run"]).replace("\n", " "),
-            f"{row['seeds']}" + (f" ({row['non_finite']} non-finite)" if row["non_finite"] else ""),
+            seeds_cell(row),
             shown("{:.2f}", row["mean"]),
             shown("[{:.2f}, {:.2f}]", row["low"], row["high"]),
             shown("{:.2f}", row["iqm"]),

@@ -32,9 +32,4 @@ class Hyper:
 
 def numbers_of(settings: MethodSettings, replicas: int, dtype: Any = tf.float32) -> dict[str, Any]:
     """Each float setting as a `[replica]` tensor."""
-    fields = type(settings).model_fields
-    return {
-        name: tf.constant([value] * replicas, dtype)
-        for name, value in settings
-        if isinstance(value, float) or fields[name].annotation is float
-    }
+    return {name: tf.constant([x] * replicas, dtype) for name, x in settings.floats().items()}

@@ -1,5 +1,6 @@
 """Arguments that several commands take."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
@@ -21,3 +22,10 @@ def add_checkpoint(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--iteration", type=whole_number(0, 10**9), help="which checkpoint (default: the latest)"
     )
+
+
+def job_share(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d+)/(\d+)", text)
+    if not (match and 1 <= int(match[1]) <= int(match[2])):
+        raise ArgumentTypeError("must be I/N with I from 1 to N, such as 3/8")
+    return int(match[1]), int(match[2])

@@ -1,9 +1,9 @@
 """Train the runs behind the paper's figures, resuming what was interrupted, and draw them."""
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from lio.commands.options import job_share
 from lio.env.base_settings import InputError
 
 
@@ -18,15 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", help="where runs and figures go (default: results/reproduced)")
     parser.add_argument("--quick", action="store_true", help="tiny runs, to try the pipeline")
     mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--job", type=_job, metavar="I/N", help="only train share I, from 1 to N")
+    mode.add_argument(
+        "--job", type=job_share, metavar="I/N", help="only train share I, from 1 to N"
+    )
     mode.add_argument("--plot-only", action="store_true", help="redraw from the committed results")
-
-
-def _job(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d+)/(\d+)", text)
-    if not (match and 1 <= int(match[1]) <= int(match[2])):
-        raise ArgumentTypeError("must be I/N with I from 1 to N, such as 3/8")
-    return int(match[1]), int(match[2])
 
 
 def run(arguments: Namespace) -> None:

@@ -3,6 +3,8 @@
 A game's file may name another as its `base`, and adds to or changes the methods under `methods`.
 """
 
+import copy
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,19 @@ from lio.env.base_settings import InputError
 FOLDER = Path(__file__).parents[1] / "presets"
 
 
+_parsed = functools.cache(yaml_text.read)  # a sweep resolves thousands of configs
+
+
+def _read(name: str) -> dict[str, Any]:
+    return copy.deepcopy(_parsed(FOLDER / f"{name}.yaml"))
+
+
 def game_names() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.yaml") if path.stem != "methods")
 
 
 def game(name: str) -> dict[str, Any]:
-    document = yaml_text.read(FOLDER / f"{name}.yaml")
+    document = _read(name)
     if "base" not in document:
         return document
     base = game(document.pop("base"))
@@ -34,7 +43,7 @@ def methods(game: dict[str, Any]) -> dict[str, Any]:
 
 
 def _entries(game: dict[str, Any]) -> dict[str, Any]:
-    return _merged(yaml_text.read(FOLDER / "methods.yaml"), game.get("methods", {}))
+    return _merged(_read("methods"), game.get("methods", {}))
 
 
 def find(preset: str) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def resolve(
     """`given` holds factories passed as objects, by section."""
     given = {section: factory for section, factory in (given or {}).items() if factory is not None}
     inherited, typed = _layers(source)
-    pairs = _pairs(overrides)
+    pairs = pairs_of(overrides)
     for key, value in pairs.items():
         _assign(typed, key, value)
     for section, factory in given.items():
@@ -71,8 +71,8 @@ def _changed(typed: dict[str, Any], inherited: dict[str, Any], kind: type[Settin
     return [key for key, value in typed.items() if value != (defaults | inherited).get(key)]
 
 
-def _layers(source: Source) -> tuple[Sections, Sections]:
-    """What comes from a preset, and what the user wrote."""
+def document_of(source: Source) -> tuple[dict[str, Any], str]:
+    """A config as it was written, and its name for messages."""
     if isinstance(source, Mapping):
         document, where = dict(source), "the config"
     elif _is_file(source):
@@ -82,7 +82,14 @@ def _layers(source: Source) -> tuple[Sections, Sections]:
             document = legacy.converted(document, where)
     else:
         document, where = {"base": source}, "the config"
+    return document, where
 
+
+def _layers(source: Source) -> tuple[Sections, Sections]:
+    """What comes from a preset, and what the user wrote."""
+    document, where = document_of(source)
+    if "sweep" in document:
+        raise InputError(f"{where} has a `sweep` section; run it with `lio sweep`")
     base = document.pop("base", None)
     if isinstance(base, str) and Path(base).suffix:
         raise InputError(f"{where}: `base` names a preset, such as er_2_1, and not a file")
@@ -108,7 +115,7 @@ def _is_file(source: str | os.PathLike[str]) -> bool:
     return not isinstance(source, str) or bool(path.suffix) or path.is_absolute() or path.is_file()
 
 
-def _pairs(overrides: Overrides) -> dict[str, Any]:
+def pairs_of(overrides: Overrides) -> dict[str, Any]:
     if isinstance(overrides, Mapping):
         return dict(overrides)
     pairs = {}

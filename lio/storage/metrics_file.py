@@ -18,7 +18,7 @@ class MetricsFile:
         self.path, self.columns = path, columns
         kept: Columns = {name: np.zeros(0) for name in columns}
         if expected_rows:
-            table = read_table(path, ["seed", "iteration"], warn=False)
+            table = read_table(path, columns[: columns.index("iteration") + 1], warn=False)
             table = table[table["iteration"] < before]
             if len(table) != expected_rows:
                 raise InputError(

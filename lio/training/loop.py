@@ -19,6 +19,7 @@ from lio.training import compile_cache, rows, sizing, state
 from lio.training.interrupts import Interrupted, deferred_signals
 from lio.training.program import Program, Shard
 from lio.training.progress import Progress
+from lio.training.replicas import Replicas, Variants
 from lio.training.runtime import Device
 from lio.training.workers import Result, Workers
 
@@ -34,27 +35,39 @@ class _Chunk(NamedTuple):
 
 
 class Training:
-    def __init__(self, config: Config, folder: RunFolder, device: Device, progress: Progress):
+    def __init__(
+        self,
+        config: Config,
+        folder: RunFolder,
+        device: Device,
+        progress: Progress,
+        variants: Variants = (),
+    ):
         """Build everything, and restore the last checkpoint. Nothing is written until all fits."""
         self.folder, self.device, self.progress = folder, device, progress
         sources = seat_sources(config, folder.path)
-        game, method = build_seated(config, sources)
-        size = sizing.shard_size(config, game.spec, device)
+        self.replicas = replicas = Replicas(config, variants)
+        game, method = build_seated(replicas.guarded(config), sources)
+        everyone = config.updated("run", seeds=replicas.count)
+        size = sizing.shard_size(everyone, game.spec, device)
         config = config.updated("run", shard_size=config.run.shard_size or size)
-        self.run = run = config.run
+        self.run = config.run
 
         fresh = state.initializer(method, size)
-        sizing.refuse_if_too_large(config, game.spec, device, fresh.structured_outputs)
-        seed_rows = state.shard_rows(run.seeds, size)
-        self.shards: list[Shard] = [
-            fresh(tf.constant(run.first_seed + r, tf.int32)) for r in seed_rows
-        ]
+        sizing.refuse_if_too_large(everyone, game.spec, device, fresh.structured_outputs)
+        seed_rows = state.shard_rows(replicas.count, size)
+        self.shards: list[Shard] = []
+        for r in seed_rows:
+            shard = fresh(tf.constant(replicas.seed[r]))
+            own = {name: tf.constant(x[r]) for name, x in replicas.numbers.items()}
+            self.shards.append(shard._replace(numbers=shard.numbers | own))
         self.game = game
         with tf.device(device.name), closing(game):
-            self.program = Program(game, method, run, self.shards[0])
+            self.program = Program(game, method, self.run, self.shards[0])
         totals = tree_map(lambda x: tf.zeros(x.shape), self.program.metrics_layout)
         self.shards = [shard._replace(totals=totals) for shard in self.shards]
         columns = rows.column_names(self.program.measures_layout, self.program.metrics_layout)
+        columns = [*replicas.columns, *columns]
 
         self.iteration, seconds, logged = 0, 0.0, 0
         if saved := folder.checkpoints.iterations():
@@ -155,8 +168,8 @@ class Training:
 
     def _log(self, results: list[Result]) -> None:
         figures = [result.figures for result in results]
-        new = rows.evaluation_rows(self.shards, figures, self.run.seeds, self._seconds())
-        self.metrics.append(new)
+        new = rows.evaluation_rows(self.shards, figures, self.replicas.count, self._seconds())
+        self.metrics.append(new | self.replicas.columns)
         broken = new["diverged_at"] > 0
         for seed, at in zip(new["seed"][broken], new["diverged_at"][broken], strict=True):
             if seed not in self.diverged:
@@ -166,11 +179,12 @@ class Training:
         self.progress.current_return = float(sound.mean()) if len(sound) else np.nan
 
     def _checkpoint(self) -> None:
+        compile_cache.sign_new_entries()
         self.metrics.sync()
         self._save(self.metrics.rows)
 
     def _save(self, logged: int) -> None:
-        arrays = state.joined(self.shards, self.run.seeds)
+        arrays = state.joined(self.shards, self.replicas.count)
         arrays |= {"seconds": np.array(self._seconds()), "rows": np.array(logged)}
         ends, every = self.folder.record.get("ends", []), self.run.keep_every
         self.folder.checkpoints.save(self.iteration, arrays, lambda i: i % every == 0 or i in ends)

@@ -13,6 +13,7 @@ from lio.plot.runs import Run
 from lio.storage.folder import RunFolder, claim, default_path, saved_config
 from lio.training import runtime
 from lio.training.progress import Progress
+from lio.training.replicas import Variants
 
 
 def train(
@@ -42,16 +43,16 @@ def train(
 
     path = Path(out) if out else default_path(_name(config, settled), settled if resume else None)
     with claim(path, resume) as folder:
-        settled = _with_schedule_length(folder.continuation(settled, force))
+        settled = with_schedule_length(folder.continuation(settled, force))
         if not folder.is_finished(settled):
-            _train(settled, folder)
+            train_in(folder, settled)
         from lio.plot import curves
 
         curves([path])
     return Run(path)
 
 
-def _train(config: Config, folder: RunFolder) -> None:
+def train_in(folder: RunFolder, config: Config, variants: Variants = ()) -> None:
     run = config.run
     with Progress(run.iterations, live=run.compile) as progress:
         progress.waiting("loading TensorFlow")
@@ -64,7 +65,7 @@ def _train(config: Config, folder: RunFolder) -> None:
             progress.waiting("compiling" if run.compile else "running eagerly")
             from lio.training.loop import Training
 
-            training = Training(config, folder, device, progress)
+            training = Training(config, folder, device, progress, variants)
         training.train()
 
 
@@ -76,7 +77,7 @@ def _name(source: Source, config: Config) -> str:
     return f"{name}_{config.alg.name}" if "alg" in config.factories else name
 
 
-def _with_schedule_length(config: Config) -> Config:
+def with_schedule_length(config: Config) -> Config:
     """Fix the cost schedule's length at the first start, so that a longer resume keeps it."""
     alg, run = config.alg, config.run
     if not isinstance(alg, LIOSettings) or alg.cost_schedule == "constant":

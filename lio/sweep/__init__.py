@@ -1,0 +1,1 @@
+"""`lio sweep`: many settings, as few compiled jobs."""

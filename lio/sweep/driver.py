@@ -1,0 +1,121 @@
+"""Running a sweep's missing jobs, and keeping their results in its folder."""
+
+import json
+import shutil
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import Path
+
+import pandas as pd
+from filelock import FileLock
+
+from lio.config import yaml_text
+from lio.env.base_settings import InputError
+from lio.plot import sweeps
+from lio.plot.style import printable
+from lio.plot.tables import read_table
+from lio.storage.files import PARTIAL, naming, write_text
+from lio.storage.provenance import source_hashes
+from lio.sweep.executors import Local, OnRay
+from lio.sweep.plan import Job, Plan
+
+FORMAT = 1
+SCRATCH = "unfinished"
+_ROWS_SHOWN = 20
+
+
+class Sweep:
+    def __init__(self, plan: Plan, jobs: list[Job], out: Path, executor: Local | OnRay) -> None:
+        self.plan, self.jobs, self.out, self.executor = plan, jobs, out, executor
+        self.failures: dict[int, str] = dict(plan.refused)  # by combination
+
+    def open(self, force: bool) -> None:
+        """Begin the folder, or see that it holds this very sweep. A job array does so at once."""
+        source: dict[str, str] = {}
+        for config in {
+            (j.config.env.factory, j.config.alg.factory): j.config for j in self.jobs
+        }.values():
+            source |= source_hashes(config)
+        names = [job.name for job in self.jobs]
+        record = {"format": FORMAT, "combinations": self.plan.combinations, "jobs": names}
+        path = self.out / "sweep.json"
+        with naming(self.out):
+            self.out.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.out / ".lock"):
+            if path.exists():
+                try:
+                    saved = json.loads(path.read_bytes())
+                    same_jobs, same_source = saved["jobs"] == names, saved["source"] == source
+                except (ValueError, KeyError, TypeError):
+                    raise InputError(
+                        f"{path} is damaged; remove the folder, or choose another --out"
+                    ) from None
+                if not same_jobs:
+                    raise InputError(f"{self.out} holds another sweep; choose another --out")
+                if not (same_source or force):
+                    raise InputError(
+                        f"the source has changed since {self.out} began; add --force to go on "
+                        "anyway, or choose another --out"
+                    )
+            elif any(p.name != ".lock" and p.suffix != PARTIAL for p in self.out.iterdir()):
+                raise InputError(f"{self.out} holds files and is no sweep; choose another --out")
+            write_text(path, json.dumps(record | {"source": source}, indent=1, default=str) + "\n")
+            (self.out / "metrics").mkdir(exist_ok=True)
+
+    def run(self, jobs: Sequence[Job]) -> None:
+        missing = [job for job in jobs if not self._result(job).exists()]
+        done, began = len(jobs) - len(missing), time.monotonic()
+        print(f"{done} of {len(jobs)} jobs are done", flush=True)
+        for job, result, failure in self.executor.run(missing) if missing else ():
+            if result is None:
+                self.failures |= dict.fromkeys(job.variants, failure)
+            else:
+                write_text(self._result(job), result)
+                shutil.rmtree(self.out / SCRATCH / job.name, ignore_errors=True)
+            done, clock = done + 1, timedelta(seconds=round(time.monotonic() - began))
+            how = f"failed: {failure}" if result is None else "finished"
+            print(printable(f"{clock}  {done}/{len(jobs)}  job {job.name} {how}"), flush=True)
+
+    def conclude(self, metric: str) -> None:
+        """Rank what has finished, and try the winner on fresh seeds."""
+        finished = [job for job in self.jobs if self._result(job).exists()]
+        if not finished:
+            return
+        finals = pd.concat(map(self._last_evaluation, finished))
+        table = sweeps.ranking(finals, metric, self.plan.combinations)
+        write_text(self.out / "ranking.csv", sweeps.as_csv(table))
+        sweeps.sensitivity(table, self.plan.combinations, metric, self.out / "sensitivity.png")
+        print(f"\n{sweeps.as_text(table.head(_ROWS_SHOWN))}")
+
+        winner = int(table["combination"].iloc[0])
+        write_text(self.out / "winner.yaml", yaml_text.dump(self.plan.configs[winner].as_dict()))
+        recheck = self.plan.recheck(winner)
+        print(f"the winner again, on seeds from {recheck.config.run.first_seed}:")
+        self.run([recheck])
+        if self._result(recheck).exists():
+            fresh = sweeps.ranking(self._last_evaluation(recheck), metric, self.plan.combinations)
+            write_text(self.out / "winner.csv", sweeps.as_csv(fresh))
+            print(f"\n{sweeps.as_text(fresh)}")
+        print(printable(f"in {self.out}: ranking.csv, sensitivity.png, winner.yaml, winner.csv"))
+
+    def report_failures(self) -> None:
+        if self.failures:
+            lines = [
+                f"{self.plan.combinations[n]}: {why}" for n, why in sorted(self.failures.items())
+            ]
+            count = f"{len(lines)} of {len(self.plan.combinations)} combinations failed"
+            raise OSError(
+                printable(
+                    "\n  ".join(
+                        [f"{count}; the same command tries them again", *lines[:_ROWS_SHOWN]]
+                    )
+                )
+            )
+
+    def _result(self, job: Job) -> Path:
+        return self.out / "metrics" / f"{job.name}.csv"
+
+    def _last_evaluation(self, job: Job) -> pd.DataFrame:
+        table = read_table(self._result(job), ["combination", "seed", "iteration"])
+        return table[table["iteration"] == table["iteration"].max()]

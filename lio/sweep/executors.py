@@ -1,0 +1,111 @@
+"""Where jobs run: in local processes, or on a Ray cluster. Both yield each job as it ends."""
+
+import io
+import sys
+import time
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import lio
+from lio.config.factories import factory_of
+from lio.env.base_settings import InputError
+from lio.sweep import launch
+from lio.sweep.plan import Job
+from lio.training.runtime import usable_cores
+
+_RETRIES = 3  # of a job whose Ray worker or node died
+
+
+class Ended(NamedTuple):
+    job: Job
+    result: str | None  # CSV
+    failure: str
+
+
+class Local:
+    def __init__(self, scratch: Path, processes: int | None) -> None:
+        self.scratch, self.processes = scratch, processes
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[Ended]:
+        at_once = min(self.processes or usable_cores(), len(jobs))
+        waiting, running = list(jobs), []
+        with ExitStack() as stack:  # on leaving, it closes each one's input, and waits
+            while waiting or running:
+                while waiting and len(running) < at_once:
+                    job = waiting.pop(0)
+                    threads = job.config.run.threads or max(usable_cores() // at_once, 1)
+                    paths = [path or "." for path in sys.path]
+                    process = launch.start(self.scratch / job.name, job.payload(), threads, paths)
+                    running.append((job, stack.enter_context(process)))
+                time.sleep(0.1)
+                for job, process in [each for each in running if each[1].poll() is not None]:
+                    running.remove((job, process))
+                    process.communicate()
+                    yield Ended(job, *launch.outcome(self.scratch / job.name, process.returncode))
+
+
+class OnRay:
+    def __init__(self, address: str, cpus: int, gpus: float) -> None:
+        try:
+            import ray
+        except ModuleNotFoundError:
+            raise InputError("--ray needs Ray: pip install '.[ray]'") from None
+        self.ray: Any = ray
+        self.address, self.cpus, self.gpus = address, cpus, gpus
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[Ended]:
+        ray = self.ray
+        try:
+            ray.init(self.address, log_to_driver=False, logging_level="error")
+        except (ConnectionError, ValueError) as error:
+            raise InputError(f"cannot reach Ray at {self.address}: {error}") from None
+        try:
+            if not any(self._fits(node["Resources"]) for node in ray.nodes() if node["Alive"]):
+                print("no node has that many CPUs and GPUs yet; waiting for one", flush=True)
+            ray.cloudpickle.register_pickle_by_value(launch)
+            task = ray.remote(num_cpus=self.cpus, num_gpus=self.gpus, max_retries=_RETRIES)(
+                launch.run_from_archive
+            )
+            archive = ray.put(_source_archive(jobs))
+            pending = {task.remote(archive, job.payload(), self.cpus): job for job in jobs}
+            while pending:
+                (ready,), _ = ray.wait(list(pending))
+                try:
+                    result, failure = ray.get(ready)
+                except ray.exceptions.RayError as error:
+                    result, failure = None, f"Ray gave up on it: {type(error).__name__}"
+                yield Ended(pending.pop(ready), result, failure)
+        finally:
+            ray.shutdown()
+
+    def _fits(self, resources: dict[str, float]) -> bool:
+        return resources.get("CPU", 0) >= self.cpus and resources.get("GPU", 0) >= self.gpus
+
+
+def _source_archive(jobs: Sequence[Job]) -> bytes:
+    """This package as it stands, edits included, and each factory's own module or package."""
+    roots = {"lio": Path(lio.__file__).parent}
+    for name in ("alg", "env", "plot"):
+        roots[f"lio/{name}"] = Path(sys.modules[f"lio.{name}"].__file__ or "").parent
+    for job in jobs:
+        for section in ("env", "alg"):
+            if reference := getattr(job.config, section).factory:
+                factory_of(job.config, section)
+                top = reference.partition(":")[0].partition(".")[0]
+                module = sys.modules[top]
+                path = Path([*getattr(module, "__path__", []), module.__file__][0])
+                if "site-packages" not in path.parts:  # an installed one must be on the nodes too
+                    roots[path.name] = path
+
+    files = {}
+    for name, root in roots.items():
+        for path in [root] if root.is_file() else [*root.rglob("*.py"), *root.rglob("*.yaml")]:
+            files[(Path(name) / path.relative_to(root)).as_posix()] = path
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zipped:
+        for name, path in files.items():
+            zipped.write(path, name)
+    return archive.getvalue()

@@ -1,0 +1,59 @@
+"""One job of a sweep, as a process: `python -m lio.sweep.job FOLDER THREADS`.
+
+It reads FOLDER/job.json, trains in FOLDER/run, and writes FOLDER/result.csv. It saves and stops
+when its standard input closes, so it does not outlive whoever started it.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+
+from lio.config.resolve import resolve
+from lio.env.base_settings import InputError
+from lio.plot.tables import read_table
+from lio.storage.files import write_text
+from lio.storage.folder import claim
+from lio.training import runtime
+from lio.training.interrupts import Interrupted
+from lio.training.train import train_in, with_schedule_length
+
+EVALUATIONS = 50  # that a result keeps
+
+
+def main(folder: Path, threads: int) -> None:
+    runtime.prepare()
+    job = json.loads((folder / "job.json").read_bytes())
+    config = resolve(job["config"], {"run.threads": threads})
+    with claim(folder / "run", resume=True) as run:
+        config = with_schedule_length(
+            run.continuation(config, force=not run.record.get("finished"))
+        )
+        if not run.record.get("finished"):
+            train_in(run, config, list(job["variants"].values()))
+        table = read_table(run.path / "metrics.csv", ["variant", "seed", "iteration"])
+
+    iterations = np.unique(table["iteration"])[::-1]
+    table = table[table["iteration"].isin(iterations[:: max(len(iterations) // EVALUATIONS, 1)])]
+    table.insert(0, "combination", np.array(list(job["variants"]))[table.pop("variant")])
+    bar = run.record["game"]["success_above"]
+    table.insert(1, "success_above", np.nan if bar is None else bar)
+    write_text(folder / "result.csv", table.to_csv(index=False, float_format="%.7g", na_rep="nan"))
+
+
+def _stop_with_parent() -> None:
+    while os.read(0, 1):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    try:
+        main(Path(sys.argv[1]), int(sys.argv[2]))
+    except (InputError, OSError, Interrupted) as error:
+        sys.exit(" ".join(str(error).splitlines()))
