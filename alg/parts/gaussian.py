@@ -14,18 +14,19 @@ from lio.alg.core.actor import Choice
 from lio.alg.core.tensors import along
 from lio.alg.parts.categorical import Categorical
 
-_LEAST_SCALE, _SCALE_RANGE = 0.01, 2.0  # unbounded, the entropy bonus would leave only ±1
+# The score grows as 1/σ and never saturates in μ, so without bounds plain gradient steps diverge.
+_MOST_MEAN, _LEAST_SCALE, _SCALE_RANGE = 3.0, 0.15, 1.0
 
 
 class SquashedGaussian(Categorical):
-    """It explores by σ, not by ε. An agent with discrete actions reads μ as its logits."""
+    """It explores by σ, not by ε. An agent with discrete actions reads μ, unbounded, as logits."""
 
     def __init__(self, continuous: Sequence[bool]) -> None:
         self.continuous = np.array(continuous)  # [agent]
 
     def choose(self, outputs: tf.Tensor, legal: tf.Tensor, noise: Any, epsilon: Any) -> Choice:
-        normal = _normal(outputs)
-        chosen = super().choose(normal.loc, legal, noise, epsilon).action
+        logits, normal = _read(outputs)
+        chosen = super().choose(logits, legal, noise, epsilon).action
         z = tf.where(legal, normal.quantile(noise), 0)
         return Choice(self._by_kind(z, tf.one_hot(chosen, z.shape[-1])), outputs)
 
@@ -33,17 +34,17 @@ class SquashedGaussian(Categorical):
         self, outputs: tf.Tensor, legal: tf.Tensor, action: tf.Tensor, epsilon: tf.Tensor
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """The log-density of tanh z, and the entropy of z."""
-        normal = _normal(outputs)
+        logits, normal = _read(outputs)
         choices = legal | along(tf.constant(self.continuous[None]), legal)  # never none
-        log_prob, entropy = super().likelihood(normal.loc, choices, tf.argmax(action, -1), epsilon)
+        log_prob, entropy = super().likelihood(logits, choices, tf.argmax(action, -1), epsilon)
         return (
             self._by_kind(_log_density(normal, legal, action), log_prob),
             self._by_kind(_summed(normal.entropy(), legal), entropy),
         )
 
     def log_prob(self, outputs: tf.Tensor, legal: tf.Tensor, action: tf.Tensor) -> tf.Tensor:
-        normal = _normal(outputs)
-        discrete = super().log_prob(normal.loc, legal, tf.argmax(action, -1))
+        logits, normal = _read(outputs)
+        discrete = super().log_prob(logits, legal, tf.argmax(action, -1))
         return self._by_kind(_log_density(normal, legal, action), discrete)
 
     def modelling(self, agents: Sequence[int]) -> Self:
@@ -53,9 +54,10 @@ class SquashedGaussian(Categorical):
         return tf.where(along(tf.constant(self.continuous[None]), discrete), continuous, discrete)
 
 
-def _normal(outputs: tf.Tensor) -> Any:
-    mean, spread = tf.unstack(tf.reshape(outputs, [*outputs.shape[:-1], 2, -1]), axis=-2)
-    return tfp.distributions.Normal(mean, _LEAST_SCALE + _SCALE_RANGE * tf.sigmoid(spread))
+def _read(outputs: tf.Tensor) -> tuple[tf.Tensor, Any]:
+    logits, spread = tf.split(outputs, 2, axis=-1)
+    mean, scale = _MOST_MEAN * tf.tanh(logits / _MOST_MEAN), _SCALE_RANGE * tf.sigmoid(spread)
+    return logits, tfp.distributions.Normal(mean, _LEAST_SCALE + scale)
 
 
 def _log_density(normal: Any, legal: tf.Tensor, z: tf.Tensor) -> tf.Tensor:

@@ -122,6 +122,7 @@ def mean_return(env, choose, episodes):
 @pytest.mark.slow
 def test_box_actions_are_learned_and_loaded_agents_answer_in_the_games_own_terms(tmp_path):
     overrides = {"run.seeds": 1, "run.iterations": 300, "env.max_steps": 2, "alg.lr_actor": 3e-3}
+    overrides["alg.max_incentive"] = 0.05
     run = lio.train("outside", overrides, out=tmp_path, game=games.Aiming)
     agents, env = lio.load(run.path), games.Aiming()
     # Random play loses about 3.6, and the best constant actions 2.6.
