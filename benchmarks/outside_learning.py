@@ -1,6 +1,6 @@
 """Train LIO on games written elsewhere, and play the loaded agents in the bare environments.
 
-python benchmarks/outside_learning.py [GAME ...]      (default: all four; runs go to results/outside)
+python benchmarks/outside_learning.py [GAME ...]    (default: all four; runs go to results/outside)
 """
 
 import sys

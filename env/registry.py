@@ -11,4 +11,5 @@ GAMES: dict[str, tuple[str, type[Settings] | None]] = {
     "two_step": ("lio.env.two_step:TwoStep", settings.GameSettings),
     "cleanup": ("lio.env.grid.cleanup:Cleanup", settings.CleanupSettings),
     "harvest": ("lio.env.grid.harvest:Harvest", settings.HarvestSettings),
+    "outside": ("lio.env.outside.game:OutsideGame", settings.KeywordSettings),  # by env.factory
 }

@@ -59,6 +59,7 @@ class Exported(ParallelEnv[str, np.ndarray, int]):
         spec = game.spec
         self.possible_agents = spec.names
         self.agents: list[str] = []
+        self._state: Any = None
         self.observation_spaces = dict(
             zip(spec.names, map(_box, spec.observation_shapes), strict=True)
         )
@@ -81,11 +82,15 @@ class Exported(ParallelEnv[str, np.ndarray, int]):
         self._state = self.game.reset(tf.constant(self._noise(self.game.spec.reset_noise)))
         self._action: list[int] = []
         self.set_incentives({})
-        return self._by_agent(*_shown(self.game, self._state))
+        return self._by_agent(*_shown(self.game, self._now))
 
     def set_incentives(self, incentives: dict[str, ByAgent]) -> None:
         """What `incentives[giver][recipient]` pays at the next step; some games show it."""
         names = self.possible_agents
+        for name in {*incentives, *(name for each in incentives.values() for name in each)} - {
+            *names
+        }:
+            raise InputError(f"{name!r} is none of the agents {names}")
         paid = [[incentives.get(giver, {}).get(name, 0) for name in names] for giver in names]
         self._incentives = np.array([paid], np.float32)
 
@@ -97,7 +102,7 @@ class Exported(ParallelEnv[str, np.ndarray, int]):
                 raise InputError(f"{agent} needs an action in {space}, not {actions.get(agent)!r}")
         self._action = [int(actions[agent]) for agent in self.agents]
         self._state, reward, terminated, shown = self._step(
-            self._state,
+            self._now,
             np.array([self._action], np.int32),
             self._incentives,
             self._noise(self.game.spec.step_noise),
@@ -113,13 +118,13 @@ class Exported(ParallelEnv[str, np.ndarray, int]):
         return observations, rewards, *ends, infos
 
     def state(self) -> np.ndarray:
-        return np.asarray(self.game.whole_state(self._state)[0])
+        return np.asarray(self.game.whole_state(self._now)[0])
 
     def render(self) -> np.ndarray | None:
         """The board; without one, a row per agent, with its last action's column lit."""
         if self.render_mode is None:
             return None
-        if (board := self.game.board(self._state)) is not None:
+        if (board := self.game.board(self._now)) is not None:
             cells = board.cells
         else:
             shape = self.game.spec.n_agents, max(self.game.spec.n_actions)
@@ -127,6 +132,12 @@ class Exported(ParallelEnv[str, np.ndarray, int]):
             cells[range(len(self._action)), self._action] = 0, 114, 178
         scale = max(_PICTURE_SIDE // max(cells.shape[:2]), 1)
         return cells.astype(np.uint8).repeat(scale, axis=0).repeat(scale, axis=1)
+
+    @property
+    def _now(self) -> Any:
+        if self._state is None:
+            raise InputError("no episode has begun; call reset()")
+        return self._state
 
     def _noise(self, size: int) -> np.ndarray:
         return np.maximum(self._rng.random((1, size), np.float32), np.float32(1e-8))

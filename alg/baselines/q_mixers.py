@@ -23,16 +23,16 @@ class VDN(IQL):
     def loss(self, state: State, utilities: Utilities, played: Trajectory, hyper: Hyper) -> Any:
         """An agent counts while it is present, and at a time limit with what it still expects."""
         here = played.turns.present if tf.is_tensor(played.turns.present) else played.acted
-        going_on = here * (1 - played.terminated)
-        now, after = (
-            tf.pad(x, [[0, 0]] * 3 + [by]) for x, by in [(here, [0, 1]), (going_on, [1, 0])]
-        )
-        values = self.mix(state.online.mixer, now * utilities.taken, played)
-        targets = self.mix(state.target.mixer, tf.maximum(now, after) * utilities.best, played)
+        # By observation: who is present there, and who reached it without a true end.
+        present = tf.pad(here, [[0, 0], [0, 0], [0, 0], [0, 1]])
+        arrived = tf.pad(here * (1 - played.terminated), [[0, 0], [0, 0], [0, 0], [1, 0]])
+        expecting = tf.maximum(present, arrived)
+        values = self.mix(state.online.mixer, present * utilities.taken, played)
+        targets = self.mix(state.target.mixer, expecting * utilities.best, played)
 
         team = played._replace(
             acted=tf.reduce_max(here, axis=1, keepdims=True),
-            terminated=1 - tf.reduce_max(tf.maximum(now, after), axis=1, keepdims=True)[..., 1:],
+            terminated=1 - tf.reduce_max(expecting, axis=1, keepdims=True)[..., 1:],
             turns=Lockstep(),
         )
         reward = tf.reduce_sum(played.reward, axis=1, keepdims=True)

@@ -29,7 +29,7 @@ def around_host(spec: GameSpec, update: Callable[[Any], T], play: Callable[[Any]
     """`update(play)`, with all but `play` compiled by XLA.
 
     For a game on the host, one piece runs `update` until it asks to play. The next runs it again
-    from its start, and hands it those episodes.
+    from its start, and hands it those episodes. So `update` must make the same calls each time.
     """
     if not spec.on_host or tf.executing_eagerly():
         return update(play)

@@ -23,6 +23,10 @@ def close(env: Any) -> None:
         env.close()
 
 
+def _core(env: Any) -> Any:
+    return getattr(env, "unwrapped", env)
+
+
 class Copies:
     def __init__(self, make: Callable[[], Any], layout: Layout) -> None:
         self.make, self.layout = make, layout
@@ -31,7 +35,10 @@ class Copies:
 
     def grow(self, count: int) -> None:
         while len(self.envs) < count:
-            self.envs.append(made(self.make))
+            env = made(self.make)
+            if self.envs and _core(env) is _core(self.envs[-1]):
+                raise GameError("env.factory must make a new environment at each call")
+            self.envs.append(env)
 
     def reset(self, seeds: np.ndarray) -> Frames:
         self.grow(len(seeds))

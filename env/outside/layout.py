@@ -27,20 +27,26 @@ class Layout:
         agents = agents_of(env)
         if not agents:
             raise InputError("it names no agents; give it `possible_agents`, a list")
-        if settings.max_agents:  # a seat has the spaces of the agent with its number
-            agents = [agents[seat % len(agents)] for seat in range(settings.max_agents)]
-        elif len(agents) > MAX_AGENTS:
+        if not self.reuses_seats and len(agents) > MAX_AGENTS:
             raise InputError(
                 f"it has {len(agents):,} possible agents, and the limit is {MAX_AGENTS}; "
                 "set env.max_agents to the most that are present at once"
             )
         self.agents: list[Hashable] = agents
-        self.names = [f"seat_{i}" if self.reuses_seats else str(a) for i, a in enumerate(agents)]
-        self.observations = [
-            Observations(space_of(env, "observation", a), f"the observation of {a!r}")
-            for a in agents
+        kinds = [self._spaces(env, agent) for agent in agents]
+        if settings.max_agents:  # the seats are dealt in turn to each kind of agent
+            distinct = list({repr(kind): kind for kind in kinds}.values())
+            self.kinds = [distinct[seat % len(distinct)] for seat in range(settings.max_agents)]
+            self.names = [f"seat_{seat}" for seat in range(settings.max_agents)]
+        else:
+            self.kinds, self.names = kinds, list(map(str, agents))
+        owners = [
+            repr(agents[kinds.index(kind) if self.reuses_seats else seat])
+            for seat, kind in enumerate(self.kinds)
         ]
-        self.actions = [Actions(space_of(env, "action", a), f"the action of {a!r}") for a in agents]
+        each_seat = list(zip(owners, self.kinds, strict=True))
+        self.observations = [Observations(k[0], f"the observation of {a}") for a, k in each_seat]
+        self.actions = [Actions(k[1], f"the action of {a}") for a, k in each_seat]
         if len({len(each.shape) for each in self.observations}) > 1:  # one model serves all seats
             for each in self.observations:
                 each.shape = (int(np.prod(each.shape)),)
@@ -49,7 +55,7 @@ class Layout:
         self.n_actions = max(each.size for each in self.actions)
         self.continuous = any(each.continuous for each in self.actions)
 
-        state_space = getattr(env, "state_space", None)
+        state_space = getattr(env, "state_space", None) if hasattr(env, "state") else None
         self.whole = None if state_space is None else Observations(state_space, "state_space")
         self.observes_incentives = hasattr(env, "set_incentives")
 
@@ -62,11 +68,17 @@ class Layout:
                     "`possible_agents`, or set env.max_agents so that newcomers take free seats"
                 )
             return [self.agents.index(agent)]
-        kinds = [
-            (o.declared, a.space) for o, a in zip(self.observations, self.actions, strict=True)
-        ]
         try:
-            own = space_of(env, "observation", agent), space_of(env, "action", agent)
+            own = self._spaces(env, agent)
         except (InputError, KeyError):  # a newcomer that was never declared is like the first
-            own = kinds[0]
-        return [seat for seat, kind in enumerate(kinds) if kind == own]
+            own = self.kinds[0]
+        if own not in self.kinds:
+            raise InputError(
+                f"{agent!r} joined, and no seat has its spaces {own}; list such an agent in "
+                "`possible_agents`, and let env.max_agents cover every kind"
+            )
+        return [seat for seat, kind in enumerate(self.kinds) if kind == own]
+
+    def _spaces(self, env: Any, agent: Hashable) -> tuple[Any, Any]:
+        known = self.agents[:MAX_AGENTS]
+        return space_of(env, "observation", agent, known), space_of(env, "action", agent, known)

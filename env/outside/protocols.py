@@ -22,6 +22,10 @@ class Event(NamedTuple):
     left: Mapping[Hashable, bool]  # True for a true end
     over: bool
 
+    def info(self, agent: Hashable, key: str) -> Any:
+        info = self.infos.get(agent)
+        return info.get(key) if isinstance(info, Mapping) else None
+
 
 class Simultaneous:
     """Dicts by agent in and out. Whoever gets an observation acts."""
@@ -48,21 +52,23 @@ class Simultaneous:
     ) -> Event:
         left = {agent: False for agent, done in truncated.items() if done}
         left |= {agent: True for agent, done in terminated.items() if done}
-        acting, over = [agent for agent in seen if agent not in left], ALL in left
+        acting = [agent for agent in seen if agent not in left]
         if isinstance(self.env, ParallelEnv):  # its observations may have other keys too
             listed = set(self.env.agents)
             left = {agent: False for agent in self.present if agent not in listed} | left
-            acting, over = [agent for agent in acting if agent in listed], over or not listed
+            acting = [agent for agent in acting if agent in listed]
         self.present = dict.fromkeys(a for a in [*self.present, *acting] if a not in left)
-        if over or not (self.present or ALL in terminated or ALL in truncated or _lists(self.env)):
+        if over := ALL in left or self._nobody_is_left(ALL in terminated or ALL in truncated):
             true_end = left.pop(ALL, False)
-            left, acting, over = dict.fromkeys(self.present, true_end) | left, [], True
+            left, acting = dict.fromkeys(self.present, true_end) | left, []
         seen = {agent: x for agent, x in seen.items() if agent in self.present or agent in left}
         return Event(seen, acting, infos, rewards, left, over)
 
-
-def _lists(env: Any) -> bool:
-    return isinstance(env, ParallelEnv) and bool(env.agents)
+    def _nobody_is_left(self, has_all_flag: bool) -> bool:
+        """A game that reports `__all__` may stand empty until its next agent joins."""
+        if isinstance(self.env, ParallelEnv):
+            return not self.env.agents
+        return not (self.present or has_all_flag)
 
 
 def _dicts(result: Any, function: str, names: str) -> Any:
@@ -128,14 +134,16 @@ def agents_of(env: Any) -> list[Hashable]:
     return list(dict.fromkeys([*(getattr(env, "agents", None) or ()), *first]))
 
 
-def space_of(env: Any, kind: str, agent: Any) -> Any:
-    """`kind` is observation or action."""
+def space_of(env: Any, kind: str, agent: Any, known: Collection[Hashable]) -> Any:
+    """`kind` is observation or action, and `known` are some of the agents."""
     space = getattr(env, f"{kind}_space", None)
     if callable(space):
         return space(agent)
     for by_agent in (getattr(env, f"{kind}_spaces", None), space):
         if isinstance(by_agent, Mapping | spaces.Dict) and agent in by_agent.keys():  # noqa: SIM118
             return by_agent[agent]
+    if isinstance(space, spaces.Dict) and not set(space.keys()).isdisjoint(known):
+        space = None  # it is by agent, and lacks this one
     if space is None and hasattr(env, f"get_{kind}_space"):
         space = getattr(env, f"get_{kind}_space")(agent)
     if space is None:

@@ -1,6 +1,5 @@
 """Gymnasium spaces to and from the arrays that networks read and write."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ class Observations:
     """A Box of rank 3 stays an image; all else is flattened. Bytes are scaled to [0, 1]."""
 
     def __init__(self, space: Any, owner: str) -> None:
-        self.declared, self.key = space, None
+        self.key = None
         self.has_mask = isinstance(space, spaces.Dict) and MASK in space.spaces
         if self.has_mask:
             space = spaces.Dict({key: each for key, each in space.items() if key != MASK})
@@ -128,12 +127,13 @@ class Actions:
         padded = np.pad(vector, (0, len(like) - self.size)) if like.ndim else vector.argmax()
         return np.asarray(padded, like.dtype)
 
-    def legal(self, mask: Any, info: Mapping[str, Any]) -> Any:
-        """`[size]` or True, from the observation's mask, or else the info's."""
-        mask = info.get(MASK) if mask is None else mask
+    def legal(self, mask: Any, acts: bool) -> Any:
+        """`[size]` or True. Games often show an empty mask to an agent that is not to act."""
         if mask is None or self.continuous:
             return True
         legal = numbers(mask, f"its {MASK}", (self.size,)) > 0
-        if not legal.any():
+        if legal.any():
+            return legal
+        if acts:
             raise InputError(f"its {MASK} allows no action")
-        return legal
+        return True

@@ -11,7 +11,7 @@ import numpy as np
 from lio.env.base_settings import GameError, InputError
 from lio.env.outside.layout import Layout, described
 from lio.env.outside.protocols import Event, protocol_of
-from lio.env.outside.spaces import numbers
+from lio.env.outside.spaces import MASK, numbers
 
 OVERRIDE = "action_taken"
 
@@ -32,7 +32,7 @@ class Frames(NamedTuple):
     @classmethod
     def blank(cls, layout: Layout, copies: int) -> "Frames":
         def zeros(dtype: Any, *shape: int) -> np.ndarray:
-            return np.zeros((copies, len(layout.agents), *shape), dtype)
+            return np.zeros((copies, len(layout.names), *shape), dtype)
 
         return cls(
             observation=zeros(np.float32, *layout.observation_shape),
@@ -106,7 +106,7 @@ class Table:
             }
         )
         for agent in self.acting:
-            if (taken := (event.infos.get(agent) or {}).get(OVERRIDE)) is not None:
+            if (taken := event.info(agent, OVERRIDE)) is not None:
                 seat, name = seats[agent], f"the {OVERRIDE} of {agent!r}"
                 frame.action[seat] = spaces[seat].encode(taken, name, frame.action[seat])
         for agent in [agent for agent in self.owed if agent in seats]:
@@ -139,7 +139,7 @@ class Table:
                 if agent in event.observations:
                     self._observe(agent, event)
 
-        frame.acts[:], frame.legal[:], frame.over[...], self.acting = False, True, event.over, []
+        frame.acts[:], frame.over[...], self.acting = False, event.over, []
         if event.over:
             if self.owed:
                 warnings.warn(
@@ -181,10 +181,14 @@ class Table:
         try:
             features, mask = self.layout.observations[seat].encode(event.observations[agent])
             self.frame.observation[seat][tuple(map(slice, features.shape))] = features
-            if agent in event.acting and agent not in event.left:
-                actions, self.frame.acts[seat] = self.layout.actions[seat], True
-                legal = actions.legal(mask, event.infos.get(agent) or {})
-                self.frame.legal[seat, : actions.size] = legal
+            actions, acts = (
+                self.layout.actions[seat],
+                agent in event.acting and agent not in event.left,
+            )
+            # A last observation's mask counts too: Q-learning bootstraps from its best action.
+            mask = event.info(agent, MASK) if mask is None else mask
+            self.frame.legal[seat, : actions.size] = actions.legal(mask, acts)
+            self.frame.acts[seat] = acts
         except InputError as error:
             raise InputError(f"for {agent!r}, {error}") from None
 

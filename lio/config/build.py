@@ -30,6 +30,8 @@ def build_game(config: Config) -> Game:
             raise InputError(f"env.factory made a {type(game).__name__}, not a lio.env.Game")
         return game
 
+    if env.name == "outside" and not env.factory:
+        raise InputError("name your game, as in env.factory=my_module:MyEnv")
     try:
         inspect.signature(factory).bind(**env.kwargs)
     except TypeError as error:

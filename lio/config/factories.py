@@ -67,8 +67,14 @@ def reference_to(factory: Any) -> str:
                 if value is factory and name != "__main__":
                     return f"{name}:{key}"
     if module == "__main__":
-        module = Path(getattr(sys.modules[module], "__file__", module)).stem
+        module = _script()
     return f"{module}:{factory.__qualname__}"
+
+
+def _script() -> str:
+    """The running script's name as a module; in a notebook, `__main__`."""
+    main = sys.modules["__main__"]
+    return getattr(main.__spec__, "name", None) or Path(getattr(main, "__file__", "__main__")).stem
 
 
 def label(reference: str) -> str:
@@ -88,9 +94,15 @@ def _imported(section: str, reference: Any) -> Any:
     module_name, _, name = str(reference).partition(":")
     if not (name and all(part.isidentifier() for part in module_name.split("."))):
         raise InputError(f"{section}.factory must be `module:name`, not {reference!r}")
+    if "<" in name:
+        raise InputError(
+            f"{section}.factory: {reference} is a lambda or stands inside a function, so it cannot "
+            "be imported again; define it at the top level of a module"
+        )
     search_in(Path.cwd())
     try:
-        module = importlib.import_module(module_name)
+        # Importing the running script would run it a second time.
+        module = importlib.import_module("__main__" if module_name == _script() else module_name)
     except ModuleNotFoundError as error:
         raise InputError(
             f"{section}.factory: cannot import {module_name} ({error}); modules are looked for "

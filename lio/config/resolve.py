@@ -153,6 +153,8 @@ def _problems(
             homes = [other for other in SECTIONS if name in classes[other].model_fields]
             known = [f"{section}.{field}" for field in classes[section].model_fields]
             hint = f"did you mean {homes[0]}.{name}?" if homes else nearest(where, known)
+            if classes[section] is KeywordSettings:
+                hint += f" An argument of your game goes in env.kwargs.{name}"
             return f"unknown setting {where}; {hint}"
         message = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
         if not detail["loc"]:

@@ -7,7 +7,7 @@ run:
   eval_every: 25
   eval_episodes: 16
   final_eval_episodes: 96
-env: {factory: "lio:parallel_env"}  # Escape Room, through PettingZoo
+env: {name: outside}
 alg:
   learner: actor_critic
   episodes_per_update: 16

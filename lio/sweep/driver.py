@@ -118,4 +118,4 @@ class Sweep:
 
     def _last_evaluation(self, job: Job) -> pd.DataFrame:
         table = read_table(self._result(job), ["combination", "seed", "iteration"])
-        return table[table["iteration"] == table["iteration"].max()]
+        return table.query("iteration == iteration.max()")

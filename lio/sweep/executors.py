@@ -31,7 +31,8 @@ class Local:
 
     def run(self, jobs: Sequence[Job]) -> Iterator[Ended]:
         at_once = min(self.processes or usable_cores(), len(jobs))
-        waiting, running = list(jobs), []
+        waiting = list(jobs)
+        running: list[tuple[Job, Any]] = []
         with ExitStack() as stack:  # on leaving, it closes each one's input, and waits
             while waiting or running:
                 while waiting and len(running) < at_once:
@@ -96,7 +97,7 @@ def _source_archive(jobs: Sequence[Job]) -> bytes:
                 factory_of(job.config, section)
                 top = reference.partition(":")[0].partition(".")[0]
                 module = sys.modules[top]
-                path = Path([*getattr(module, "__path__", []), module.__file__][0])
+                path = Path([*getattr(module, "__path__", []), module.__file__ or ""][0])
                 if "site-packages" not in path.parts:  # an installed one must be on the nodes too
                     roots[path.name] = path
 

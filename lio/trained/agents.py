@@ -11,6 +11,7 @@ from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps
 from lio.alg.normalized import Normalized
 from lio.env.base_settings import InputError
+from lio.env.game import GameSpec
 from lio.trained import inputs, own_terms
 from lio.trained.deciding import Bucketed, decide, with_game_state
 from lio.trained.saved import Saved
@@ -141,8 +142,8 @@ class Agents:
         """
         spec, rng = self.game.spec, self._generator(seed)
         n = spec.n_agents
-        single = isinstance(actions, Mapping) or not any(
-            isinstance(x, Mapping) or np.ndim(x) > any(spec.continuous) for x in actions[:1]
+        single = isinstance(actions, Mapping) or not (
+            len(actions) and _holds_agents(actions[0], spec)
         )
         if single:
             obs, actions, spent = [obs], [actions], None if spent is None else [spent]
@@ -171,7 +172,7 @@ class Agents:
 
     def _model(self, name: str, agent: int) -> keras.Model:
         learners = self._saved.method.spec.n_agents
-        agent = int(inputs.indices(own_terms.seats(self.game.spec, agent), "agent", 1, learners)[0])
+        agent = int(inputs.indices(own_terms.seats(self.game, agent), "agent", 1, learners)[0])
         models = self._saved.method.models(self._current(self._state), agent)
         if name not in models:
             raise InputError(f"agent {agent} of {self._saved.path} has no {name} network")
@@ -238,3 +239,13 @@ class _Layout:
         if isinstance(self.batch, Mapping):
             return {env: {agent: next(each) for agent in own} for env, own in self.batch.items()}
         return list(each)
+
+
+def _holds_agents(first: Any, spec: GameSpec) -> bool:
+    """Whether the first entry of some actions is a whole game's, and not agent 0's own."""
+    if isinstance(first, Mapping):
+        return True
+    if not (isinstance(first, list | tuple) or np.ndim(first)):
+        return False
+    is_box = bool(spec.continuous) and spec.continuous[0]
+    return not is_box or first[0] is None or np.ndim(first[0]) > 0

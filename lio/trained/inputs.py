@@ -7,7 +7,7 @@ import numpy as np
 
 from lio.alg.core.actor import Actor
 from lio.env.base_settings import InputError
-from lio.env.game import Game, GameSpec
+from lio.env.game import Game
 from lio.trained import own_terms
 
 
@@ -90,7 +90,7 @@ def batch_of(
     if not spec.on_host and len(observations) and not np.ndim(observations[0]):
         raise InputError("expected a batch of observations, and got one; put it in a list")
     rows, n, sizes = len(observations), spec.n_agents, np.array(spec.n_actions)
-    agent, each = indices(own_terms.seats(spec, agent), "agent", rows, n), np.arange(rows)
+    agent, each = indices(own_terms.seats(game, agent), "agent", rows, n), np.arange(rows)
     if spec.on_host:
         observations, masks = own_terms.observations(game, observations, agent)
         action_mask = masks if action_mask is None else action_mask
@@ -140,7 +140,7 @@ def gifts_of(
 ) -> tuple[np.ndarray, ...]:
     """Observations, actions, who acted, noise and `spent`: `[game, agent, ...]` each."""
     spec, shape = game.spec, (len(actions), game.spec.n_agents)
-    obs, actions = ([_in_agent_order(spec, each) for each in x] for x in (obs, actions))
+    obs, actions = ([_in_agent_order(game, each) for each in x] for x in (obs, actions))
     if len(obs) != len(actions) or any(len(each) != shape[1] for each in [*obs, *actions]):
         raise InputError(f"give an observation and an action for each of the {shape[1]} agents")
     obs, actions = ([x for each in games for x in each] for games in (obs, actions))
@@ -159,10 +159,11 @@ def gifts_of(
     )
 
 
-def _in_agent_order(spec: GameSpec, values: Any) -> Any:
+def _in_agent_order(game: Game, values: Any) -> Any:
+    spec = game.spec
     if not isinstance(values, Mapping):
         return values
-    by_seat = dict(zip(own_terms.seats(spec, list(values)), values.values(), strict=True))
+    by_seat = dict(zip(own_terms.seats(game, list(values)), values.values(), strict=True))
     if set(by_seat) != set(range(spec.n_agents)):
         raise InputError(f"expected the agents 0 to {spec.n_agents - 1}, not {list(values)}")
     return [by_seat[agent] for agent in range(spec.n_agents)]

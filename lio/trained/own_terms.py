@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 
 from lio.env.base_settings import InputError
-from lio.env.game import GameSpec
 
 
-def seats(spec: GameSpec, agent: Any) -> Any:
-    """One agent or a list of them, with each name turned into its seat's number."""
-    if isinstance(agent, list | tuple):
-        return [seats(spec, each) for each in agent]
+def seats(game: Any, agent: Any) -> Any:
+    """One agent or many, with each id or name turned into its seat's number."""
+    spec = game.spec
+    if isinstance(agent, list | tuple) or (spec.on_host and np.ndim(agent)):
+        return [seats(game, each) for each in agent]
+    if spec.on_host and not game.layout.reuses_seats and agent in game.layout.agents:
+        return game.layout.agents.index(agent)
     if not isinstance(agent, str):
         return agent
     if agent not in spec.names:

@@ -8,7 +8,7 @@ from gymnasium import spaces
 
 import lio
 from lio import InputError
-from tests.helpers import ROOT, start_python
+from tests.helpers import ROOT, built, run_python, start_python
 from tests.lio.conftest import rows
 from tests.outside import games
 from tests.outside.test_trajectories import END, built_on, played_by, scripted
@@ -131,3 +131,25 @@ def test_hung_workers_die_with_a_killed_run(tmp_path):
         time.sleep(5)
         process.send_signal(signal.SIGKILL)
     assert_all_gone(tmp_path / "pids")
+
+
+def test_a_factory_must_be_named_and_make_new_environments():
+    with pytest.raises(InputError, match=r"env\.factory=my_module:MyEnv"):
+        built("outside")
+    only = games.Leaving()
+    with pytest.raises(InputError, match="a new environment at each call"):
+        played_by(*built_on(lambda: only), episodes=2)
+
+
+@pytest.mark.slow
+def test_loading_a_run_does_not_run_its_script_again(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import lio, tests.outside.games as games\n"
+        "class Mine(games.Leaving): pass\n"
+        "print('started')\n"
+        "small = ['run.compile=false', 'run.iterations=1', 'run.final_eval_episodes=1']\n"
+        "run = lio.train('outside/pg', small, game=Mine)\n"
+        "print(lio.load(run.path).compute_single_action([0], 2) in (0, 1))\n"
+    )
+    result = run_python("mine.py", cwd=tmp_path)
+    assert (result.stdout.count("started"), result.stdout[-5:]) == (1, "True\n"), result.stderr

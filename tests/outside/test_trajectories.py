@@ -11,6 +11,7 @@ from lio.alg.parts import cost
 from lio.alg.parts.advantage import Returns, td_error
 from lio.config.build import build
 from lio.config.resolve import resolve
+from lio.trained import own_terms
 from tests.helpers import assert_close, fresh_weights, hyper_for, play
 from tests.outside import games
 
@@ -251,3 +252,34 @@ def test_every_method_learns_from_a_game_with_turns(method):
     assert measure(game, played)["collective_return"] == 78
     assert all(np.isfinite(x).all() for x in tf.nest.flatten(after))
     assert np.any(tf.nest.flatten(after)[0] != tf.nest.flatten(state)[0])
+
+
+def test_a_mask_holds_while_its_agent_waits_and_at_its_last_observation():
+    def masked(**masks):
+        return {
+            "see": dict.fromkeys(masks, 0),
+            "info": {a: {"action_mask": m} for a, m in masks.items()},
+        }
+
+    last = masked(a=[0, 0, 1], b=[0, 0, 0]) | {"stop": ["__all__"]}
+    _, played = scripted([masked(a=[1, 0, 0]), masked(b=[0, 1, 0]), last])
+    assert played.legal[0, 0, 0, :3].numpy().tolist() == [[1, 0, 0], [1, 0, 0], [0, 0, 1]]
+    assert played.last_legal[0, :, 0].numpy().tolist() == [[0, 0, 1], [1, 1, 1]]
+
+
+def test_seats_are_dealt_to_each_kind_of_agent():
+    def pasture():
+        wolves = {f"a_wolf_{k}": spaces.Discrete(2) for k in range(9)}
+        does = spaces.Dict(wolves | {"sheep": spaces.Discrete(3)})
+        env = games.Scripted([{"see": {"sheep": 1, "a_wolf_7": 2, "stray": 3}}, END], does.keys())
+        env.action_space = does
+        return env
+
+    game, method = built_on(pasture, env__max_agents=3)
+    assert game.spec.n_actions == [2, 3, 2]
+    assert rows(played_by(game, method).observations, 1) == [[2], [1], [3]]
+
+
+def test_a_games_own_ids_come_before_seat_numbers():
+    game, _ = built_on(games.Scripted, kwargs={"script": [], "agents": [1, 2]})
+    assert own_terms.seats(game, [1, 2, "2", 0]) == [0, 1, 1, 0]
