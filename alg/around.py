@@ -5,7 +5,9 @@ from typing import Any
 import tensorflow as tf
 
 from lio.alg.core.actor import Past
-from lio.alg.method import Method
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.trajectory import Trajectory
+from lio.alg.method import Method, Metrics
 from lio.env.game import View
 
 
@@ -16,6 +18,9 @@ class Around(Method):
         super().__init__(inner.settings, inner.spec)
         self.inner = inner
         self.needs_what(inner)
+
+    def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
+        return self.inner.diagnose(state.inner, played, hyper)
 
     def after_evaluation(self, state: Any, collective_return: tf.Tensor) -> Any:
         return state._replace(inner=self.inner.after_evaluation(state.inner, collective_return))

@@ -1,16 +1,18 @@
 """Evaluating an actor: episodes without exploration, and the game's probes."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Choice, Past
+from lio.alg.core.compiling import piece
 from lio.alg.core.measures import measure
 from lio.alg.core.noise import PROBES, Stream
 from lio.alg.core.rollout import rollout
 from lio.alg.core.tensors import tree_map
-from lio.alg.core.trajectory import Steps
+from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.parts.categorical import sample
 from lio.env.game import Game, View
 
@@ -18,15 +20,23 @@ Figures = dict[str, tf.Tensor]
 
 
 def evaluate(
-    game: Game, actor: Actor, weights: Any, stream: Stream, episodes: tf.Tensor, batch: int
+    game: Game,
+    actor: Actor,
+    weights: Any,
+    stream: Stream,
+    episodes: tf.Tensor,
+    batch: int,
+    diagnose: Callable[[Trajectory], Figures] = lambda _: {},
 ) -> Figures:
     """Means over `episodes`, each `[replica]` or `[replica, agent]`.
 
-    They are played `batch` at a time, so that one program serves any number.
+    They are played `batch` at a time, so that one program serves any number. `diagnose` adds
+    figures of a whole batch.
     """
 
     def batch_sums(first: tf.Tensor) -> Figures:
-        each = _play_batch(game, actor, weights, stream, first, batch)
+        each, played = _play_batch(game, actor, weights, stream, first, batch)
+        each |= tree_map(lambda x: x[..., None], piece(game.spec, lambda: diagnose(played)))
         wanted = first + tf.range(batch) < episodes
         return tree_map(lambda x: tf.reduce_sum(tf.where(wanted, x, 0), axis=-1), each)
 
@@ -48,22 +58,23 @@ def evaluate(
 
 def _play_batch(
     game: Game, actor: Actor, weights: Any, stream: Stream, first: tf.Tensor, batch: int
-) -> Figures:
-    """Each episode's figures, with `episode` as the last axis."""
+) -> tuple[Figures, Trajectory]:
+    """Each episode's figures, with `episode` as the last axis, and the episodes."""
     no_epsilon = tf.zeros(stream.seed.shape)
     played = rollout(game, actor, weights, no_epsilon, stream._replace(first_episode=first), batch)
     figures = measure(game, played)
     if not game.spec.probes:
-        return figures
+        return figures, played
 
     n, probes = game.spec.n_agents, game.spec.probes
     cases = len(probes) * n
     stream = stream._replace(purpose=stream.purpose + PROBES, first_episode=first * cases)
-    played = rollout(game, _Probed(actor, game), weights, no_epsilon, stream, batch * cases)
-    paid = tf.reshape(tf.reduce_sum(played.incentives, -1), [-1, n, n, batch, len(probes), n])
+    probed = rollout(game, _Probed(actor, game), weights, no_epsilon, stream, batch * cases)
+    paid = tf.reshape(tf.reduce_sum(probed.incentives, -1), [-1, n, n, batch, len(probes), n])
     # What each giver pays the script, as a mean over the others' seats.
     to_script = tf.reduce_sum(paid * tf.eye(n)[:, None, None], axis=[2, 5]) / (n - 1)
-    return figures | {f"probe_{name}": to_script[..., index] for index, name in enumerate(probes)}
+    figures |= {f"probe_{name}": to_script[..., index] for index, name in enumerate(probes)}
+    return figures, played
 
 
 class _Probed(Actor):

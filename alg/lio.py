@@ -16,7 +16,7 @@ from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.parts import choose
+from lio.alg.parts import choose, diagnostics
 from lio.alg.parts.cost import CostState
 from lio.alg.parts.credit import Credit
 from lio.alg.parts.incentive import IncentiveFunction
@@ -70,7 +70,7 @@ class LIO(Method):
             tape.watch(state.incentive)
 
             # 1. On τ, what each agent learns from is a function of η.
-            incentives = self.give(agents, first.steps, tf.zeros_like(first.reward[..., 0]))
+            incentives = self.incentives_on(first, agents)
             credit = Credit(tape, self.passes, incentives)
             rewards = self.cost.learned_rewards(first, credit.paid)
 
@@ -83,10 +83,10 @@ class LIO(Method):
             second = play(agents._replace(policy=prime))
 
             # 4. Each giver judges the others' new behaviour by its own returns.
-            valued = self.cost.valued_rewards(second)
-            own_advantages = self.advantage.estimate(critic, second, valued, hyper)
             log_probs = self.recipients.log_probs(models, prime, first, credit.paid, second, hyper)
-            losses = self.incentive_loss(log_probs, own_advantages[:, :, None], hyper)
+            losses = self.incentive_loss(
+                log_probs, self.giver_advantages(critic, second, hyper), hyper
+            )
 
             # 5. Giving has a cost.
             costs = self.incentive_cost(incentives, first, hyper)
@@ -102,6 +102,15 @@ class LIO(Method):
         # 6. θ ← θ̂.
         return State(prime, incentive, critic, models, cost), metrics
 
+    def incentives_on(self, played: Trajectory, agents: Agents) -> tf.Tensor:
+        """What was paid, computed again so that a tape sees it."""
+        return self.give(agents, played.steps, tf.zeros_like(played.reward[..., 0]))
+
+    def giver_advantages(self, critic: Any, second: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """Â, as `[replica, giver, 1, episode, step]`."""
+        valued = self.cost.valued_rewards(second)
+        return self.advantage.estimate(critic, second, valued, hyper)[:, :, None]
+
     def incentive_loss(
         self, log_probs: tf.Tensor, advantages: tf.Tensor, hyper: Hyper
     ) -> tf.Tensor:
@@ -116,6 +125,15 @@ class LIO(Method):
         """Cᵢ: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
         shares = tf.math.divide_no_nan(incentives, along(hyper.max_incentive, incentives))
         return self.cost_norm(shares, played, hyper)
+
+    def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
+        payable = self.incentive.payable(played.steps)
+        return {
+            **diagnostics.entropy(self.policy, state.policy, played),
+            **diagnostics.saturation(played.incentives, payable, hyper.max_incentive),
+            **state.cost.gradients.figures(),
+            **self.recipients.diagnose(state.models, played),
+        }
 
     def after_evaluation(self, state: State, collective_return: tf.Tensor) -> State:
         return state._replace(cost=self.cost.after_evaluation(state.cost, collective_return))

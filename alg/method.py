@@ -46,6 +46,10 @@ class Method(Actor):
         Each metric becomes a column of metrics.csv, averaged between evaluations.
         """
 
+    def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
+        """More columns, from the state and a batch of an evaluation's episodes."""
+        return {}
+
     def after_evaluation(self, state: Any, collective_return: tf.Tensor) -> Any:
         """The state after hearing an evaluation's `[replica]` result."""
         return state

@@ -61,15 +61,17 @@ class Normalized(Around):
     def update(
         self, state: WithStatistics, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[WithStatistics, Metrics]:
-        def normalized(played: Trajectory) -> Trajectory:
-            return played._replace(observations=state.statistics.applied(played.observations))
-
         def inner_play(weights: Any) -> Trajectory:
-            return normalized(play(state._replace(inner=weights)))
+            return _normalized(state, play(state._replace(inner=weights)))
 
-        inner, metrics = self.inner.update(state.inner, normalized(first), inner_play, hyper)
+        inner, metrics = self.inner.update(
+            state.inner, _normalized(state, first), inner_play, hyper
+        )
         seen = tf.nest.flatten(first.observation)[0]
         return WithStatistics(inner, state.statistics.updated(seen, first.acted)), metrics
+
+    def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
+        return super().diagnose(state, _normalized(state, played), hyper)
 
     def weights(self, state: WithStatistics, hyper: Hyper) -> WithStatistics:
         return state._replace(inner=self.inner.weights(state.inner, hyper))
@@ -102,3 +104,7 @@ class Normalized(Around):
 
 def _seen(holder: WithStatistics, raw: Any) -> Any:
     return raw._replace(observation=holder.statistics.applied(raw.observation))
+
+
+def _normalized(holder: WithStatistics, played: Trajectory) -> Trajectory:
+    return played._replace(observations=holder.statistics.applied(played.observations))

@@ -22,6 +22,8 @@ METHODS: dict[str, tuple[str, type[Settings] | None]] = {
         f"{_BASELINES}.lola_continuous:ContinuousLOLA",
         settings.ContinuousLolaSettings,
     ),
+    "mate": (f"{_BASELINES}.mate:MATE", settings.MateSettings),
+    "designer": (f"{_BASELINES}.designer:Designer", settings.DesignerSettings),
     "iql": (f"{_BASELINES}.q_learning:IQL", settings.TeamSettings),
     "vdn": (f"{_BASELINES}.q_mixers:VDN", settings.TeamSettings),
     "qmix": (f"{_BASELINES}.q_mixers:QMIX", settings.QMIXSettings),

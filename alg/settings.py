@@ -175,6 +175,27 @@ class LIOSettings(GiverSettings):
         return self
 
 
+class DesignerSettings(LIOSettings):
+    @model_validator(mode="after")
+    def _stands_outside(self) -> Self:
+        if (
+            self.givers is not None
+            or self.cost == "chain_rule"
+            or self.recipient_model != "true_weights"
+        ):
+            raise ValueError(
+                "the designer is no agent: it takes no alg.givers, chain rule or opponent models"
+            )
+        return self
+
+
+class MateSettings(LearnerSettings):
+    learner: Literal["actor_critic"] = "actor_critic"
+    """An agent's critic says whether it is content."""
+    token: Rate = 1.0
+    """x, what a request or an answer is worth."""
+
+
 class GiftSettings(GiverSettings):
     constants: ClassVar[tuple[str, ...]] = ("max_incentive",)  # a wrapper of the game pays it
 
@@ -247,6 +268,8 @@ class ExactSettings(MethodSettings):
 
     @model_validator(mode="after")
     def _learns_from_no_episodes(self) -> Self:
-        if self.seats or self.normalize_observations:
-            raise ValueError("exact_lio takes no alg.seats or alg.normalize_observations")
+        if self.seats or self.normalize_observations or self.reward_scale != 1:
+            raise ValueError(
+                "exact_lio takes no alg.seats, alg.normalize_observations or alg.reward_scale"
+            )
         return self

@@ -10,6 +10,14 @@ from lio.plot.statistics import summary
 from lio.plot.style import distinct_colours, printable
 
 DEFAULT_METRICS = ["collective_return", "incentives_given"]
+DIAGNOSTICS = [
+    "meta_gradient_norm",
+    "meta_gradient_snr",
+    "saturated_low",
+    "saturated_high",
+    "policy_entropy",
+    "opponent_accuracy",
+]
 
 
 def curves(
@@ -31,12 +39,15 @@ def curves(
     with panels(-(-len(metrics) // columns), columns, path) as (figure, grid):
         lines = {}
         for axes, metric in zip(grid.flat, metrics, strict=False):
-            anyone_has_it = any(metric in experiment.metrics for experiment in experiments)
+            anyone_has_it = any(experiment.columns(metric) for experiment in experiments)
             for experiment, colour in zip(experiments, colours, strict=True):
-                if metric in experiment.metrics or not anyone_has_it:
+                if experiment.columns(metric) or not anyone_has_it:
                     values = experiment.by_seed(metric)
                     lines[caption(experiment)] = curve(axes, experiment, values, colour)
             axes.set_ylabel(metric.replace("_", " "))
+            if metric == "meta_gradient_norm" and axes.get_ylim()[1] > 0:
+                axes.set_yscale("symlog", linthresh=axes.get_ylim()[1] / 1e5)
+                axes.set_ylim(bottom=0)
             if metric == "collective_return":
                 mark_optimum(axes, experiments)
         for axes in grid.flat[len(metrics) :]:
@@ -45,3 +56,10 @@ def curves(
 
     print(printable("\n".join([*map(summary, experiments), f"curves: {path}"])))
     return path
+
+
+def diagnostics(runs: Sequence[str], out: str | None = None) -> Path:
+    """The default curves, and every diagnostic that any of the runs has."""
+    experiments = pooled(runs)
+    known = [name for name in DIAGNOSTICS if any(each.columns(name) for each in experiments)]
+    return curves(runs, [*DEFAULT_METRICS, *known], out or Path(runs[0], "diagnostics.png"))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,10 +18,17 @@ from lio.plot.tables import read_table
 
 FORMAT = 1
 # These say where a run computes, and not what.
-MACHINE_SETTINGS = {"run.device", "run.threads", "run.env_workers", "run.env_timeout"}
+MACHINE_SETTINGS = {
+    "run.device",
+    "run.threads",
+    "run.env_workers",
+    "run.env_timeout",
+    "run.tensorboard",
+}
 _SAME_EXPERIMENT = MACHINE_SETTINGS | {
     f"run.{key}" for key in ("seeds", "first_seed", "shard_size", "keep_every", "compile")
 }
+_DEAD_SHARE = 0.99
 _PRESETS = {
     "independent": "pg",
     "discrete_gifts": "pg_d",
@@ -28,7 +36,20 @@ _PRESETS = {
     "inequity_aversion": "ia",
     "lola_discrete": "lola_d",
     "lola_continuous": "lola_c",
-    **{name: name for name in ("lio", "central", "shared", "exact_lio", "iql", "vdn", "qmix")},
+    **{
+        name: name
+        for name in (
+            "lio",
+            "central",
+            "shared",
+            "exact_lio",
+            "iql",
+            "vdn",
+            "qmix",
+            "mate",
+            "designer",
+        )
+    },
 }
 
 
@@ -118,12 +139,29 @@ class Experiment:
         return table
 
     def by_seed(self, column: str) -> pd.DataFrame:
-        """`column`, with a row per evaluation and a column per seed."""
-        if column not in self.metrics:
+        """`column`, with a row per evaluation and a column per seed. NAME is the mean of NAME_K."""
+        if not (columns := self.columns(column)):
             raise RunError(
                 f"{self.label} has no column {column!r}; it has {', '.join(self.metrics.columns)}"
             )
-        return self.metrics.set_index(["iteration", "seed"], drop=False)[column].unstack()
+        table = self.metrics.set_index(["iteration", "seed"], drop=False)
+        return (table[column] if column in table else table[columns].mean(axis=1)).unstack()
+
+    def columns(self, name: str) -> list[str]:
+        """That column, or else each agent's."""
+        each = [c for c in self.metrics.columns if re.fullmatch(rf"{re.escape(name)}_\d+", c)]
+        return [name] if name in self.metrics else each
+
+    @property
+    def died(self) -> dict[int, int]:
+        """The seeds whose incentives are all stuck at zero, and since which iteration."""
+        if "saturated_low" not in self.metrics:
+            return {}
+        # Read backwards, a seed is dead until its last sign of life.
+        dead = (self.by_seed("saturated_low") >= _DEAD_SHARE).iloc[::-1].cummin().iloc[::-1]
+        return {
+            int(str(seed)): int(str(since.idxmax())) for seed, since in dead.items() if since.any()
+        }
 
     @property
     def diverged(self) -> dict[int, int]:

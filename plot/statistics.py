@@ -5,6 +5,7 @@ import numpy as np
 from lio.plot.runs import Experiment
 
 RESAMPLES = 2000
+_NAMED = 5
 
 
 def resamples(count: int, seed: int = 0) -> np.ndarray:
@@ -55,6 +56,12 @@ def summary(experiment: Experiment) -> str:
         lines.append(
             f"  {(final > game['success_above']).sum()} of {len(final)} succeed "
             f"(above {game['success_above']:g}{optimum})"
+        )
+    if died := experiment.died:
+        named = [f"seed {seed} by iteration {at:,}" for seed, at in died.items()]
+        more = ", ..." * (len(named) > _NAMED)
+        lines.append(
+            f"  the incentives of {len(named)} have died: {', '.join(named[:_NAMED])}{more}"
         )
     if forced := experiment.runs[0].record.get("forced"):
         lines.append(f"  resumed with --force after a change: {'; '.join(map(str, forced))}")

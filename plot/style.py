@@ -20,6 +20,8 @@ _METHOD_COLOURS = {
     "iql": "#DDCC77",
     "vdn": "#117733",
     "qmix": "#AA4499",
+    "mate": "#44AA99",
+    "designer": "#CC6677",
 }
 COLOURS = list(_METHOD_COLOURS.values())
 ROLE_COLOURS = ["#332288", "#44AA99", "#CC6677"]  # for agents, roles and actions

@@ -47,7 +47,7 @@ def ranking(finals: pd.DataFrame, metric: str, combinations: Combinations) -> pd
                 "success": np.nan if np.isnan(bar) else (seeds["collective_return"] > bar).mean(),
             }
         )
-    order = {"iqm": False, "non_finite": True, "mean": False}
+    order = {"iqm": False, "non_finite": True, "mean": False, "combination": True}
     return pd.DataFrame(rows).sort_values(list(order), ascending=list(order.values()))
 
 

@@ -11,7 +11,7 @@ from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Sizes
-from lio.alg.parts import choose
+from lio.alg.parts import choose, diagnostics
 from lio.alg.parts.policy import prime_policy
 from lio.alg.settings import LearnerSettings
 from lio.env.game import GameSpec, View
@@ -47,6 +47,9 @@ class Independent(Method):
     def advantages(self, state: State, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         """The weight of each log-probability, in the shape of `rewards`."""
         return self.advantage.estimate(state.critic, played, rewards, hyper)
+
+    def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
+        return diagnostics.entropy(self.policy, state.policy, played)
 
     def weights(self, state: State, hyper: Hyper) -> Any:
         return state.policy

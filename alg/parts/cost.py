@@ -10,6 +10,7 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import Optimizer
 from lio.alg.core.tensors import Weights, total
 from lio.alg.core.trajectory import Trajectory, given, received
+from lio.alg.parts.diagnostics import GradientSums
 from lio.alg.parts.schedules import Schedule
 
 Norm = Callable[[tf.Tensor, Trajectory, Hyper], tf.Tensor]
@@ -27,6 +28,7 @@ def l2(shares: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
 
 class CostState(NamedTuple):
     optimizer: Any
+    gradients: GradientSums  # of what that optimiser is given
     own: Any = ()  # what the kind of cost keeps besides
 
 
@@ -43,7 +45,7 @@ class Cost:
         self.pairs = givers[:, None] & ~np.eye(len(givers), dtype=bool)  # [giver, recipient]
 
     def init(self, weights: Weights) -> CostState:
-        return CostState(self.optimizer.init(weights))
+        return CostState(self.optimizer.init(weights), GradientSums.zero(weights))
 
     def learned_rewards(self, played: Trajectory, incentives: tf.Tensor) -> tf.Tensor:
         """r̃, which policies and critics learn from: [replica, agent, episode, step]."""
@@ -59,7 +61,7 @@ class Cost:
         return self._descend(state, weights, gradient(1.0, None), hyper)
 
     def after_evaluation(self, state: CostState, collective_return: tf.Tensor) -> CostState:
-        return state
+        return state._replace(gradients=GradientSums.zero(state.gradients.total))
 
     def metrics(self, state: CostState, hyper: Hyper) -> dict[str, tf.Tensor]:
         return {}
@@ -70,14 +72,14 @@ class Cost:
         weights, moments = self.optimizer.step(
             state.optimizer, weights, gradient, hyper.lr_incentive
         )
-        return weights, state._replace(optimizer=moments)
+        return weights, state._replace(optimizer=moments, gradients=state.gradients.added(gradient))
 
 
 class Separate(Cost):
     """One optimiser descends Mᵢ and a second descends Cᵢ, both from gradients at the same η."""
 
     def init(self, weights: Weights) -> CostState:
-        return CostState(self.optimizer.init(weights), self.optimizer.init(weights))
+        return super().init(weights)._replace(own=self.optimizer.init(weights))
 
     def step(
         self, state: CostState, weights: Weights, gradient: Gradient, hyper: Hyper
@@ -96,7 +98,7 @@ class Penalty(Cost):
 
     def init(self, weights: Weights) -> CostState:
         zero = tf.zeros(weights[0].shape[:1], weights[0].dtype)
-        return CostState(self.optimizer.init(weights), self.schedule.init(zero))
+        return super().init(weights)._replace(own=self.schedule.init(zero))
 
     def step(
         self, state: CostState, weights: Weights, gradient: Gradient, hyper: Hyper
@@ -105,6 +107,7 @@ class Penalty(Cost):
         return self._descend(state, weights, both, hyper)
 
     def after_evaluation(self, state: CostState, collective_return: tf.Tensor) -> CostState:
+        state = super().after_evaluation(state, collective_return)
         return state._replace(own=self.schedule.after_evaluation(state.own, collective_return))
 
     def metrics(self, state: CostState, hyper: Hyper) -> dict[str, tf.Tensor]:

@@ -10,6 +10,7 @@ from lio.alg.core.optimizers import Adam, Moments
 from lio.alg.core.tensors import Weights, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.parts.advantage import Advantage
+from lio.alg.parts.categorical import masked
 from lio.alg.parts.policy import Policy, prime_policy
 
 
@@ -21,6 +22,8 @@ class RecipientModel(Protocol):
     def fit_policies(self, state: Any, played: Trajectory, hyper: Hyper) -> Any: ...
 
     def fit_critics(self, state: Any, first: Trajectory, incentives: Any, hyper: Hyper) -> Any: ...
+
+    def diagnose(self, state: Any, played: Trajectory) -> dict[str, tf.Tensor]: ...
 
     def log_probs(
         self,
@@ -48,6 +51,9 @@ class TrueWeights:
 
     def fit_critics(self, state: Any, first: Trajectory, incentives: Any, hyper: Hyper) -> Any:
         return state
+
+    def diagnose(self, state: Any, played: Trajectory) -> dict[str, tf.Tensor]:
+        return {}
 
     def log_probs(
         self,
@@ -124,6 +130,16 @@ class OpponentModels:
             own = self.own_policy.log_prob(prime, second)[:, None]
             log_probs += tf.eye(n, dtype=own.dtype)[:, :, None, None] * own
         return log_probs
+
+    def diagnose(self, state: Models, played: Trajectory) -> dict[str, tf.Tensor]:
+        """How often a model's likeliest action is the one taken, `[replica]`."""
+        if played.action.dtype.is_floating:
+            return {}
+        watched = self._watched(played)
+        logits = masked(self.policy.network.over(state.policy, watched), watched.legal)
+        right = tf.argmax(logits, axis=-1, output_type=tf.int32) == watched.action
+        each = masked_mean(tf.cast(right, tf.float32), watched.acted)
+        return {"opponent_accuracy": tf.reduce_mean(each, axis=1)}
 
     def _watched(self, played: Trajectory) -> Trajectory:
         return tree_map(lambda x: tf.gather(x, self.recipients, axis=1), played)

@@ -5,7 +5,11 @@ from argparse import ArgumentParser, Namespace
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="+", metavar="RUN", help="run folders")
-    parser.add_argument(
+    panels = parser.add_mutually_exclusive_group()
+    panels.add_argument(
+        "--diagnostics", action="store_true", help="show why learning went as it did"
+    )
+    panels.add_argument(
         "--metric",
         action="append",
         help="a column of metrics.csv; repeat for more (default: return and incentives)",
@@ -16,6 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.plot import curves
+    from lio.plot.learning_curves import curves, diagnostics
 
-    curves(arguments.runs, arguments.metric, arguments.out)
+    if arguments.diagnostics:
+        diagnostics(arguments.runs, arguments.out)
+    else:
+        curves(arguments.runs, arguments.metric, arguments.out)

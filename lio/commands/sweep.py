@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> None:
         executor = OnRay(arguments.ray, arguments.cpus or 1, arguments.gpus or 0)
     sweep = Sweep(plan, jobs, out, executor)
     sweep.open(arguments.force)
-    print(f"{len(plan.configs):,} combinations in {len(jobs):,} jobs")
+    print(f"{len(plan.configs):,} combinations in {len(jobs):,} job{'s' * (len(jobs) > 1)}")
     if arguments.job:
         sweep.run(share(jobs, *arguments.job))
         print("When every share has ended, run the same command without --job to rank them.")

@@ -27,6 +27,8 @@ class RunSettings(Settings):
     """Episodes in the last evaluation, or `eval_episodes` if that is more."""
     keep_every: Count = 10_000
     """Iterations between the checkpoints that are kept. The latest is always kept as well."""
+    tensorboard: bool = False
+    """Also write the metrics for TensorBoard, to the run's `tensorboard` folder."""
     compile: bool = True
     """False runs the same code eagerly, for `print` and `pdb`."""
     device: Literal["auto", "cpu", "gpu"] = "auto"

@@ -10,6 +10,10 @@ lio_dec:
   about: decentralised LIO, whose givers model their recipients
   base: lio
   alg: {recipient_model: opponent_model}
+designer:
+  about: plain learners, paid by one giver outside the game
+  base: lio
+  alg: {name: designer}
 
 # Baselines play one rollout per iteration, so each game doubles their iterations.
 baseline:
@@ -56,6 +60,10 @@ shared:
   about: independent learners on the summed reward
   base: baseline
   alg: {name: shared}
+mate:
+  about: actor-critic learners that exchange tokens when content
+  base: baseline
+  alg: {name: mate, learner: actor_critic}
 lola:
   alg:
     learner: policy_gradient

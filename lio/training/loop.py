@@ -14,6 +14,7 @@ from lio.env.base_settings import GameError, InputError
 from lio.storage import provenance
 from lio.storage.folder import RunFolder
 from lio.storage.metrics_file import MetricsFile
+from lio.storage.tensorboard import TensorBoard
 from lio.trained.seating import build_seated, keep_copies, seat_sources
 from lio.training import compile_cache, rows, sizing, state
 from lio.training.interrupts import Interrupted, deferred_signals
@@ -45,6 +46,7 @@ class Training:
     ):
         """Build everything, and restore the last checkpoint. Nothing is written until all fits."""
         self.folder, self.device, self.progress = folder, device, progress
+        self.board = TensorBoard(folder.path) if config.run.tensorboard else None
         sources = seat_sources(config, folder.path)
         self.replicas = replicas = Replicas(config, variants)
         game, method = build_seated(replicas.guarded(config), sources)
@@ -170,6 +172,8 @@ class Training:
         figures = [result.figures for result in results]
         new = rows.evaluation_rows(self.shards, figures, self.replicas.count, self._seconds())
         self.metrics.append(new | self.replicas.columns)
+        if self.board:
+            self.board.append(new)
         broken = new["diverged_at"] > 0
         for seed, at in zip(new["seed"][broken], new["diverged_at"][broken], strict=True):
             if seed not in self.diverged:

@@ -95,9 +95,12 @@ class Program:
     def _evaluate(
         self, state: Any, seed: tf.Tensor, numbers: Any, iteration: Any, episodes: tf.Tensor
     ) -> Metrics:
-        weights = self.method.weights(state, Hyper(numbers, iteration))
-        stream = Stream(seed, iteration, EVALUATION)
-        return evaluate(self.game, self.method, weights, stream, episodes, self.batch)
+        hyper, stream = Hyper(numbers, iteration), Stream(seed, iteration, EVALUATION)
+        weights, diagnose = (
+            self.method.weights(state, hyper),
+            partial(self.method.diagnose, state, hyper=hyper),
+        )
+        return evaluate(self.game, self.method, weights, stream, episodes, self.batch, diagnose)
 
     def _iterate(self, state: Any, seed: tf.Tensor, numbers: Any, iteration: Any) -> Iteration:
         return iterate(self.method, self.game, state, seed, Hyper(numbers, iteration))

@@ -7,6 +7,7 @@ import tensorflow as tf
 
 import lio
 from lio import InputError
+from lio.cli import main
 from lio.config.resolve import resolve
 from lio.plot.runs import pooled
 from lio.storage.checkpoints import Checkpoints
@@ -196,3 +197,25 @@ def test_folders_that_differ_only_in_their_seeds_are_pooled(small_run, copy, tmp
     experiments = pooled([small_run, other, copy, more])
     seeds = [sorted(set(experiment.metrics["seed"])) for experiment in experiments]
     assert seeds == [list(range(7)), [5, 6], list(range(5))]
+
+
+def test_tensorboard_gets_the_mean_over_seeds(tmp_path):
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+    run = lio.train(SMALL, ["run.tensorboard=true", "run.iterations=200"], out=tmp_path)
+    events = EventAccumulator(str(tmp_path / "tensorboard")).Reload().Tensors("incentives_given")
+    logged = {event.step: float(tf.make_ndarray(event.tensor_proto)) for event in events}
+    assert logged == pytest.approx(
+        dict(run.metrics.groupby("iteration")["incentives_given"].mean())
+    )
+
+
+def test_the_diagnostics_figure_says_whose_incentives_have_died(small_run, tmp_path, capsys):
+    shutil.copytree(small_run.path, tmp_path / "run")
+    table = small_run.metrics.assign(saturated_low=0.5)
+    table.loc[(table["seed"] == 1) & (table["iteration"] != 200), "saturated_low"] = 1
+    table.loc[(table["seed"] == 2) & (table["iteration"] < 450), "saturated_low"] = 1
+    table.to_csv(tmp_path / "run" / "metrics.csv", index=False)
+    assert main(["plot", str(tmp_path / "run"), "--diagnostics"]) == 0
+    assert "the incentives of 1 have died: seed 1 by iteration 300\n" in capsys.readouterr().out
+    assert (tmp_path / "run" / "diagnostics.png").exists()

@@ -1,0 +1,82 @@
+"""An incentive designer (Yang et al., 2022): LIO, with one giver who stands outside the game.
+
+The giver axis has size 1 here. The game never sees what the designer pays.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.actor import Actor
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.trajectory import Steps, Trajectory, action_features
+from lio.alg.lio import LIO, Agents, State
+from lio.alg.method import Metrics
+from lio.alg.nets.models import default_model
+from lio.alg.nets.network import Network, Sizes
+from lio.alg.parts import credit
+from lio.alg.parts.advantage import Returns
+from lio.alg.parts.incentive import IncentiveFunction
+from lio.alg.settings import DesignerSettings
+from lio.env.game import Game, GameSpec
+from lio.env.wrappers.joint import WithWholeState
+
+
+class _SeeingAll(IncentiveFunction):
+    def __init__(self, network: Network, n_agents: int) -> None:
+        self.network, self.may_pay = network, np.ones((1, n_agents), bool)
+
+    def seen_by_each(self, steps: Steps) -> tf.Tensor:
+        size = self.network.model.inputs[1].shape[-1] // self.may_pay.size
+        each = action_features(steps.seen_action, size, steps.acted.dtype)
+        return tf.concat(tf.split(each, self.may_pay.size, axis=1), axis=-1)
+
+    def payable(self, steps: Steps) -> tf.Tensor:
+        return steps.acted[:, None]
+
+
+class Designer(LIO):
+    Settings = DesignerSettings
+    give = Actor.give
+
+    @staticmethod
+    def wrap(game: Game, settings: Any) -> Game:
+        return WithWholeState(game)
+
+    def __init__(self, settings: DesignerSettings, spec: GameSpec) -> None:
+        super().__init__(settings, spec)
+        alone = replace(spec, observation_shapes=[spec.whole_shape or ()], n_actions=[1])
+        network = Network("designer", self.incentive_model, alone)
+        self.incentive = _SeeingAll(network, spec.n_agents)
+        self.passes = credit.all_at_once(self.incentive.may_pay)
+
+    def incentives_on(self, played: Trajectory, agents: Agents) -> tf.Tensor:
+        steps = played.steps._replace(observation=played.whole[:, :, :, :-1])
+        return LIO.give(self, agents, steps, None)
+
+    def giver_advantages(self, critic: Any, second: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """The collective return from each recipient's action on."""
+        collective = tf.reduce_sum(second.reward, axis=1, keepdims=True)
+        return Returns().estimate((), second, collective, hyper)[:, None]
+
+    def incentive_cost(self, incentives: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+        by_recipient = super().incentive_cost(incentives[:, 0, :, None], played, hyper)
+        return tf.reduce_sum(by_recipient, axis=1, keepdims=True)
+
+    def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
+        paid = self.incentives_on(played, self.weights(state, hyper))
+        figures = super().diagnose(state, played._replace(incentives=paid), hyper)
+        return figures | {
+            "designer_paid": tf.reduce_mean(tf.reduce_sum(paid, axis=[1, 4]), axis=-1)
+        }
+
+    def models(self, state: State, agent: int) -> dict[str, keras.Model]:
+        return {"policy": self.policy.network.exported(state.policy, agent)}
+
+    def incentive_model(self, sizes: Sizes) -> keras.Model:
+        """[the whole state, everyone's seen actions] → a logit per agent"""
+        n, widths = self.spec.n_agents, self.settings.incentive_layers
+        return default_model(self.settings, sizes, widths, n, n * max(self.spec.seen_sizes), False)

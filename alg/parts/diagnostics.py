@@ -1,0 +1,69 @@
+"""Figures that say why learning went as it did. They are taken at evaluations."""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from lio.alg.core.tensors import Weights, along, masked_mean, tree_map
+from lio.alg.core.trajectory import Trajectory
+from lio.alg.parts.policy import Policy
+
+SATURATED = 0.01  # a share this near to 0 or 1 has next to no gradient
+
+Figures = dict[str, tf.Tensor]
+
+
+def entropy(policy: Policy, weights: Weights, played: Trajectory) -> Figures:
+    """Per decision and without ε, as `[replica, agent]`."""
+    no_epsilon = tf.zeros_like(played.acted[:, 0, 0, 0])
+    each = policy.likelihood(weights, played, no_epsilon).entropy
+    return {"policy_entropy": masked_mean(each, played.acted)}
+
+
+def saturation(incentives: tf.Tensor, payable: tf.Tensor, most: tf.Tensor) -> Figures:
+    """`[replica]` shares, from `[replica, giver, recipient, episode, step]` and `[replica]` R."""
+
+    def share(where: tf.Tensor) -> tf.Tensor:
+        axes = [1, 2, 3, 4]
+        count = tf.reduce_sum(tf.where(where, payable, 0), axes)
+        return tf.math.divide_no_nan(count, tf.reduce_sum(payable, axes))
+
+    most = along(most, incentives)
+    return {
+        "saturated_low": share(incentives < SATURATED * most),
+        "saturated_high": share(incentives > (1 - SATURATED) * most),
+    }
+
+
+class GradientSums(NamedTuple):
+    """Of each giver's gradients since the last evaluation. Each came from fresh episodes."""
+
+    total: Weights
+    squared_norms: tf.Tensor  # [replica, giver]
+    count: tf.Tensor  # [replica, giver]
+
+    @classmethod
+    def zero(cls, like: Weights) -> "GradientSums":
+        zeros = tf.zeros(like[0].shape[:2], like[0].dtype)
+        return cls(tree_map(tf.zeros_like, like), zeros, zeros)
+
+    def added(self, gradient: Weights) -> "GradientSums":
+        total = tree_map(tf.add, self.total, gradient)
+        return GradientSums(total, self.squared_norms + _squared_norm(gradient), self.count + 1)
+
+    def figures(self) -> Figures:
+        """The root mean square of the norm, and ‖E g‖ / √(Σ Var g) from unbiased estimates."""
+        mean_square = self.squared_norms / self.count
+        squared_mean = _squared_norm(self.total) / self.count**2
+        noise = tf.math.divide_no_nan((mean_square - squared_mean) * self.count, self.count - 1)
+        signal = tf.maximum(squared_mean - noise / self.count, 0)
+        return {
+            "meta_gradient_norm": tf.sqrt(mean_square),
+            "meta_gradient_snr": tf.sqrt(tf.math.divide_no_nan(signal, tf.maximum(noise, 0))),
+        }
+
+
+def _squared_norm(weights: Weights) -> tf.Tensor:
+    """[replica, giver]"""
+    rows = [tf.reshape(w, [*w.shape[:2], -1]) for w in weights]
+    return tf.add_n([tf.einsum("rgk,rgk->rg", row, row) for row in rows])

@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from lio import InputError
+from lio.cli import main
+from lio.config.build import build
+from lio.config.resolve import resolve
+from lio.plot import sweeps
+from lio.sweep.plan import Plan, share
+from lio.sweep.space import Space
+from lio.training.replicas import Replicas
+from tests.lio.test_config import ALL_PRESETS
+
+
+def plan_of(base, vary, **fixed):
+    return Plan({"base": base}, fixed, Space(vary=vary).combinations())
+
+
+def test_floats_share_a_job_and_shapes_do_not():
+    vary = {"alg.lr_actor": [1e-4, 1e-3], "env.n_agents": [2, 3], "alg.gamma": [0.5, 1]}
+    plan = plan_of("er_2_1", vary)
+    jobs = plan.jobs(512)
+    assert [(job.config.env.n_agents, list(job.variants)) for job in jobs] == [
+        (2, [0, 1, 4, 5]),
+        (3, [2, 3, 6, 7]),
+    ]
+    assert jobs[1].variants[6] == {"lr_actor": 1e-3, "gamma": 0.5}
+
+    small = plan.jobs(60)  # three combinations of 20 seeds
+    assert [len(job.variants) for job in small] == [3, 1, 3, 1]
+    shares = [job.name for index in (1, 2, 3) for job in share(small, index, 3)]
+    assert sorted(shares) == sorted({job.name for job in small})
+
+
+def test_a_float_that_a_wrapper_applies_gets_jobs_of_its_own():
+    assert len(plan_of("ipd/ia", {"alg.guilt": [0, 1], "alg.lr_actor": [0, 1]}).jobs(512)) == 2
+
+
+@pytest.mark.parametrize("preset", [p for p in ALL_PRESETS if p.startswith("ipd/")])
+def test_no_built_in_method_is_built_from_a_float_that_replicas_may_differ_in(preset):
+    config = resolve(preset)
+    replicas = Replicas(config, [dict.fromkeys(config.alg.per_replica(), 0.5)])
+    _, method = build(replicas.guarded(config))
+    with pytest.raises(InputError, match=r"read hyper\.epsilon_end, or list it"):
+        _ = method.settings.epsilon_end
+
+
+def test_a_random_search_is_repeatable_and_spread_as_asked():
+    vary = {"a": {"log_uniform": [1e-5, 0.1]}, "b": {"uniform": [2, 4]}, "c": {"integers": [1, 3]}}
+    drawn = pd.DataFrame(Space(vary=vary | {"d": ["x", [1]]}, samples=2000).combinations())
+    np.testing.assert_allclose(np.log10(drawn["a"]).quantile([0, 0.25, 1]), [-5, -4, -1], atol=0.1)
+    np.testing.assert_allclose(drawn["b"].quantile([0, 0.25, 1]), [2, 2.5, 4], atol=0.05)
+    assert (set(drawn["c"]), set(map(str, drawn["d"]))) == ({1, 2, 3}, {"x", "[1]"})
+    again, other = (Space(vary=vary, samples=3, seed=seed).combinations() for seed in (0, 1))
+    assert again == Space(vary=vary, samples=3).combinations() != other
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "nothing is varied"),
+        (["--vary", "alg.lr_acter=[1,2]"], "did you mean alg.lr_actor"),
+        (["--vary", "alg.gamma=0.9"], "must vary over a list"),
+        (["--vary", "alg.gamma={uniform: [0, 1]}"], "add --samples"),
+        (["--vary", "alg.gamma={normal: [0, 1]}", "--samples", "3"], "the keys are uniform"),
+        (["--vary", "alg.gamma={log_uniform: [0, 1]}", "--samples", "3"], "positive bounds"),
+        (["--vary", "alg.gamma=[0,1]", "alg.gamma=1"], "both set and varied"),
+        (["--vary", "alg.gamma=[0,1]", "--samples", "5000"], "4096"),
+        ([f"--vary=alg.{k}={list(range(99))}" for k in ("lr_actor", "lr_cost")], "9,801"),
+    ],
+)
+def test_mistakes_are_named_before_anything_is_written(arguments, message, tmp_path, capsys):
+    assert main(["sweep", "--config", "er_2_1", "--out", str(tmp_path / "s"), *arguments]) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "s").exists()
+
+
+def test_the_ranking_as_worked_by_hand(tmp_path):
+    returns = [[0, 4, 6, 100], [5, 6, 7, 8], [9, 9, np.nan, np.nan]]
+    finals = pd.DataFrame(
+        {"combination": np.repeat([0, 1, 2], 4), "collective_return": np.ravel(returns)}
+    )
+    finals = finals.assign(success_above=5.5, diverged_at=finals["collective_return"].isna() * 7)
+    combinations = [{"alg.rate": r, "alg.kind": k} for r, k in [(0, "=a"), (1e-3, [1]), (1, None)]]
+    table = sweeps.ranking(finals, "collective_return", combinations)
+    assert table[["combination", "iqm", "success", "non_finite"]].to_numpy().tolist() == [
+        [1, 6.5, 0.75, 0],
+        [0, 5, 0.5, 0],
+        [2, 4.5, 0.5, 2],
+    ]
+    assert 5 <= table["low"].iloc[0] < 6.5 < table["high"].iloc[0] <= 8
+    assert "0,0,'=a," in sweeps.as_csv(table)
+    assert "4 (2 non-finite)" in sweeps.as_text(table)
+    sweeps.sensitivity(table, combinations, "collective_return", tmp_path / "figure.png")
+    assert (tmp_path / "figure.png").stat().st_size
