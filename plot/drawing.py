@@ -9,9 +9,10 @@ import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import EngFormatter
+from matplotlib.ticker import EngFormatter, NullFormatter
 
 from lio.plot.errors import RunError
 from lio.plot.runs import Experiment
@@ -51,6 +52,12 @@ def curve(axes: Axes, experiment: Experiment, values: pd.DataFrame, colour: str)
     axes.set_xlabel("episodes played")
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     return line
+
+
+def plain_ticks(axis: Axis) -> None:
+    """For a log scale, whose own labels are TeX; figures here leave TeX unparsed."""
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter(NullFormatter())
 
 
 def mark_optimum(axes: Axes, experiments: list[Experiment]) -> None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from lio.plot.drawing import caption, curve, mark_optimum, panels
+from lio.plot.drawing import caption, curve, mark_optimum, panels, plain_ticks
 from lio.plot.runs import pooled
 from lio.plot.statistics import summary
 from lio.plot.style import distinct_colours, printable
@@ -48,6 +48,7 @@ def curves(
             if metric == "meta_gradient_norm" and axes.get_ylim()[1] > 0:
                 axes.set_yscale("symlog", linthresh=axes.get_ylim()[1] / 1e5)
                 axes.set_ylim(bottom=0)
+                plain_ticks(axes.yaxis)
             if metric == "collective_return":
                 mark_optimum(axes, experiments)
         for axes in grid.flat[len(metrics) :]:

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import stats
 
 from lio.plot import comparison
-from lio.plot.drawing import panels
+from lio.plot.drawing import panels, plain_ticks
 from lio.plot.errors import RunError
 from lio.plot.statistics import RESAMPLES
 from lio.plot.style import COLOURS, printable
@@ -75,7 +75,7 @@ def as_text(table: pd.DataFrame) -> str:
 
 
 def sensitivity(table: pd.DataFrame, combinations: Combinations, metric: str, path: Path) -> None:
-    """A panel per setting: each combination's IQM, their median by value, and the winner."""
+    """A panel per setting: each combination's IQM, their mean by value, and the winner."""
     keys = list(combinations[0])
     columns = min(len(keys), 3)
     with panels(-(-len(keys) // columns), columns, path) as (figure, grid):
@@ -85,12 +85,16 @@ def sensitivity(table: pd.DataFrame, combinations: Combinations, metric: str, pa
                 names = list(dict.fromkeys(str(_shown(each[key])) for each in combinations))
                 x = x.astype(str).map(names.index)
                 axes.set_xticks(range(len(names)), list(map(printable, names)))
-            elif x.max() >= 20 * (least := x[x > 0].min()) and x.min() >= 0:
-                axes.set_xscale("log") if x.min() else axes.set_xscale("symlog", linthresh=least)
+            elif x.max() >= 10 * (least := x[x > 0].min()) and x.min() >= 0:
+                if x.min():
+                    axes.set_xscale("log")
+                else:
+                    axes.set_xscale("symlog", linthresh=least)
+                plain_ticks(axes.xaxis)
             bins = x if x.nunique() <= 8 else pd.qcut(x, 5, duplicates="drop")
-            middles = [each.groupby(bins, observed=True).median() for each in (x, table["iqm"])]
+            middles = [each.groupby(bins, observed=True).mean() for each in (x, table["iqm"])]
             axes.plot(x, table["iqm"], "o", color=COLOURS[0], alpha=0.4, label="a combination")
-            axes.plot(*middles, "_-", color="black", label="median")
+            axes.plot(*middles, "_-", color="black", label="mean")
             axes.plot(x.iloc[0], table["iqm"].iloc[0], "*", ms=14, color=COLOURS[2], label="winner")
             axes.set(xlabel=printable(key), ylabel=printable(f"IQM of {metric}"))
         for axes in grid.flat[len(keys) :]:
