@@ -29,7 +29,7 @@ _EPISODE_MICROSECONDS = {
     "cleanup_7x7": 4200,
     "cleanup_10x10": 11_000,
 }
-_RELATIVE = {"lio": 1, "lio_vs_pg": 1, "lio_dec": 2, "central": 0.4}
+_RELATIVE = {"lio": 1, "lio_vs_pg": 1, "lio_dec": 2, "central": 0.4, "iql": 3, "vdn": 3, "qmix": 3}
 _BASELINE, _START_SECONDS = 0.7, 20
 
 

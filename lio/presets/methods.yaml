@@ -13,7 +13,7 @@ lio_dec:
 designer:
   about: plain learners, paid by one giver outside the game
   base: lio
-  alg: {name: designer}
+  alg: {name: designer, givers: null}
 
 # Baselines play one rollout per iteration, so each game doubles their iterations.
 baseline:

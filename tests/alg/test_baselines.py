@@ -247,7 +247,7 @@ def test_every_method_of_a_game_plays_as_many_episodes_and_is_evaluated_alike():
             config = resolve(f"{game}/{method}")
             run, each = (
                 config.run,
-                config.alg.episodes_per_update * (1 + (config.alg.name == "lio")),
+                config.alg.episodes_per_update * (1 + (config.alg.name in ("lio", "designer"))),
             )
             counts = (run.iterations * each, run.eval_every * each, run.eval_episodes, run.seeds)
             budgets.add((*counts, run.final_eval_episodes, str(config.env)))

@@ -98,7 +98,12 @@ def check_against_finite_differences(kind, preset, settings, compile=lambda func
         assert slope == pytest.approx((up - down)[giver].numpy() / (2 * h), rel=1e-5)
 
 
-@pytest.mark.parametrize("case", CASES)
+LONGER = ["agents that wait, join and leave", "recurrent opponent models"]
+
+
+@pytest.mark.parametrize(
+    "case", [pytest.param(c, marks=[pytest.mark.slow] * (c in LONGER)) for c in CASES]
+)
 def test_meta_gradient(case):
     check_against_finite_differences(Reporting, *CASES[case])
 

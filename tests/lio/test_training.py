@@ -199,6 +199,7 @@ def test_folders_that_differ_only_in_their_seeds_are_pooled(small_run, copy, tmp
     assert seeds == [list(range(7)), [5, 6], list(range(5))]
 
 
+@pytest.mark.slow
 def test_tensorboard_gets_the_mean_over_seeds(tmp_path):
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
