@@ -1,0 +1,43 @@
+run:
+  seeds: 20
+  first_seed: 0
+  iterations: 5000
+  eval_every: 10
+  eval_episodes: 10
+  final_eval_episodes: 1000
+  keep_every: 10000
+  compile: true
+  device: auto
+  threads: null
+  env_workers: 0
+  env_timeout: 60.0
+  shard_size: 10
+env:
+  name: escape_room
+  factory: null
+  n_agents: 2
+  min_at_lever: 1
+  max_steps: 5
+  random_start: false
+alg:
+  name: vdn
+  factory: null
+  episodes_per_update: 20
+  epsilon_start: 1.0
+  epsilon_end: 0.05
+  epsilon_iterations: 1000.0
+  reward_scale: 1.0
+  normalize_observations: false
+  seats: {}
+  gamma: 0.99
+  policy_layers: [32]
+  conv_filters: 6
+  memory: gru
+  memory_units: 32
+  sees_previous_action: false
+  sees_previous_reward: false
+  policies: {}
+  lr_q: 0.001
+  target_rate: 0.02
+  replay_episodes: 2000
+  batch_episodes: 32
