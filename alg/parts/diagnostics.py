@@ -39,22 +39,23 @@ class GradientSums(NamedTuple):
     """Of each giver's gradients since the last evaluation. Each came from fresh episodes."""
 
     total: Weights
-    squared_norms: tf.Tensor  # [replica, giver]
+    squares: Weights  # by entry: reducing them at every iteration would cost a tenth of its time
     count: tf.Tensor  # [replica, giver]
 
     @classmethod
     def zero(cls, like: Weights) -> "GradientSums":
-        zeros = tf.zeros(like[0].shape[:2], like[0].dtype)
-        return cls(tree_map(tf.zeros_like, like), zeros, zeros)
+        zeros = tree_map(tf.zeros_like, like)
+        return cls(zeros, zeros, tf.zeros(like[0].shape[:2], like[0].dtype))
 
     def added(self, gradient: Weights) -> "GradientSums":
         total = tree_map(tf.add, self.total, gradient)
-        return GradientSums(total, self.squared_norms + _squared_norm(gradient), self.count + 1)
+        squares = tree_map(lambda before, g: before + g * g, self.squares, gradient)
+        return GradientSums(total, squares, self.count + 1)
 
     def figures(self) -> Figures:
         """The root mean square of the norm, and ‖E g‖ / √(Σ Var g) from unbiased estimates."""
-        mean_square = self.squared_norms / self.count
-        squared_mean = _squared_norm(self.total) / self.count**2
+        mean_square = _summed(self.squares) / self.count
+        squared_mean = _summed(tree_map(tf.square, self.total)) / self.count**2
         noise = tf.math.divide_no_nan((mean_square - squared_mean) * self.count, self.count - 1)
         signal = tf.maximum(squared_mean - noise / self.count, 0)
         return {
@@ -63,7 +64,6 @@ class GradientSums(NamedTuple):
         }
 
 
-def _squared_norm(weights: Weights) -> tf.Tensor:
+def _summed(weights: Weights) -> tf.Tensor:
     """[replica, giver]"""
-    rows = [tf.reshape(w, [*w.shape[:2], -1]) for w in weights]
-    return tf.add_n([tf.einsum("rgk,rgk->rg", row, row) for row in rows])
+    return tf.add_n([tf.reduce_sum(w, range(2, w.shape.rank)) for w in weights])

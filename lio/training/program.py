@@ -1,5 +1,6 @@
 """The one compiled program: evaluate if asked, then train for some iterations."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -119,10 +120,14 @@ def _zeros(like: tf.Tensor) -> tf.Tensor:
 
 def _finite(state: Any) -> tf.Tensor:
     """[replica]. XLA drops `check_numerics`, so the program returns a flag."""
-    floats = [x for x in tf.nest.flatten(state) if x.dtype.is_floating]
-    rows = [tf.reshape(tf.cast(x, tf.float32), [x.shape[0], -1]) for x in floats]
-    # A product sums several times faster than a reduction. Its factors are too small to overflow.
-    sums = [tf.linalg.matvec(x, tf.fill(x.shape[1:], 1e-12)) for x in rows]
+    # Reductions are slow, so tensors of one shape are added first, and then summed by a product.
+    # The factors keep finite numbers from overflowing.
+    by_shape: dict[tf.TensorShape, Any] = defaultdict(float)
+    for x in tf.nest.flatten(state):
+        if x.dtype.is_floating:
+            by_shape[x.shape] += 1e-3 * tf.cast(x, tf.float32)
+    rows = [tf.reshape(x, [x.shape[0], -1]) for x in by_shape.values()]
+    sums = [tf.linalg.matvec(x, tf.fill(x.shape[1:], 1e-9)) for x in rows]
     return tf.math.is_finite(sum(sums, tf.constant(0.0)))
 
 
