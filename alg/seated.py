@@ -10,7 +10,7 @@ from lio.alg.around import Around
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import PARTNERS, Stream
-from lio.alg.core.tensors import along, map_named, tree_map
+from lio.alg.core.tensors import along, map_named, swapped, tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, received
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.players.population import Mixture
@@ -157,5 +157,4 @@ def _is_brought(path: str) -> bool:
 def _episodes_apart(x: tf.Tensor) -> tf.Tensor:
     """[replica, agent, episode, ...] → [replica · episode, agent, 1, ...]"""
     replicas, agents, episodes, *rest = x.shape
-    x = tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])
-    return tf.reshape(x, [replicas * episodes, agents, 1, *rest])
+    return tf.reshape(swapped(x), [replicas * episodes, agents, 1, *rest])

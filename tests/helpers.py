@@ -95,3 +95,12 @@ def play(game, method, weights, seeds=(0,), iteration=0, purpose=TRAINING, episo
 
 def fresh_weights(method, seeds=(0,)):
     return method.weights(method.init(tf.constant(seeds)), hyper_for(method.settings, len(seeds)))
+
+
+def float64_iteration(game, method, episodes):
+    """Seed 0's `hyper`, first state and two rollouts, precise enough for finite differences."""
+    hyper = hyper_for(method.settings, dtype=tf.float64)
+    state = cast_floats(method.init(tf.constant([0])), tf.float64)
+    weights = method.weights(state, hyper)
+    played = [play(game, method, weights, purpose=TRAINING + k, episodes=episodes) for k in (0, 1)]
+    return hyper, state, *cast_floats(played, tf.float64)

@@ -9,7 +9,7 @@ import tensorflow as tf
 from lio.alg.core import replay
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.optimizers import Adam, Moments, descend
+from lio.alg.core.optimizers import Adam, Moments, follow
 from lio.alg.core.tensors import Weights, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.core.turns import Turns
@@ -66,9 +66,7 @@ class IQL(Method):
             loss = self.loss(state, self.utilities(state, batch), batch, hyper)
         gradient = tape.gradient(loss, state.online, unconnected_gradients="zero")
         online, moments = Adam().step(state.moments, state.online, gradient, hyper.lr_q)
-        target = descend(
-            state.target, tree_map(tf.subtract, state.target, online), hyper.target_rate
-        )
+        target = follow(state.target, online, hyper.target_rate)
         return State(online, target, moments, ring), {"td_loss": tf.reduce_mean(loss, axis=1)}
 
     def utilities(self, state: State, played: Trajectory) -> Utilities:

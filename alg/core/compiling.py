@@ -1,13 +1,12 @@
 """Where XLA begins and ends. It takes a whole program, unless the game calls Python."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import tensorflow as tf
 
+from lio.alg.core.tensors import T
 from lio.env.game import Game, GameSpec
-
-T = TypeVar("T")
 
 
 def program(game: Game, function: Callable[..., T], *example: Any) -> Callable[..., T]:

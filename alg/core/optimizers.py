@@ -12,6 +12,11 @@ def descend(weights: T, direction: T, rate: tf.Tensor) -> T:
     return tree_map(lambda w, d: w - along(rate, d) * d, weights, direction)
 
 
+def follow(target: T, weights: T, rate: tf.Tensor) -> T:
+    """A target net's step: w′ ← κw + (1 − κ)w′"""
+    return descend(target, tree_map(tf.subtract, target, weights), rate)
+
+
 class Optimizer(Protocol):
     def init(self, weights: Weights) -> Any: ...
 

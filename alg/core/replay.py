@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lio.alg.core.noise import REPLAY, Stream
+from lio.alg.core.tensors import swapped
 
 
 class Ring(NamedTuple):
@@ -25,7 +26,7 @@ def added(ring: Ring, episodes: Any) -> Ring:
     """`episodes` is a nest of `[replica, agent, episode, ...]` tensors."""
     leaves = tf.nest.flatten(episodes)
     (replicas, _, count), (_, slots, numbers) = leaves[0].shape[:3], ring.rows.shape
-    flat = [tf.reshape(_swapped(tf.cast(x, tf.float32)), [replicas, count, -1]) for x in leaves]
+    flat = [tf.reshape(swapped(tf.cast(x, tf.float32)), [replicas, count, -1]) for x in leaves]
     rows = tf.bitcast(tf.concat(flat, axis=-1), tf.int32)
     rows = tf.pad(rows, [[0, 0], [0, 0], [0, numbers - rows.shape[-1]]])
     slot = (ring.written[:, None] + tf.range(count)) % slots
@@ -46,11 +47,7 @@ def drawn(ring: Ring, like: Any, count: int, iteration: tf.Tensor) -> Any:
     shapes = [[x.shape[1], *x.shape[3:]] for x in leaves]
     parts = tf.split(rows, [*map(math.prod, shapes), -1], axis=-1)
     restored = [
-        tf.cast(_swapped(tf.reshape(part, [*slot.shape, *shape])), x.dtype)
+        tf.cast(swapped(tf.reshape(part, [*slot.shape, *shape])), x.dtype)
         for part, shape, x in zip(parts, shapes, leaves, strict=False)
     ]
     return tf.nest.pack_sequence_as(like, restored)
-
-
-def _swapped(x: tf.Tensor) -> tf.Tensor:
-    return tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])

@@ -8,7 +8,7 @@ from lio.alg.core.actor import Actor, Past
 from lio.alg.core.compiling import piece
 from lio.alg.core.loops import scan
 from lio.alg.core.noise import Stream
-from lio.alg.core.tensors import along, tree_map
+from lio.alg.core.tensors import along, swapped, tree_map
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.core.turns import Lockstep, Turns
 from lio.env.game import Game, Outcome, View, legal_actions
@@ -177,11 +177,10 @@ class _Rollout:
     def from_game(self, x: tf.Tensor) -> tf.Tensor:
         """[batch, agent, ...] → [replica, agent, episode, ...]"""
         x = tf.reshape(x, [self.shape[0], self.shape[2], *x.shape[1:]])
-        return tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])
+        return swapped(x)
 
     def to_game(self, x: tf.Tensor) -> tf.Tensor:
-        x = tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])
-        return tf.reshape(x, [self.batch, *x.shape[2:]])
+        return tf.reshape(swapped(x), [self.batch, x.shape[1], *x.shape[3:]])
 
     def to_all(self, x: tf.Tensor) -> tf.Tensor:
         """[batch] → [batch, agent]"""

@@ -21,6 +21,11 @@ def along(leading: tf.Tensor, like: tf.Tensor) -> tf.Tensor:
     return tf.reshape(leading, [*leading.shape] + [1] * (like.shape.rank - leading.shape.rank))
 
 
+def swapped(x: tf.Tensor) -> tf.Tensor:
+    """[replica, agent, episode, ...] ↔ [replica, episode, agent, ...]"""
+    return tf.transpose(x, [0, 2, 1, *range(3, x.shape.rank)])
+
+
 def total(steps: tf.Tensor) -> tf.Tensor:
     """Sum `[..., episode, step]` over episodes and steps."""
     return tf.reduce_sum(steps, axis=[-2, -1])

@@ -7,7 +7,7 @@ import tensorflow as tf
 
 from lio.alg.core.actor import Past
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.optimizers import Adam, Moments, descend
+from lio.alg.core.optimizers import Adam, Moments, follow
 from lio.alg.core.tensors import Weights, along, discounted_sums, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets.network import Net
@@ -80,8 +80,7 @@ class TDError:
             loss = masked_mean(error**2, played.acted)
         gradient = tape.gradient(loss, state.value)
         value, moments = Adam().step(state.moments, state.value, gradient, hyper.lr_critic)
-        gap = tree_map(tf.subtract, state.target, value)
-        return Critic(value, descend(state.target, gap, hyper.target_rate), moments)
+        return Critic(value, follow(state.target, value, hyper.target_rate), moments)
 
     def error(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         """What `fit` squares."""

@@ -38,7 +38,6 @@ class OutsideGame(Game):
         timeout: float = 60,
     ) -> None:
         """`make` returns more copies like `example`. With no `workers`, they run right here."""
-        self.make = make
         try:
             self.layout = layout = Layout(example, settings)
         except Exception as error:

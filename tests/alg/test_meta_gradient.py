@@ -5,8 +5,7 @@ import pytest
 import tensorflow as tf
 
 from lio.alg import LIO
-from lio.alg.core.noise import TRAINING
-from tests.helpers import built, cast_floats, compiled, hyper_for, play
+from tests.helpers import built, compiled, float64_iteration
 
 pytestmark = pytest.mark.filterwarnings("ignore:alg.lr_critic has no effect")
 
@@ -59,14 +58,7 @@ def check_against_finite_differences(kind, preset, settings, compile=lambda func
     plain = {"alg__incentive_optimizer": "sgd", "alg__lr_incentive": 1, "alg__lr_critic": 0}
     game, method = built(preset, alg__lr_actor=0.02, **plain, **settings)
     method = kind(method.settings, game.spec)
-    hyper = hyper_for(method.settings, dtype=tf.float64)
-    state = cast_floats(method.init(tf.constant([0])), tf.float64)
-    first, second = (
-        cast_floats(
-            play(game, method, method.weights(state, hyper), purpose=p, episodes=2), tf.float64
-        )
-        for p in (TRAINING, TRAINING + 1)
-    )
+    hyper, state, first, second = float64_iteration(game, method, episodes=2)
 
     @compile
     def losses_and_step(incentive):

@@ -3,8 +3,7 @@ import pytest
 import tensorflow as tf
 
 from lio.alg.baselines.mate import tokens
-from lio.alg.core.noise import TRAINING
-from tests.helpers import assert_close, built, cast_floats, hyper_for, play
+from tests.helpers import assert_close, built, float64_iteration, hyper_for, play
 
 
 @pytest.mark.parametrize(
@@ -43,14 +42,7 @@ def test_mate_is_actor_critic_on_rewards_with_tokens():
 def test_the_designer_climbs_the_collective_return_through_every_learner():
     plain = {"alg__incentive_optimizer": "sgd", "alg__lr_incentive": 1, "alg__lr_cost": 0}
     game, method = built("er_3_2/designer", alg__lr_actor=0.02, alg__gamma=1, **plain)
-    hyper = hyper_for(method.settings, dtype=tf.float64)
-    state = cast_floats(method.init(tf.constant([0])), tf.float64)
-    first, second = (
-        cast_floats(
-            play(game, method, method.weights(state, hyper), purpose=p, episodes=3), tf.float64
-        )
-        for p in (TRAINING, TRAINING + 1)
-    )
+    hyper, state, first, second = float64_iteration(game, method, episodes=3)
     assert not np.any(first.incentives)
     collective = np.sum(second.reward, axis=1, keepdims=True)[..., ::-1].cumsum(-1)[..., ::-1]
 
