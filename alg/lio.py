@@ -51,7 +51,9 @@ class LIO(Method):
         self.policy = choose.policy(settings, self.policy_model, spec)
         self.memory_size = self.policy.network.memory_size
         self.incentive = IncentiveFunction(Network("incentive", self.incentive_model, spec), givers)
-        self.advantage = choose.advantage(settings, self.value_model, spec)
+        self.funds = choose.funds(settings)
+        estimator = choose.advantage(settings, self.value_model, spec)
+        self.advantage = choose.centred(settings, estimator)
         self.cost = choose.cost(settings, givers)
         self.cost_norm = choose.cost_norm(settings)
         pairs = self.cost.pairs
@@ -128,9 +130,10 @@ class LIO(Method):
 
     def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
         payable = self.incentive.payable(played.steps)
+        most = self.funds(hyper.max_incentive, played.steps)
         return {
             **diagnostics.entropy(self.policy, state.policy, played),
-            **diagnostics.saturation(played.incentives, payable, hyper.max_incentive),
+            **diagnostics.saturation(played.incentives, payable, most),
             **state.cost.gradients.figures(),
             **self.recipients.diagnose(state.models, played),
         }
@@ -153,7 +156,7 @@ class LIO(Method):
         `[replica, giver, episode]`, what each has given before these steps.
         """
         shares = self.incentive.shares(weights.incentive, steps)
-        return along(weights.max_incentive, shares) * shares
+        return self.funds(weights.max_incentive, steps) * shares
 
     def value(self, state: State, view: View, past: Past) -> tf.Tensor | None:
         return self.advantage.value(state.critic, view.observation, past)

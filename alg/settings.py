@@ -125,6 +125,10 @@ class GiverSettings(LearnerSettings):
 
 
 class LIOSettings(GiverSettings):
+    centre_advantages: bool = False
+    """From both losses' advantages, subtract each step's mean over the rollout's episodes."""
+    funds: Literal["unlimited", "earned"] = "unlimited"
+    """With `earned`, a giver pays only out of its reward at the previous step."""
     lr_incentive: Rate = 1e-3
     """The rate of the incentive function's optimiser."""
     incentive_optimizer: Literal["adam", "sgd"] = "adam"
@@ -174,6 +178,15 @@ class LIOSettings(GiverSettings):
             )
         return self
 
+    @model_validator(mode="after")
+    def _mean_needs_episodes(self) -> Self:
+        if self.centre_advantages and self.episodes_per_update < 2:
+            raise ValueError(
+                "alg.centre_advantages leaves nothing of a single episode's advantages; "
+                "set alg.episodes_per_update to 2 or more"
+            )
+        return self
+
 
 class DesignerSettings(LIOSettings):
     @model_validator(mode="after")
@@ -182,9 +195,11 @@ class DesignerSettings(LIOSettings):
             self.givers is not None
             or self.cost == "chain_rule"
             or self.recipient_model != "true_weights"
+            or self.funds != "unlimited"
         ):
             raise ValueError(
-                "the designer is no agent: it takes no alg.givers, chain rule or opponent models"
+                "the designer is no agent: it takes no alg.givers, alg.funds, chain rule or "
+                "opponent models"
             )
         return self
 

@@ -109,11 +109,11 @@ class Run:
         alg = self.config["alg"]
         if alg.get("factory"):
             return None
-        return (
-            "lio_dec"
-            if alg.get("recipient_model") == "opponent_model"
-            else _PRESETS.get(str(alg.get("name")))
-        )
+        if alg.get("recipient_model") == "opponent_model":
+            return "lio_dec"
+        if alg.get("name") == "lio" and alg.get("centre_advantages"):
+            return "lio_plus"
+        return _PRESETS.get(str(alg.get("name")))
 
 
 @dataclass

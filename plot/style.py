@@ -22,6 +22,7 @@ _METHOD_COLOURS = {
     "qmix": "#AA4499",
     "mate": "#44AA99",
     "designer": "#CC6677",
+    "lio_plus": "#EE3377",
 }
 COLOURS = list(_METHOD_COLOURS.values())
 ROLE_COLOURS = ["#332288", "#44AA99", "#CC6677"]  # for agents, roles and actions

@@ -17,7 +17,7 @@ from lio.alg.lio import LIO, Agents, State
 from lio.alg.method import Metrics
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.parts import credit
+from lio.alg.parts import choose, credit
 from lio.alg.parts.advantage import Returns
 from lio.alg.parts.incentive import IncentiveFunction
 from lio.alg.settings import DesignerSettings
@@ -60,7 +60,9 @@ class Designer(LIO):
     def giver_advantages(self, critic: Any, second: Trajectory, hyper: Hyper) -> tf.Tensor:
         """The collective return from each recipient's action on."""
         collective = tf.reduce_sum(second.reward, axis=1, keepdims=True)
-        return Returns().estimate((), second, collective, hyper)[:, None]
+        return choose.centred(self.settings, Returns()).estimate((), second, collective, hyper)[
+            :, None
+        ]
 
     def incentive_cost(self, incentives: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         by_recipient = super().incentive_cost(incentives[:, 0, :, None], played, hyper)

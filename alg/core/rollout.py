@@ -20,6 +20,7 @@ class _Carry(NamedTuple):
     state: Any
     alive: tf.Tensor  # [batch]
     spent: tf.Tensor  # [replica, giver, episode]
+    income: tf.Tensor  # the same shape
     past: Past
 
 
@@ -57,6 +58,7 @@ class _Rollout:
             state=self.game.reset(noise[0, :, : spec.reset_noise]),
             alive=tf.ones([self.batch], tf.bool),
             spent=zeros,
+            income=zeros,
             past=Past(tf.zeros([*self.shape, self.actor.memory_size]), no_action, zeros),
         )
         # On the host, the time limit may be far above the episodes' length.
@@ -95,6 +97,7 @@ class _Rollout:
         record = {
             **self.beside_observation(view, carry.past),
             "legal": view.legal,
+            "income": carry.income,
             "acted": alive * tf.cast(view.turn.acts, tf.float32) if view.turn else alive,
             "present": alive * tf.cast(view.turn.present, tf.float32) if view.turn else (),
             "gift_noise": per_agent(gift_noise) if self.actor.samples_gifts else (),
@@ -152,7 +155,8 @@ class _Rollout:
         spent = carry.spent + tf.reduce_sum(record["incentives"], axis=-1)
         if not self.spec.observes_incentives:
             del record["incentives"]
-        return _Carry(_where(carry.alive, state, carry.state), alive, spent, past), record
+        state = _where(carry.alive, state, carry.state)
+        return _Carry(state, alive, spent, record["reward"], past), record
 
     def trajectory(self, records: Record, last_view: View, last_past: Past) -> Trajectory:
         """From the steps' records, which lead with `step`."""

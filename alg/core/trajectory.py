@@ -41,6 +41,8 @@ class Trajectory(NamedTuple):
     """With `spec.whole_shape`, the whole state beside each observation, for an agent axis of 1."""
     last_legal: Any = ()
     """[replica, agent, episode, action]: `legal` for the last of `observations`."""
+    income: Any = ()
+    """The game's reward at the step before, whatever is later done to `reward`."""
 
     @property
     def observation(self) -> tf.Tensor:
@@ -50,7 +52,7 @@ class Trajectory(NamedTuple):
     @property
     def steps(self) -> "Steps":
         seen = self.observation, self.action, self.seen_action
-        return Steps(*seen, self.acted, self.gift_noise, self.turns.present)
+        return Steps(*seen, self.acted, self.gift_noise, self.turns.present, self.income)
 
     @property
     def real(self) -> Report:
@@ -71,6 +73,7 @@ class Steps(NamedTuple):
     acted: tf.Tensor
     gift_noise: Any = ()
     present: Any = ()  # 1 or 0, unless every agent acts at every step
+    income: Any = ()  # the game's reward at the step before; a giver should read only its own
 
 
 def received(incentives: tf.Tensor) -> tf.Tensor:

@@ -112,6 +112,27 @@ class BaselinedReturns(TDError):
         return (returns - self.values(state.value, played)[..., :-1]) * played.acted
 
 
+class Centred:
+    """Another advantage, less its mean at the same step of the rollout's episodes.
+
+    The mean keeps its gradient. So pay that is the same for every action teaches nothing, and
+    adds no noise to the meta-gradient.
+    """
+
+    def __init__(self, inner: Advantage) -> None:
+        self.inner = inner
+        self.init, self.fit, self.value = inner.init, inner.fit, inner.value
+
+    def estimate(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        advantages = self.inner.estimate(state, played, rewards, hyper) * played.acted
+        count = tf.reduce_sum(played.acted, axis=2, keepdims=True)
+        mean = tf.reduce_sum(advantages, axis=2, keepdims=True) / tf.maximum(count, 1)
+        return played.turns.by_decision(advantages - mean * played.acted)
+
+    def modelling(self, agents: Sequence[int]) -> Self:
+        return type(self)(self.inner.modelling(agents))
+
+
 def td_error(
     values: tf.Tensor, targets: tf.Tensor, played: Trajectory, rewards: tf.Tensor, hyper: Hyper
 ) -> tf.Tensor:

@@ -8,8 +8,9 @@ from lio.alg.nets.recurrent import Recurrent
 from lio.alg.nets.shared import Shared, policy_numbers
 from lio.alg.parts import cost as costs
 from lio.alg.parts import credit, schedules
-from lio.alg.parts.advantage import Advantage, Returns, TDError
+from lio.alg.parts.advantage import Advantage, Centred, Returns, TDError
 from lio.alg.parts.categorical import Categorical
+from lio.alg.parts.funds import Funds, earned, unlimited
 from lio.alg.parts.policy import Policy
 from lio.alg.parts.recipients import OpponentModels, RecipientModel, TrueWeights
 from lio.alg.settings import GiverSettings, LearnerSettings, LIOSettings, NetworkSettings
@@ -38,6 +39,14 @@ def advantage(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> 
     if settings.learner == "actor_critic":
         return TDError(network(settings, "value", value_model, spec))
     return Returns()
+
+
+def centred(settings: LIOSettings, advantage: Advantage) -> Advantage:
+    return Centred(advantage) if settings.centre_advantages else advantage
+
+
+def funds(settings: LIOSettings) -> Funds:
+    return {"unlimited": unlimited, "earned": earned}[settings.funds]
 
 
 def givers(settings: GiverSettings, spec: GameSpec) -> np.ndarray:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import Weights, along, masked_mean, tree_map
+from lio.alg.core.tensors import Weights, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.parts.policy import Policy
 
@@ -21,14 +21,14 @@ def entropy(policy: Policy, weights: Weights, played: Trajectory) -> Figures:
 
 
 def saturation(incentives: tf.Tensor, payable: tf.Tensor, most: tf.Tensor) -> Figures:
-    """`[replica]` shares, from `[replica, giver, recipient, episode, step]` and `[replica]` R."""
+    """`[replica]` shares. Arguments broadcast to `[replica, giver, recipient, episode, step]`."""
+    payable = tf.where(most > 0, payable, 0)
 
     def share(where: tf.Tensor) -> tf.Tensor:
         axes = [1, 2, 3, 4]
         count = tf.reduce_sum(tf.where(where, payable, 0), axes)
         return tf.math.divide_no_nan(count, tf.reduce_sum(payable, axes))
 
-    most = along(most, incentives)
     return {
         "saturated_low": share(incentives < SATURATED * most),
         "saturated_high": share(incentives > (1 - SATURATED) * most),

@@ -6,6 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from lio.env.base_settings import InputError
+from lio.env.checks import numbers
 
 MASK = "action_mask"
 MAX_FEATURES = 2**20
@@ -73,20 +74,6 @@ def _flat(space: Any, value: Any, name: str) -> np.ndarray:
         return np.asarray(spaces.flatten(space, whole[()]), np.float32)
     parts = _parts(space).items()
     return np.concatenate([_flat(s, _entry(value, k, name), f"{name}[{k!r}]") for k, s in parts])
-
-
-def numbers(value: Any, name: str, shape: Any) -> np.ndarray:
-    """`value` as finite float32 of this shape."""
-    try:
-        array = np.asarray(value, np.float32)
-    except (TypeError, ValueError):
-        kind = type(value).__name__
-        raise InputError(f"{name} must be numbers of shape {shape}, not a {kind}") from None
-    if array.shape != shape:
-        raise InputError(f"{name} must have shape {shape}, not {array.shape}")
-    if not np.isfinite(array).all():
-        raise InputError(f"{name} holds NaN or infinity")
-    return array
 
 
 class Actions:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lio.env.base_settings import GameError, InputError
+from lio.env.checks import numbers
 from lio.env.outside.layout import Layout, described
 from lio.env.outside.protocols import Event, protocol_of
-from lio.env.outside.spaces import MASK, numbers
+from lio.env.outside.spaces import MASK
 
 OVERRIDE = "action_taken"
 

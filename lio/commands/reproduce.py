@@ -12,8 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "figures",
         nargs="*",
         metavar="FIGURE",
-        help="exact, ipd, escape_room, escape_incentives, other_rooms, cleanup, cleanup_roles; "
-        "or 1 to 7 (default: all)",
+        help="exact, ipd, escape_room, escape_incentives, other_rooms, cleanup, cleanup_roles, "
+        "beyond; or 1 to 8 (default: all)",
     )
     parser.add_argument("--out", help="where runs and figures go (default: results/reproduced)")
     parser.add_argument("--quick", action="store_true", help="tiny runs, to try the pipeline")

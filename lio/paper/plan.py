@@ -17,6 +17,7 @@ FIGURES = [
     "other_rooms",
     "cleanup",
     "cleanup_roles",
+    "beyond",
 ]
 
 # Rough microseconds per episode of LIO on one core, by game; and other methods relative to that.
@@ -26,6 +27,7 @@ _EPISODE_MICROSECONDS = {
     "er_asymmetric": 35,
     "er_3_2": 70,
     "er_5_3": 200,
+    "er_10_5": 900,
     "cleanup_7x7": 4200,
     "cleanup_10x10": 11_000,
 }
@@ -57,7 +59,7 @@ def overrides(preset: str, quick: bool) -> dict[str, int]:
 
 def seconds(preset: str, config: Config, cores: int, done: int = 0) -> float:
     game, _, method = preset.partition("/")
-    rollouts = (config.run.iterations - done) * (2 if config.alg.name == "lio" else 1)
+    rollouts = (config.run.iterations - done) * (2 if config.alg.name in ("lio", "designer") else 1)
     episodes = config.run.seeds * rollouts * config.alg.episodes_per_update
     threads = min(cores, config.run.seeds if config.run.shard_size == 1 else 2)
     each = _EPISODE_MICROSECONDS[game] * _RELATIVE.get(method, _BASELINE) / 1e6

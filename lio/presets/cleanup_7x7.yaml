@@ -11,6 +11,21 @@ alg:
 methods:
   lio:
     alg: {incentive_layers: [64, 64], cost: penalty, cost_weight: 1e-4}
+  lio_plus:
+    run: {iterations: 2500, eval_every: 50}
+    alg:
+      funds: earned
+      learner: policy_gradient
+      gamma: 0.9
+      lr_actor: 2e-3
+      epsilon_iterations: 50
+      conv_filters: 4
+      policy_layers: [32, 32]
+      incentive_layers: [32, 32]
+  designer:
+    alg: {funds: unlimited}
+  mate:
+    run: {iterations: 5000, eval_every: 100}
   baseline:
     run: {iterations: 50_000, eval_every: 1000}
     alg: {lr_actor: 1e-3, epsilon_iterations: 1000}

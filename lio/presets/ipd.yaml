@@ -20,6 +20,19 @@ methods:
       incentive_layers: [16, 8]
       cost: penalty
       cost_weight: 0  # giving is free
+  lio_plus:
+    run: {iterations: 6000, eval_every: 100}
+    alg:
+      cost_weight: 3e-3
+      cost_norm: l2
+      entropy_coeff: 0.01
+      epsilon_end: 0.3  # recipients go on trying D, which steadies the price of C
+      epsilon_iterations: 500
+  designer:
+    alg: {lr_actor: 2e-3, cost_weight: 5e-4, epsilon_end: 0.1}
+  mate:
+    run: {iterations: 12_000, eval_every: 200}
+    alg: {token: 1.5, entropy_coeff: 0.01, epsilon_end: 0.1, epsilon_iterations: 1000}
   lio_vs_pg:
     about: agent 0 is LIO, and agent 1 a plain learner
     base: lio

@@ -10,9 +10,16 @@ lio_dec:
   about: decentralised LIO, whose givers model their recipients
   base: lio
   alg: {recipient_model: opponent_model}
+
+# Tuned on seeds below 1000, so these start there. Each game divides their iterations by ten.
+lio_plus:
+  about: LIO with settings that work on nearly every seed
+  base: lio
+  run: {first_seed: 1000}
+  alg: {episodes_per_update: 10, centre_advantages: true}
 designer:
   about: plain learners, paid by one giver outside the game
-  base: lio
+  base: lio_plus
   alg: {name: designer, givers: null}
 
 # Baselines play one rollout per iteration, so each game doubles their iterations.
@@ -63,7 +70,8 @@ shared:
 mate:
   about: actor-critic learners that exchange tokens when content
   base: baseline
-  alg: {name: mate, learner: actor_critic}
+  run: {first_seed: 1000}
+  alg: {name: mate, learner: actor_critic, episodes_per_update: 10, target_rate: 0.02}
 lola:
   alg:
     learner: policy_gradient

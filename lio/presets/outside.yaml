@@ -19,6 +19,10 @@ alg:
   epsilon_end: 0.02
   epsilon_iterations: 200
 methods:
+  lio_plus:
+    alg: {episodes_per_update: 16}
+  mate:
+    alg: {episodes_per_update: 16, target_rate: 0.2}
   baseline:
     run: {iterations: 1000, eval_every: 50}
     alg: {target_rate: 0.2}

@@ -3,6 +3,10 @@ base: er_2_1
 run: {iterations: 5000, eval_every: 50}
 env: {name: two_step}
 methods:
+  lio_plus:
+    run: {iterations: 500, eval_every: 5}
+  mate:
+    run: {iterations: 1000, eval_every: 10}
   baseline:
     run: {iterations: 10_000, eval_every: 100}
   lola:

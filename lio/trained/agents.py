@@ -132,6 +132,7 @@ class Agents:
         actions: Any,
         *,
         spent: Any = None,
+        prev_reward: Any = None,
         explore: bool = True,
         action_noise: float = 0.0,
         seed: int | None = None,
@@ -145,9 +146,13 @@ class Agents:
         single = isinstance(actions, Mapping) or not (
             len(actions) and _holds_agents(actions[0], spec)
         )
+        if prev_reward is None and getattr(self._saved.config.alg, "funds", "") == "earned":
+            raise InputError("these givers pay out of their last rewards; pass prev_reward")
+        amounts = {"spent": spent, "prev_reward": prev_reward}
         if single:
-            obs, actions, spent = [obs], [actions], None if spent is None else [spent]
-        rows = inputs.gifts_of(self.game, obs, actions, spent, rng, explore)
+            obs, actions = [obs], [actions]
+            amounts = {name: x if x is None else [x] for name, x in amounts.items()}
+        rows = inputs.gifts_of(self.game, obs, actions, amounts, rng, explore)
         incentives = self._give(rows)["incentives"]
         if action_noise:
             settings = self._saved.config.alg
@@ -200,11 +205,11 @@ class Agents:
         def as_step(x: tf.Tensor) -> tf.Tensor:
             return tf.transpose(x, [1, 0, *range(2, x.shape.rank)])[None, :, :, None]
 
-        observation, action, acted, noise, spent = rows
+        observation, action, acted, noise, spent, income = rows
         seen = self.game.seen_action(action)
         if not seen.dtype.is_floating:
             seen = tf.where(acted > 0, seen, -1)
-        steps = tree_map(as_step, Steps(observation, action, seen, acted, noise))
+        steps = tree_map(as_step, Steps(observation, action, seen, acted, noise, income=income))
         incentives = self._player.give(self._current(self._weights), steps, as_step(spent)[..., 0])
         return {"incentives": tf.transpose(incentives[0, ..., 0], [2, 0, 1])}
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from lio.alg.core.actor import Actor
 from lio.env.base_settings import InputError
+from lio.env.checks import numbers
 from lio.env.game import Game
 from lio.trained import own_terms
 
@@ -23,20 +24,6 @@ class Batch(NamedTuple):
     noise: np.ndarray  # [row, agent, action]
     game_state: Any = ()
     member: Any = ()
-
-
-def numbers(values: Any, name: str, *shapes: tuple[int, ...]) -> np.ndarray:
-    """`values` as finite float32, in one of `shapes`."""
-    expected = " or ".join(map(str, dict.fromkeys(shapes)))
-    try:
-        array = np.asarray(values, np.float32)
-    except (TypeError, ValueError):
-        raise InputError(f"{name} must be numbers of shape {expected}") from None
-    if array.shape not in shapes:
-        raise InputError(f"{name} must have shape {expected}, not {array.shape}")
-    if not np.isfinite(array).all():
-        raise InputError(f"{name} holds NaN or infinity")
-    return array
 
 
 def indices(values: Any, name: str, rows: int, limit: Any) -> np.ndarray:
@@ -136,9 +123,9 @@ def batch_of(
 
 
 def gifts_of(
-    game: Game, obs: Any, actions: Any, spent: Any, rng: np.random.Generator, explore: bool
+    game: Game, obs: Any, actions: Any, amounts: Any, rng: np.random.Generator, explore: bool
 ) -> tuple[np.ndarray, ...]:
-    """Observations, actions, who acted, noise and `spent`: `[game, agent, ...]` each."""
+    """Observations, actions, who acted, noise, then the named `amounts`: `[game, agent, ...]`."""
     spec, shape = game.spec, (len(actions), game.spec.n_agents)
     obs, actions = ([_in_agent_order(game, each) for each in x] for x in (obs, actions))
     if len(obs) != len(actions) or any(len(each) != shape[1] for each in [*obs, *actions]):
@@ -155,7 +142,12 @@ def gifts_of(
     return (
         *(x.reshape(*shape, *x.shape[1:]) for x in (seen, taken, acted)),
         uniform(rng, explore, *shape, shape[1]),
-        numbers(np.zeros(shape) if spent is None else spent, "spent", shape),
+        *(
+            numbers([_in_agent_order(game, each) for each in x], name, shape)
+            if x is not None
+            else np.zeros(shape, np.float32)
+            for name, x in amounts.items()
+        ),
     )
 
 

@@ -27,8 +27,10 @@ def test_saturation_counts_only_what_could_be_paid():
     paid, payable = (
         tf.reshape(x, [1, 1, 1, 1, 6]) for x in ([0, 0.01, 0.03, 1, 1.99, 0], [1.0] * 5 + [0])
     )
-    figures = saturation(paid, payable, tf.constant([2.0]))
+    figures = saturation(paid, payable, tf.constant(2.0))
     assert_allclose([figures["saturated_low"], figures["saturated_high"]], [[0.4], [0.2]])
+    figures = saturation(paid, payable, tf.constant([0, 0.01, 2, 1, 2, 2]))  # funds that vary
+    assert_allclose([figures["saturated_low"], figures["saturated_high"]], [[0], [0.75]])
 
 
 def test_entropy_and_an_opponent_models_accuracy():

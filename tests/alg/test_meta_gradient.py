@@ -13,6 +13,7 @@ PENALTY = {"alg__cost": "penalty", "alg__cost_weight": 0.3}
 CHAIN = {"alg__cost": "chain_rule"}
 MODELS = {"alg__recipient_model": "opponent_model"}
 CRITIC = {"alg__learner": "actor_critic"}
+PLUS = {"alg__centre_advantages": True, "alg__episodes_per_update": 2, "alg__funds": "earned"}
 SMALL_GRID = {"env__max_steps": 4, "env__view_radius": 1}
 BUSY = {"env__factory": "tests.outside.games:busy", "env__max_agents": 2, "env__max_steps": 6}
 MIXED = {"env__factory": "tests.outside.games:Aiming", "env__max_steps": 2}
@@ -24,6 +25,7 @@ CASES = {
     "chain rule with a critic": ("er_3_2", CHAIN | CRITIC),
     "opponent models": ("er_3_2", PENALTY | MODELS | {"alg__givers": [0, 2]}),
     "opponent models with everything": ("er_3_2", CHAIN | MODELS | CRITIC),
+    "centred, paid from earnings": ("stag_hunt", PENALTY | PLUS),
     "unequal agents": ("er_asymmetric", PENALTY),
     "pixels with opponent models": ("cleanup_7x7", PENALTY | MODELS | SMALL_GRID),
     "shared weights": ("er_3_2", PENALTY | CRITIC | {"alg__policies": {"agent_[02]": "pair"}}),

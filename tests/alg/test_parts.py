@@ -9,10 +9,11 @@ from lio.alg import LIOSettings
 from lio.alg.core.measures import equality
 from lio.alg.core.optimizers import Adam
 from lio.alg.core.tensors import discounted_sums
-from lio.alg.parts import cost, schedules
+from lio.alg.core.trajectory import Steps
+from lio.alg.parts import cost, funds, schedules
 from lio.alg.parts.advantage import Returns, td_error
 from lio.alg.parts.categorical import exploring, masked, sample
-from tests.helpers import built, episode, hyper_for
+from tests.helpers import assert_close, built, episode, fresh_weights, hyper_for, play
 
 HALF = hyper_for(LIOSettings(gamma=0.5))
 
@@ -123,3 +124,32 @@ def test_exploration_covers_only_legal_actions():
 def test_equality(returns, expected):
     measured = equality(tf.constant(returns, tf.float32)[None, :, None])
     np.testing.assert_allclose(measured, expected, rtol=1e-6)
+
+
+def test_centred_advantages_as_worked_by_hand():
+    _, method = built("er_2_1/lio_plus", alg__gamma=0.5)
+    # One agent's three episodes; the last ends after one step.
+    reward, acted = (
+        tf.reshape(x, [1, 1, 3, 2]) for x in ([1.0, 4, 0, 2, 5, 0], [1.0, 1, 1, 1, 1, 0])
+    )
+    played = episode(np.zeros((3, 1, 1)), [[0], [0]], [[0], [0]], 2)._replace(acted=acted)
+    advantages = method.advantage.estimate((), played, reward, hyper_for(method.settings))
+    assert_close(advantages[0, 0], [[0, 1], [-2, -1], [2, 0]])  # returns: 3, 4; 1, 2; 5
+
+
+def test_earned_funds_are_last_steps_reward_shared_out():
+    income = tf.reshape([-1.0, 0, 1, 10] * 3, [1, 3, 1, 4])
+    limit = funds.earned(tf.constant([2.0]), Steps(*[None] * 4, income=income))
+    assert_close(limit[0, 0, 0, 0], [0, 0, 0.5, 2])
+
+
+@pytest.mark.parametrize("preset", ["stag_hunt", "er_3_2"])  # paid after the episode, and in it
+def test_a_giver_with_earned_funds_never_pays_more_than_it_has_earned(preset):
+    game, method = built(preset, alg__funds="earned")
+    weights = fresh_weights(method)
+    played = play(game, method, weights, episodes=30)
+    before = np.pad(played.reward[..., :-1], [(0, 0)] * 3 + [(1, 0)])
+    np.testing.assert_array_equal(played.income, before)
+    assert np.all(np.sum(played.incentives, axis=2) <= np.maximum(before, 0))
+    assert np.any(played.incentives) == (preset == "stag_hunt")  # in the room, a gain is the end
+    assert_close(method.incentives_on(played, weights), played.incentives)

@@ -24,6 +24,7 @@ def test_mates_tokens_as_worked_by_hand(surplus, acted, expected):
 
 def test_mate_is_actor_critic_on_rewards_with_tokens():
     (game, mate), (_, plain) = built("ipd/mate", alg__token=0.5), built("ipd/ac")
+    plain = type(plain)(mate.settings, game.spec)
     state, hyper = mate.init(tf.constant([0])), hyper_for(mate.settings)
     state = state._replace(critic=state.critic._replace(value=[0 * w for w in state.critic.value]))
     played = play(game, mate, state.policy, episodes=4)
@@ -39,12 +40,17 @@ def test_mate_is_actor_critic_on_rewards_with_tokens():
     tf.nest.map_structure(assert_close, ours[0], theirs[0])
 
 
-def test_the_designer_climbs_the_collective_return_through_every_learner():
+@pytest.mark.parametrize("centred", [False, True])
+def test_the_designer_climbs_the_collective_return_through_every_learner(centred):
     plain = {"alg__incentive_optimizer": "sgd", "alg__lr_incentive": 1, "alg__lr_cost": 0}
+    plain["alg__centre_advantages"] = centred
     game, method = built("er_3_2/designer", alg__lr_actor=0.02, alg__gamma=1, **plain)
     hyper, state, first, second = float64_iteration(game, method, episodes=3)
     assert not np.any(first.incentives)
     collective = np.sum(second.reward, axis=1, keepdims=True)[..., ::-1].cumsum(-1)[..., ::-1]
+    if centred:
+        ended = second.acted[:, :1] == 0
+        collective = collective - np.ma.array(collective, mask=ended).mean(2).filled(0)[:, :, None]
 
     def after(shift):
         moved = [w + shift * d for w, d in zip(state.incentive, direction, strict=True)]

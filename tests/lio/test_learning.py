@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import lio
@@ -32,3 +33,26 @@ def test_nobody_escapes_without_giving(tmp_path):
 @pytest.mark.xfail(reason="14 of these 20 seeds cooperate, as docs/results.md explains")
 def test_prisoners_dilemma_at_full_length(tmp_path):
     assert (final_returns(tmp_path, "ipd") > -11).sum() >= 15
+
+
+@pytest.mark.slow
+def test_lio_plus_prisoners_cooperate_for_a_fair_price(tmp_path):
+    run = lio.train("ipd/lio_plus", out=tmp_path)
+    final = run.metrics.groupby("seed").last()
+    assert (final["collective_return"] > -11).all()
+    assert (final[["given_0", "given_1"]] <= 5 * 1.5).all(axis=None)
+    observations = np.tile(np.eye(5)[:, None], [1, 2, 1])  # every state, as both agents see it
+    for seed in final.index:
+        agents = lio.load(run, seed)
+        for_c, for_d = (agents.compute_incentives(observations, [[a, a]] * 5) for a in (0, 1))
+        assert np.all((for_c - for_d)[:, [0, 1], [1, 0]] > 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "iterations", "seeds", "bar"),
+    [("er_5_3", 2000, 6, 16.15), ("cleanup_7x7", 300, 4, 30)],
+)
+def test_lio_plus_works_early_on_every_seed(tmp_path, game, iterations, seeds, bar):
+    short = f"run.iterations={iterations}", f"run.seeds={seeds}"
+    assert final_returns(tmp_path, f"{game}/lio_plus", *short).min() > bar

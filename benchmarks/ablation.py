@@ -1,0 +1,62 @@
+"""Undo each change of `lio_plus` in turn, and scale the rewards of each method.
+
+python benchmarks/ablation.py [STUDY ...]      (resumable; writes results/ablation)
+"""
+
+import contextlib
+import io
+import sys
+
+import lio
+
+ROOM = "er_5_3/lio_plus run.seeds=10"
+CLEANUP = "cleanup_10x10/lio_plus run.seeds=4 run.iterations=600"
+UNCENTRED = "alg.centre_advantages=false"
+ONE_EPISODE = "alg.episodes_per_update=1 run.eval_every=100"
+STUDIES = {
+    "room": [
+        f"{ROOM} run.iterations=2000 {change}"
+        for change in (
+            "",
+            UNCENTRED,
+            "alg.gamma=0.99",
+            "alg.lr_incentive=1e-3",
+            "alg.lr_actor=1e-4",
+            "alg.lr_incentive=0",
+        )
+    ]
+    + [f"{ROOM} run.iterations=20000 alg.epsilon_iterations=2000 {ONE_EPISODE} {UNCENTRED}"],
+    "ipd": [
+        f"ipd/lio_plus {change}"
+        for change in ("", UNCENTRED, "alg.cost_norm=l1", "alg.cost_weight=0")
+    ],
+    "cleanup": [
+        f"{CLEANUP} {change}"
+        for change in ("", UNCENTRED, "alg.funds=unlimited", "alg.lr_incentive=0")
+    ],
+    "scale": [
+        f"{game}/{method} run.seeds=10 run.first_seed=1000 alg.reward_scale={scale}"
+        for game in ("er_2_1", "ipd")
+        for method in ("lio", "lio_plus", "mate", "designer")
+        for scale in (0.1, 10)
+    ],
+}
+
+for study in sys.argv[1:] or STUDIES:
+    for trial in STUDIES[study]:
+        preset, *settings = trial.split()
+        with contextlib.redirect_stdout(io.StringIO()):
+            out = f"results/ablation/{preset}/{','.join(settings) or 'whole'}"
+            run = lio.train(preset, settings, out=out, resume=True)
+        final = run.metrics.groupby("seed").last()
+        returns, bar = final["collective_return"], run.record["game"]["success_above"]
+        good = (
+            ""
+            if bar is None
+            else f", {((returns > bar) & (final['diverged_at'] == 0)).sum()} succeed"
+        )
+        print(
+            f"{trial}\n  {len(final)} seeds{good}; mean {returns.mean():.2f}, "
+            f"worst {returns.min():.2f}; {final['incentives_given'].mean():.1f} paid an episode",
+            flush=True,
+        )

@@ -1,0 +1,3 @@
+about: "Escape Room: 10 agents, 5 at the lever (optimum 45)"
+base: er_2_1
+env: {n_agents: 10, min_at_lever: 5}
