@@ -9,13 +9,13 @@ import sys
 
 import lio
 
-ROOM = "er_5_3/lio_plus run.seeds=10"
-CLEANUP = "cleanup_10x10/lio_plus run.seeds=4 run.iterations=600"
+ROOM = "er_5_3/lio_plus run.seeds=8"
+CLEANUP = "cleanup_10x10/lio_plus run.seeds=4 run.iterations=500"
 UNCENTRED = "alg.centre_advantages=false"
 ONE_EPISODE = "alg.episodes_per_update=1 run.eval_every=100"
 STUDIES = {
     "room": [
-        f"{ROOM} run.iterations=2000 {change}"
+        f"{ROOM} run.iterations=1500 {change}"
         for change in (
             "",
             UNCENTRED,
@@ -25,14 +25,13 @@ STUDIES = {
             "alg.lr_incentive=0",
         )
     ]
-    + [f"{ROOM} run.iterations=20000 alg.epsilon_iterations=2000 {ONE_EPISODE} {UNCENTRED}"],
+    + [f"{ROOM} run.iterations=15000 alg.epsilon_iterations=2000 {ONE_EPISODE} {UNCENTRED}"],
     "ipd": [
-        f"ipd/lio_plus {change}"
+        f"ipd/lio_plus run.seeds=10 {change}"
         for change in ("", UNCENTRED, "alg.cost_norm=l1", "alg.cost_weight=0")
     ],
     "cleanup": [
-        f"{CLEANUP} {change}"
-        for change in ("", UNCENTRED, "alg.funds=unlimited", "alg.lr_incentive=0")
+        f"{CLEANUP} {change}" for change in (UNCENTRED, "alg.funds=unlimited", "alg.lr_incentive=0")
     ],
     "scale": [
         f"{game}/{method} run.seeds=10 run.first_seed=1000 alg.reward_scale={scale}"

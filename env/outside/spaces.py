@@ -68,7 +68,7 @@ def _flat(space: Any, value: Any, name: str) -> np.ndarray:
         array = numbers(value, name, space.shape).ravel()
         return array / 255 if space.dtype.char == "B" and space.high.max() == 255 else array
     if isinstance(space, _DISCRETE):
-        whole = numbers(value, name, space.shape).astype(space.dtype)
+        whole = numbers(value, name, space.shape or ()).astype(space.dtype)
         if np.any(whole != value) or not space.contains(whole[()]):
             raise InputError(f"{name} is {value!r}, which is not in {space}")
         return np.asarray(spaces.flatten(space, whole[()]), np.float32)

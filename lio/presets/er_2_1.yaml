@@ -5,14 +5,14 @@ methods:
   lio_plus:
     run: {iterations: 5000, eval_every: 10}
     alg:
-      gamma: 0.6  # or recipients learn to stay in the room, to go on being paid
+      gamma: 0.4  # or recipients learn to stay in the room, to go on being paid
       lr_actor: 3e-4
       lr_incentive: 4e-3
       epsilon_iterations: 200
       policy_layers: [32, 16]
       incentive_layers: [32, 16]
   designer:
-    alg: {lr_actor: 1e-4, lr_incentive: 8e-3, lr_cost: 3e-5}
+    alg: {gamma: 0.6, lr_actor: 1e-4, lr_incentive: 8e-3, lr_cost: 3e-5}
   mate:
     run: {iterations: 10_000, eval_every: 20}
     alg:

@@ -51,7 +51,7 @@ def test_lio_plus_prisoners_cooperate_for_a_fair_price(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "iterations", "seeds", "bar"),
-    [("er_5_3", 2000, 6, 16.15), ("cleanup_7x7", 300, 4, 30)],
+    [("er_5_3", 1500, 8, 16.15), ("cleanup_7x7", 300, 4, 30)],
 )
 def test_lio_plus_works_early_on_every_seed(tmp_path, game, iterations, seeds, bar):
     short = f"run.iterations={iterations}", f"run.seeds={seeds}"
