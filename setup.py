@@ -50,7 +50,10 @@ setup(
         "gpu": ["tensorflow[and-cuda]~=2.22.0"],
         "ray": ["ray>=2.50"],
         "tensorboard": ["tensorboard~=2.22.0"],
-        "test": ["pytest>=8", "ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"],
+        "test": [
+            *("pytest>=8", "ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"),
+            "jax~=0.10.2",  # only two benchmarks use it
+        ],
         "lint": ["ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil", "pandas-stubs"],
     },
 )

@@ -1,6 +1,6 @@
 """Time whole `lio train` runs, evaluation, logging and checkpoints included. Needs Linux.
 
-python benchmarks/speed.py [GROUP ...]      (default: every group; run it on an idle machine)
+python benchmarks/speed.py [GROUP ...]      (default: all but `gpu`; run it on an idle machine)
 """
 
 import os
@@ -13,26 +13,36 @@ from pathlib import Path
 import pandas as pd
 
 REFERENCE_GFLOPS = 91
-# group: (preset, cores, settings), ...
+# group: (preset, cores or None for all, settings), ...
 GROUPS = {
     "escape_room": [
         ("er_2_1", 1, "run.iterations=10000"),
+        ("er_2_1", 1, "run.iterations=50000 run.seeds=1"),
         ("er_2_1", 2, "run.iterations=10000"),
         ("er_2_1", 2, "run.iterations=50000"),
-        ("er_2_1", 2, "run.iterations=1000 run.seeds=200"),
+        ("er_5_3", 1, "run.iterations=2000"),
+    ],
+    "agents": [
+        ("er_2_1", 1, f"env.n_agents={n} run.seeds=2 run.iterations={4 * k} run.eval_every={k}")
+        for n, k in [(5, 2000), (10, 500), (20, 100), (50, 20)]
     ],
     "baselines": [
         (f"er_2_1/{method}", 1, "run.iterations=6000")
         for method in ("pg", "pg_d", "pg_c", "ia", "central", "shared")
     ],
-    "cleanup_baselines": [
-        (f"cleanup_7x7/{method}", 1, "run.iterations=3000 run.seeds=1")
-        for method in ("ac", "ac_d", "ac_c", "ia", "central")
-    ],
     "cleanup": [
         ("cleanup_7x7", 1, "run.iterations=1500 run.seeds=1"),
         ("cleanup_7x7", 1, "run.iterations=150 run.seeds=1 run.eval_every=50 env.max_steps=500"),
         ("cleanup_10x10", 1, "run.iterations=1500 run.seeds=1"),
+    ],
+    "cleanup_baselines": [
+        (f"cleanup_7x7/{method}", 1, "run.iterations=3000 run.seeds=1")
+        for method in ("ac", "ac_d", "ac_c", "ia", "central")
+    ],
+    # At the preset's rate of evaluation, 4,096 seeds would write two million rows.
+    "gpu": [
+        ("er_2_1", None, "run.device=gpu run.seeds=4096 run.eval_every=2500"),
+        ("cleanup_7x7", None, "run.device=gpu run.seeds=256"),
     ],
 }
 MATRIX_PRODUCT = """
@@ -42,7 +52,7 @@ print(2 * 1024**3 / min(timeit.repeat(lambda: a @ a, number=1, repeat=30)) / 1e9
 """
 
 
-def start(arguments: list[str], cores: int, **variables: str) -> "subprocess.Popen[str]":
+def start(arguments: list[str], cores: int | None, **variables: str) -> "subprocess.Popen[str]":
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     return subprocess.Popen(
         [sys.executable, *arguments],
@@ -53,9 +63,12 @@ def start(arguments: list[str], cores: int, **variables: str) -> "subprocess.Pop
     )
 
 
-def measure(preset: str, cores: int, settings: str, folder: Path, cache: Path) -> dict[str, float]:
+def measure(
+    preset: str, cores: int | None, settings: str, folder: Path, cache: Path
+) -> dict[str, float]:
     began = time.monotonic()
-    command = ["-m", "lio", "train", "--config", preset, "--out", str(folder), *settings.split()]
+    command = ["-m", "lio", "train", "--config", preset, "--out", str(folder)]
+    command += [*["run.device=cpu"] * bool(cores), *settings.split()]
     process = start(command, cores, LIO_CACHE_DIR=str(cache))
     assert process.stdout is not None
     progress = [time.monotonic() for line in process.stdout if line.startswith("iteration")]
@@ -82,13 +95,13 @@ def main() -> None:
     print(f"One core does {gflops:.0f} GFLOP/s on a 1024² float32 product; multiply times by")
     print(f"{gflops / REFERENCE_GFLOPS:.2f} for a core that does {REFERENCE_GFLOPS}.\n")
     with tempfile.TemporaryDirectory() as scratch:
-        for group in sys.argv[1:] or GROUPS:
+        for group in sys.argv[1:] or [name for name in GROUPS if name != "gpu"]:
             for index, (preset, cores, settings) in enumerate(GROUPS[group]):
                 # Runs with the same preset and cores share a cache, so only the first compiles.
                 cache = Path(scratch, f"cache-{preset}-{cores}")
                 figures = measure(preset, cores, settings, Path(scratch, f"{group}{index}"), cache)
                 shown = ", ".join(f"{name}: {value:,.1f}" for name, value in figures.items())
-                print(f"{preset} {settings}, {cores} core(s)\n  {shown}", flush=True)
+                print(f"{preset} {settings}, {cores or 'all'} core(s)\n  {shown}", flush=True)
 
 
 if __name__ == "__main__":

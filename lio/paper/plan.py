@@ -61,7 +61,7 @@ def seconds(preset: str, config: Config, cores: int, done: int = 0) -> float:
     game, _, method = preset.partition("/")
     rollouts = (config.run.iterations - done) * (2 if config.alg.name in ("lio", "designer") else 1)
     episodes = config.run.seeds * rollouts * config.alg.episodes_per_update
-    threads = min(cores, config.run.seeds if config.run.shard_size == 1 else 2)
+    threads = min(cores, config.run.seeds if game.startswith("cleanup") else 2)
     each = _EPISODE_MICROSECONDS[game] * _RELATIVE.get(method, _BASELINE) / 1e6
     return _START_SECONDS + episodes * each / threads
 

@@ -1,5 +1,5 @@
 about: "Cleanup from pixels: 2 agents on the 7×7 map, which is the game's default"
-run: {seeds: 5, iterations: 25_000, eval_every: 500, final_eval_episodes: 100, shard_size: 1}
+run: {seeds: 5, iterations: 25_000, eval_every: 500, final_eval_episodes: 100}
 env: {name: cleanup, success_above: 30}
 alg:
   learner: actor_critic

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.alg.core.tensors import tree_map
 from lio.config.settings import Config
 from lio.env.base_settings import GameError, InputError
 from lio.storage import provenance
@@ -51,7 +50,7 @@ class Training:
         self.replicas = replicas = Replicas(config, variants)
         game, method = build_seated(replicas.guarded(config), sources)
         everyone = config.updated("run", seeds=replicas.count)
-        size = sizing.shard_size(everyone, game.spec, device)
+        size = sizing.shard_size(everyone, method, device)
         config = config.updated("run", shard_size=config.run.shard_size or size)
         self.run = config.run
 
@@ -66,8 +65,7 @@ class Training:
         self.game = game
         with tf.device(device.name), closing(game):
             self.program = Program(game, method, self.run, self.shards[0])
-        totals = tree_map(lambda x: tf.zeros(x.shape), self.program.metrics_layout)
-        self.shards = [shard._replace(totals=totals) for shard in self.shards]
+        self.shards = list(map(self.program.started, self.shards))
         columns = rows.column_names(self.program.measures_layout, self.program.metrics_layout)
         columns = [*replicas.columns, *columns]
 

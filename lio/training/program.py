@@ -50,12 +50,16 @@ class Program:
         self.measures_layout = _layout(self.evaluate, *arguments, tf.constant(0))
         _check_metrics(self.metrics_layout, self.measures_layout, example.seed.shape[0])
 
-        self.advance: Callable[..., tuple[Shard, Metrics]] = self._advance
+        self.advance: Callable[..., tuple[Shard, Metrics]] = self.chunk
         if run.compile:
-            example = example._replace(totals=tree_map(_zeros, self.metrics_layout))
-            self.advance = program(game, self._advance, example, tf.constant(0), tf.constant(0))
+            bounds = tf.constant(0), tf.constant(0)
+            self.advance = program(game, self.chunk, self.started(example), *bounds)
 
-    def _advance(
+    def started(self, fresh: Shard) -> Shard:
+        """A fresh shard with its `totals`."""
+        return fresh._replace(totals=tree_map(lambda x: tf.zeros(x.shape), self.metrics_layout))
+
+    def chunk(
         self, shard: Shard, episodes: tf.Tensor, iterations: tf.Tensor
     ) -> tuple[Shard, Metrics]:
         """Evaluate on `episodes` (0: do not), then train. Returns the evaluation's figures too."""
@@ -112,10 +116,6 @@ def _layout(function: Any, *arguments: Any) -> Any:
     if hasattr(function, "get_concrete_function"):
         return function.get_concrete_function(*arguments).structured_outputs
     return function(*arguments)
-
-
-def _zeros(like: tf.Tensor) -> tf.Tensor:
-    return tf.zeros(like.shape)
 
 
 def _finite(state: Any) -> tf.Tensor:

@@ -13,12 +13,18 @@ from lio.training import compile_cache
 
 # YNNPACK's reductions cost more than they save on tensors this small.
 _XLA_FLAGS = "--xla_cpu_experimental_ynn_fusion_type=-reduce"
+HOST = "/device:CPU:0"
 
 
 class Device(NamedTuple):
-    name: str  # for tf.device
+    names: tuple[str, ...]  # for tf.device: every one of the chosen kind
     description: str
-    threads: int
+    threads: int  # on all of them together
+    memory: int = 0  # bytes on the smallest GPU
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
 
     @property
     def is_gpu(self) -> bool:
@@ -71,7 +77,13 @@ def start(run: RunSettings) -> Device:
         tf.config.threading.set_intra_op_parallelism_threads(threads)
         # One waits while a game in Python steps, and that game may itself need another.
         tf.config.threading.set_inter_op_parallelism_threads(max(usable_cores(), 2))
-    if gpus:
-        model = tf.config.experimental.get_device_details(gpus[0]).get("device_name", "unknown")
-        return Device("/GPU:0", f"GPU ({model})", 1)
-    return Device("/CPU:0", f"CPU, {threads} thread{'s' * (threads > 1)}", threads)
+    names = tuple(each.name for each in tf.config.list_logical_devices("GPU" if gpus else "CPU"))
+    if not gpus:
+        return Device(names, f"CPU, {threads} thread{'s' * (threads > 1)}", threads)
+    from tensorflow.python.client import device_lib  # nothing public gives a GPU's size
+
+    memory = min(
+        each.memory_limit for each in device_lib.list_local_devices() if each.name in names
+    )
+    model = tf.config.experimental.get_device_details(gpus[0]).get("device_name", "unknown")
+    return Device(names, f"{len(names)} × GPU ({model})", len(names), memory)

@@ -8,35 +8,45 @@ from typing import Any
 import psutil
 import tensorflow as tf
 
+from lio.alg.method import Method
 from lio.config.settings import Config
 from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
 from lio.training.runtime import Device
+from lio.training.state import initializer
 
 _CPU_SHARD = 10
 _HOST_COPIES = 64
-_GPU_SHARD_BYTES = 4 * 2**30
+_GPU_SHARE = 0.4  # of its memory for one shard; the estimate is rough
 
 
-def shard_size(config: Config, spec: GameSpec, device: Device) -> int:
+def shard_size(config: Config, method: Method, device: Device) -> int:
     """Independent of the thread count, so that results are too."""
-    seeds = config.run.seeds
+    seeds, spec = config.run.seeds, method.spec
     if config.run.shard_size is not None:
         return min(config.run.shard_size, seeds)
     if spec.on_host:  # shards take turns there, so only the number of copies limits them
         episodes = max(config.alg.episodes_per_update, config.run.eval_episodes)
         shards = math.ceil(seeds / max(1, _HOST_COPIES // episodes))
     elif device.is_gpu:
-        shards = math.ceil(seeds / max(1, _GPU_SHARD_BYTES // _working_bytes(config, spec)))
+        each = 3 * _state_bytes(initializer(method, 1).structured_outputs)
+        most = max(1, _GPU_SHARE * device.memory // (each + _working_bytes(config, spec)))
+        shards = _rounded_up(seeds / most, len(device.names))
+    elif len(spec.observation_shape) == 3:  # one seed's weights already fill a core's cache
+        shards = seeds
     else:
-        shards = 2 * math.ceil(seeds / (2 * _CPU_SHARD))
+        shards = _rounded_up(seeds / _CPU_SHARD, 2)
     return math.ceil(seeds / shards)
+
+
+def _rounded_up(shards: float, multiple: int) -> int:
+    return multiple * math.ceil(shards / multiple)
 
 
 def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: Any) -> None:
     """`shard` is a traced shard: only its shapes are read."""
     run, size = config.run, shard.seed.shape[0]
-    state = sum(math.prod(x.shape[1:]) * x.dtype.size for x in tf.nest.flatten(shard))
+    state = _state_bytes(shard)
     at_work = min(device.threads, math.ceil(run.seeds / size)) * size
     # Two chunks are in flight, and a checkpoint makes a copy.
     needed = 4 * run.seeds * state + at_work * (3 * state + _working_bytes(config, spec))
@@ -49,6 +59,11 @@ def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: A
             "alg.episodes_per_update, alg.replay_episodes, env.max_steps or the layers' widths, "
             "or raise run.eval_every"
         )
+
+
+def _state_bytes(shard: Any) -> int:
+    """Of one replica."""
+    return sum(math.prod(x.shape[1:]) * x.dtype.size for x in tf.nest.flatten(shard))
 
 
 def _working_bytes(config: Config, spec: GameSpec) -> int:

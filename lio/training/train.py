@@ -63,9 +63,12 @@ def train_in(folder: RunFolder, config: Config, variants: Variants = ()) -> None
                 f" × {run.iterations:,} iterations on {device.description}, into {folder.path}"
             )
             progress.waiting("compiling" if run.compile else "running eagerly")
+            import tensorflow as tf
+
             from lio.training.loop import Training
 
-            training = Training(config, folder, device, progress, variants)
+            with tf.device(runtime.HOST):  # all the shards together may not fit on a GPU
+                training = Training(config, folder, device, progress, variants)
         training.train()
 
 

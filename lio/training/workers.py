@@ -1,13 +1,14 @@
-"""Threads that take shards from a queue and call the program on them."""
+"""Threads that take shards from their device's queue and call the program on them."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from lio.alg.core.tensors import tree_map
 from lio.alg.method import Metrics
 from lio.training.program import Program, Shard
-from lio.training.runtime import Device
+from lio.training.runtime import HOST, Device
 
 
 class Result(NamedTuple):
@@ -20,25 +21,35 @@ class Workers:
 
     def __init__(self, program: Program, shards: list[Shard], device: Device, inline: bool) -> None:
         """With `inline`, everything runs on the calling thread, where a debugger can stop it."""
-        self.program, self.device = program, device
-        self.pool = None if inline else ThreadPoolExecutor(min(device.threads, len(shards)))
+        self.program, self.names = program, device.names
+        threads = max(1, device.threads // len(self.names))
+        self.pools = [] if inline else [ThreadPoolExecutor(threads) for _ in self.names]
         self.latest = [_finished(Result(shard, {})) for shard in shards]
 
     def submit(self, episodes: int, iterations: int) -> list[Future[Result]]:
         """Queue one call of the program for every shard."""
         bounds = tf.constant(episodes), tf.constant(iterations)
 
-        def call(previous: Future[Result]) -> Result:
-            with tf.device(self.device.name):
-                return Result(*self.program.advance(previous.result().shard, *bounds))
+        def call(name: str, previous: Future[Result]) -> Result:
+            with tf.device(name):
+                result = Result(*self.program.advance(previous.result().shard, *bounds))
+            if len(self.latest) <= len(self.names) or name == HOST:
+                return result
+            with tf.device(HOST):  # shards take turns on this device, so each makes room
+                return tree_map(tf.identity, result)
 
-        pool = self.pool
-        self.latest = [pool.submit(call, f) if pool else _finished(call(f)) for f in self.latest]
+        def queued(index: int, previous: Future[Result]) -> Future[Result]:
+            place = index % len(self.names)
+            if not self.pools:
+                return _finished(call(self.names[place], previous))
+            return self.pools[place].submit(call, self.names[place], previous)
+
+        self.latest = [queued(*each) for each in enumerate(self.latest)]
         return self.latest
 
     def close(self) -> None:
-        if self.pool:
-            self.pool.shutdown(wait=False, cancel_futures=True)
+        for pool in self.pools:
+            pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _finished(result: Any) -> Future[Any]:
