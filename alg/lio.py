@@ -52,6 +52,7 @@ class LIO(Method):
         self.memory_size = self.policy.network.memory_size
         self.incentive = IncentiveFunction(Network("incentive", self.incentive_model, spec), givers)
         self.funds = choose.funds(settings)
+        self.needs_income = self.funds.needs_income
         estimator = choose.advantage(settings, self.value_model, spec)
         self.advantage = choose.centred(settings, estimator)
         self.cost = choose.cost(settings, givers)
@@ -130,7 +131,7 @@ class LIO(Method):
 
     def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
         payable = self.incentive.payable(played.steps)
-        most = self.funds(hyper.max_incentive, played.steps)
+        most = self.funds.limit(hyper.max_incentive, played.steps)
         return {
             **diagnostics.entropy(self.policy, state.policy, played),
             **diagnostics.saturation(played.incentives, payable, most),
@@ -150,13 +151,13 @@ class LIO(Method):
         return self.policy.act(weights.policy, view, past, noise, epsilon)
 
     def give(self, weights: Agents, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        """g[i→j] = R·u[i→j], as `[replica, giver, recipient, episode, step]`.
+        """g[i→j] = R·u[i→j], within i's funds: `[replica, giver, recipient, episode, step]`.
 
         The rollout and the tape both call this, on one step or on whole episodes. `spent` is
         `[replica, giver, episode]`, what each has given before these steps.
         """
         shares = self.incentive.shares(weights.incentive, steps)
-        return self.funds(weights.max_incentive, steps) * shares
+        return self.funds.limit(weights.max_incentive, steps) * shares
 
     def value(self, state: State, view: View, past: Past) -> tf.Tensor | None:
         return self.advantage.value(state.critic, view.observation, past)

@@ -34,7 +34,7 @@ STUDIES = {
         f"{CLEANUP} {change}" for change in (UNCENTRED, "alg.funds=unlimited", "alg.lr_incentive=0")
     ],
     "scale": [
-        f"{game}/{method} run.seeds=10 run.first_seed=1000 alg.reward_scale={scale}"
+        f"{game}/{method} run.seeds=10 alg.reward_scale={scale}"
         for game in ("er_2_1", "ipd")
         for method in ("lio", "lio_plus", "mate", "designer")
         for scale in (0.1, 10)
@@ -46,16 +46,13 @@ for study in sys.argv[1:] or STUDIES:
         preset, *settings = trial.split()
         with contextlib.redirect_stdout(io.StringIO()):
             out = f"results/ablation/{preset}/{','.join(settings) or 'whole'}"
-            run = lio.train(preset, settings, out=out, resume=True)
-        final = run.metrics.groupby("seed").last()
+            run = lio.train(preset, ["run.first_seed=1000", *settings], out=out, resume=True)
+        final = run.metrics.groupby("seed").tail(1)
         returns, bar = final["collective_return"], run.record["game"]["success_above"]
-        good = (
-            ""
-            if bar is None
-            else f", {((returns > bar) & (final['diverged_at'] == 0)).sum()} succeed"
-        )
+        good = "" if bar is None else f", {(returns > bar).sum()} succeed"
         print(
-            f"{trial}\n  {len(final)} seeds{good}; mean {returns.mean():.2f}, "
+            f"{trial}\n  {len(final)} seeds{good}, {returns.isna().sum()} non-finite; "
+            f"mean {returns.mean():.2f}, "
             f"worst {returns.min():.2f}; {final['incentives_given'].mean():.1f} paid an episode",
             flush=True,
         )

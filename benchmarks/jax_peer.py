@@ -3,11 +3,11 @@
 python benchmarks/jax_peer.py [SEEDS ...]      (default: 1 20 1000; needs `pip install jax`)
 
 Both sides train `er_2_1` on one core, without evaluation or files, in processes that take turns.
+To give JAX our one XLA flag too, set XLA_FLAGS=--xla_cpu_experimental_ynn_fusion_type=-reduce.
 """
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -213,20 +213,21 @@ for line in sys.stdin:
 
 
 def race(seeds, turns=9):
-    """Median µs per seed-iteration, ours and JAX's. The first turn compiles, and is left out."""
+    """Median µs per seed-iteration: ours, JAX's, and JAX's in shards of ten like ours."""
     iterations = max(50, 4000 // seeds)
     command = [sys.executable, "-c", OURS, str(seeds), str(iterations)]
-    state, times = init(jax.random.split(jax.random.key(0), seeds)), []
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as ours:
-        for _ in range(1 + turns):
+    keys, times = jax.random.split(jax.random.key(0), seeds), []
+    layouts = [[init(keys)], [init(keys[k : k + 10]) for k in range(0, seeds, 10)]]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as ours:
+        for _ in range(1 + turns):  # the first compiles, and is left out
             print(file=ours.stdin, flush=True)
-            own, began = float(ours.stdout.readline()), time.perf_counter()
-            state = jax.block_until_ready(train(state, iterations))
-            times.append((own, time.perf_counter() - began))
-    each = zip(*times[1:], strict=True)
-    return [1e6 * statistics.median(side) / iterations / seeds for side in each]
+            times.append([float(ours.stdout.readline())])
+            for shards in layouts:
+                began = time.perf_counter()
+                shards[:] = [jax.block_until_ready(train(each, iterations)) for each in shards]
+                times[-1].append(time.perf_counter() - began)
+    return 1e6 * np.median(times[1:], axis=0) / iterations / seeds
 
 
 if __name__ == "__main__":
@@ -239,4 +240,5 @@ if __name__ == "__main__":
         if not error < 1e-4:
             sys.exit("that is not the same mathematics")
     for seeds in map(int, sys.argv[1:] or [1, 20, 1000]):
-        print("{} seeds: lio {:.1f} µs, JAX {:.1f} µs".format(seeds, *race(seeds)), flush=True)
+        line = "{} seeds: lio {:.1f} µs, JAX {:.1f} µs, JAX in shards {:.1f} µs"
+        print(line.format(seeds, *race(seeds)), flush=True)

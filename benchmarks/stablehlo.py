@@ -37,8 +37,8 @@ def export(folder: Path, preset: str, seeds: int, settings: list[str]) -> None:
     from lio.training.state import initializer
 
     game, method = build(config)
-    if game.spec.on_host:
-        sys.exit("a game in Python is no single program, so it cannot be exported")
+    if game.spec.on_host or config.alg.seats:
+        sys.exit("this exports neither a game in Python nor seated agents")
     few = initializer(method, min(DISTINCT, seeds))(tf.range(min(DISTINCT, seeds)))
     small = Program(game, method, config.run, few)
     few = small.started(few)

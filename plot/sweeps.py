@@ -20,14 +20,16 @@ Combinations = Sequence[Mapping[str, Any]]
 as_csv = comparison.as_csv
 
 
-def ranking(finals: pd.DataFrame, metric: str, combinations: Combinations) -> pd.DataFrame:
+def ranking(
+    finals: pd.DataFrame, metric: str, combinations: Combinations, floor: float = np.nan
+) -> pd.DataFrame:
     """A row per combination, the highest interquartile mean first; `finals` has one per seed.
 
-    A seed that went non-finite fails, and gets the lowest value of any seed in `finals`.
+    A seed that went non-finite fails, and gets the lowest of `floor` and the seeds' values.
     """
     if metric not in finals:
         raise RunError(f"there is no column {metric!r}; there are {', '.join(finals.columns)}")
-    rows, lowest = [], finals[metric].min()
+    rows, lowest = [], np.fmin(finals[metric].min(), floor)
     for number, seeds in finals.groupby("combination"):
         values = seeds[metric].fillna(lowest).to_numpy()
         draws = np.random.default_rng(0).choice(values, (RESAMPLES, len(values)))
@@ -91,6 +93,8 @@ def sensitivity(table: pd.DataFrame, combinations: Combinations, metric: str, pa
                 else:
                     axes.set_xscale("symlog", linthresh=least)
                 plain_ticks(axes.xaxis)
+            else:
+                axes.locator_params("x", nbins=4)
             bins = x if x.nunique() <= 8 else pd.qcut(x, 5, duplicates="drop")
             middles = [each.groupby(bins, observed=True).mean() for each in (x, table["iqm"])]
             axes.plot(x, table["iqm"], "o", color=COLOURS[0], alpha=0.4, label="a combination")

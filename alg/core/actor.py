@@ -31,6 +31,8 @@ class Actor(ABC):
     """How many numbers each agent carries from step to step."""
     samples_gifts = False
     """Whether `give` needs `Steps.gift_noise`."""
+    needs_income = False
+    """Whether `give` reads `Steps.income`."""
     sees_whole_state = False
     """Whether `act` needs `View.whole`."""
     sees_all_rewards = False
@@ -60,6 +62,7 @@ class Actor(ABC):
         """Ask of the rollout whatever any of `actors` needs."""
         self.memory_size = max(actor.memory_size for actor in actors)
         self.samples_gifts = any(actor.samples_gifts for actor in actors)
+        self.needs_income = any(actor.needs_income for actor in actors)
         self.sees_whole_state = any(actor.sees_whole_state for actor in actors)
         self.sees_all_rewards = any(actor.sees_all_rewards for actor in actors)
 

@@ -9,7 +9,7 @@ from lio.alg.core.compiling import piece
 from lio.alg.core.loops import scan
 from lio.alg.core.noise import Stream
 from lio.alg.core.tensors import along, swapped, tree_map
-from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.core.trajectory import Steps, Trajectory, unless_waiting
 from lio.alg.core.turns import Lockstep, Turns
 from lio.env.game import Game, Outcome, View, legal_actions
 
@@ -122,8 +122,7 @@ class _Rollout:
     def actions(self, action: tf.Tensor, record: Record) -> Record:
         seen = self.from_game(self.game.seen_action(self.to_game(action)))
         if tf.is_tensor(record["present"]):
-            nothing = 0.0 if seen.dtype.is_floating else -1
-            seen = tf.where(along(record["acted"] > 0, seen), seen, nothing)
+            seen = unless_waiting(seen, record["acted"])
         return {"action": action, "seen_action": seen}
 
     def settle(

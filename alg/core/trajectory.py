@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import tree_map
+from lio.alg.core.tensors import along, tree_map
 from lio.alg.core.turns import Lockstep, Turns
 from lio.env.game import Report
 
@@ -74,6 +74,12 @@ class Steps(NamedTuple):
     gift_noise: Any = ()
     present: Any = ()  # 1 or 0, unless every agent acts at every step
     income: Any = ()  # the game's reward at the step before; a giver should read only its own
+
+
+def unless_waiting(seen_action: tf.Tensor, acted: tf.Tensor) -> tf.Tensor:
+    """What others see of an action: one whose features are all zero, where `acted` is 0."""
+    nothing = 0.0 if seen_action.dtype.is_floating else -1
+    return tf.where(along(acted > 0, seen_action), seen_action, nothing)
 
 
 def received(incentives: tf.Tensor) -> tf.Tensor:

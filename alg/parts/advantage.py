@@ -115,8 +115,8 @@ class BaselinedReturns(TDError):
 class Centred:
     """Another advantage, less its mean at the same step of the rollout's episodes.
 
-    The mean keeps its gradient. So pay that is the same for every action teaches nothing, and
-    adds no noise to the meta-gradient.
+    The mean keeps its gradient, so pay that is the same in every episode cancels, and adds no
+    noise to the meta-gradient.
     """
 
     def __init__(self, inner: Advantage) -> None:

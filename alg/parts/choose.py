@@ -10,7 +10,7 @@ from lio.alg.parts import cost as costs
 from lio.alg.parts import credit, schedules
 from lio.alg.parts.advantage import Advantage, Centred, Returns, TDError
 from lio.alg.parts.categorical import Categorical
-from lio.alg.parts.funds import Funds, earned, unlimited
+from lio.alg.parts.funds import Earned, Funds
 from lio.alg.parts.policy import Policy
 from lio.alg.parts.recipients import OpponentModels, RecipientModel, TrueWeights
 from lio.alg.settings import GiverSettings, LearnerSettings, LIOSettings, NetworkSettings
@@ -46,7 +46,7 @@ def centred(settings: LIOSettings, advantage: Advantage) -> Advantage:
 
 
 def funds(settings: LIOSettings) -> Funds:
-    return {"unlimited": unlimited, "earned": earned}[settings.funds]
+    return Earned() if settings.funds == "earned" else Funds()
 
 
 def givers(settings: GiverSettings, spec: GameSpec) -> np.ndarray:

@@ -26,6 +26,7 @@ methods:
     alg: {funds: unlimited}
   mate:
     run: {iterations: 5000, eval_every: 100}
+    alg: {epsilon_iterations: 100}
   baseline:
     run: {iterations: 50_000, eval_every: 1000}
     alg: {lr_actor: 1e-3, epsilon_iterations: 1000}

@@ -11,11 +11,11 @@ lio_dec:
   base: lio
   alg: {recipient_model: opponent_model}
 
-# Tuned on seeds below 1000, so these start there. Each game divides their iterations by ten.
+# With ten episodes an update, the games give these and `mate` a tenth of the iterations.
 lio_plus:
-  about: LIO with settings that work on nearly every seed
+  about: LIO with centred advantages, tuned on the paper's games
   base: lio
-  run: {first_seed: 1000}
+  run: {keep_every: 1000}
   alg: {episodes_per_update: 10, centre_advantages: true}
 designer:
   about: plain learners, paid by one giver outside the game
@@ -70,7 +70,7 @@ shared:
 mate:
   about: actor-critic learners that exchange tokens when content
   base: baseline
-  run: {first_seed: 1000}
+  run: {keep_every: 1000}
   alg: {name: mate, learner: actor_critic, episodes_per_update: 10, target_rate: 0.02}
 lola:
   alg:

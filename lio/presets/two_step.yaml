@@ -5,8 +5,12 @@ env: {name: two_step}
 methods:
   lio_plus:
     run: {iterations: 500, eval_every: 5}
+    alg: {gamma: 0.99}
+  designer:
+    alg: {gamma: 0.99}
   mate:
     run: {iterations: 1000, eval_every: 10}
+    alg: {gamma: 0.99}
   baseline:
     run: {iterations: 10_000, eval_every: 100}
   lola:

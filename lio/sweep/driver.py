@@ -52,7 +52,10 @@ class Sweep:
                         f"{path} is damaged; remove the folder, or choose another --out"
                     ) from None
                 if not same_jobs:
-                    raise InputError(f"{self.out} holds another sweep; choose another --out")
+                    raise InputError(
+                        f"{self.out} holds another sweep, or this one with another --per-job; "
+                        "choose another --out"
+                    )
                 if not (same_source or force):
                     raise InputError(
                         f"the source has changed since {self.out} began; add --force to go on "
@@ -94,7 +97,8 @@ class Sweep:
         print(f"the winner again, on seeds from {recheck.config.run.first_seed}:")
         self.run([recheck])
         if self._result(recheck).exists():
-            fresh = sweeps.ranking(self._last_evaluation(recheck), metric, self.plan.combinations)
+            again, floor = self._last_evaluation(recheck), finals[metric].min()
+            fresh = sweeps.ranking(again, metric, self.plan.combinations, floor)
             write_text(self.out / "winner.csv", sweeps.as_csv(fresh))
             print(f"\n{sweeps.as_text(fresh)}")
         print(printable(f"in {self.out}: ranking.csv, sensitivity.png, winner.yaml, winner.csv"))

@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
-from lio.alg.core.trajectory import Steps
+from lio.alg.core.trajectory import Steps, unless_waiting
 from lio.alg.normalized import Normalized
 from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
@@ -132,7 +132,7 @@ class Agents:
         actions: Any,
         *,
         spent: Any = None,
-        prev_reward: Any = None,
+        income: Any = None,
         explore: bool = True,
         action_noise: float = 0.0,
         seed: int | None = None,
@@ -146,9 +146,11 @@ class Agents:
         single = isinstance(actions, Mapping) or not (
             len(actions) and _holds_agents(actions[0], spec)
         )
-        if prev_reward is None and getattr(self._saved.config.alg, "funds", "") == "earned":
-            raise InputError("these givers pay out of their last rewards; pass prev_reward")
-        amounts = {"spent": spent, "prev_reward": prev_reward}
+        if income is None and self._player.needs_income:
+            raise InputError(
+                "these givers pay out of their rewards at the step before; pass income"
+            )
+        amounts = {"spent": spent, "income": income}
         if single:
             obs, actions = [obs], [actions]
             amounts = {name: x if x is None else [x] for name, x in amounts.items()}
@@ -206,9 +208,7 @@ class Agents:
             return tf.transpose(x, [1, 0, *range(2, x.shape.rank)])[None, :, :, None]
 
         observation, action, acted, noise, spent, income = rows
-        seen = self.game.seen_action(action)
-        if not seen.dtype.is_floating:
-            seen = tf.where(acted > 0, seen, -1)
+        seen = unless_waiting(self.game.seen_action(action), acted)
         steps = tree_map(as_step, Steps(observation, action, seen, acted, noise, income=income))
         incentives = self._player.give(self._current(self._weights), steps, as_step(spent)[..., 0])
         return {"incentives": tf.transpose(incentives[0, ..., 0], [2, 0, 1])}

@@ -142,13 +142,14 @@ def gifts_of(
     return (
         *(x.reshape(*shape, *x.shape[1:]) for x in (seen, taken, acted)),
         uniform(rng, explore, *shape, shape[1]),
-        *(
-            numbers([_in_agent_order(game, each) for each in x], name, shape)
-            if x is not None
-            else np.zeros(shape, np.float32)
-            for name, x in amounts.items()
-        ),
+        *(_amounts(game, x, name, shape) for name, x in amounts.items()),
     )
+
+
+def _amounts(game: Game, values: Any, name: str, shape: tuple[int, int]) -> np.ndarray:
+    if isinstance(values, list | tuple):
+        values = [_in_agent_order(game, each) for each in values]
+    return numbers(np.zeros(shape) if values is None else values, name, shape)
 
 
 def _in_agent_order(game: Game, values: Any) -> Any:

@@ -48,6 +48,7 @@ def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: A
     run, size = config.run, shard.seed.shape[0]
     state = _state_bytes(shard)
     at_work = min(device.threads, math.ceil(run.seeds / size)) * size
+    at_work *= not device.is_gpu  # there the shard was sized to fit
     # Two chunks are in flight, and a checkpoint makes a copy.
     needed = 4 * run.seeds * state + at_work * (3 * state + _working_bytes(config, spec))
     # The finished metrics are read back as one table.

@@ -139,7 +139,7 @@ def test_centred_advantages_as_worked_by_hand():
 
 def test_earned_funds_are_last_steps_reward_shared_out():
     income = tf.reshape([-1.0, 0, 1, 10] * 3, [1, 3, 1, 4])
-    limit = funds.earned(tf.constant([2.0]), Steps(*[None] * 4, income=income))
+    limit = funds.Earned().limit(tf.constant([2.0]), Steps(*[None] * 4, income=income))
     assert_close(limit[0, 0, 0, 0], [0, 0, 0.5, 2])
 
 

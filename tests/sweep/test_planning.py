@@ -90,6 +90,8 @@ def test_the_ranking_as_worked_by_hand(tmp_path):
         [2, 4.5, 0.5, 2],
     ]
     assert 5 <= table["low"].iloc[0] < 6.5 < table["high"].iloc[0] <= 8
+    alone = finals.query("combination == 2")  # as the winner is, when it is checked again
+    assert sweeps.ranking(alone, "collective_return", combinations, floor=0)["iqm"].item() == 4.5
     assert "0,0,'=a," in sweeps.as_csv(table)
     assert "4 (2 non-finite)" in sweeps.as_text(table)
     sweeps.sensitivity(table, combinations, "collective_return", tmp_path / "figure.png")

@@ -135,10 +135,12 @@ def test_sampled_gifts_come_unsquashed_and_clipped(trained):
 def test_givers_with_earned_funds_need_their_last_rewards(trained):
     agents, obs = lio.load(trained("ipd", alg__funds="earned")), np.eye(5)[:2]
     share = special.expit(agents.incentive_model(0)([obs[:1], np.float32([[0, 1]])])[0, 1])
-    paid = agents.compute_incentives(obs, [0, 1], prev_reward={1: -3, 0: 0.5})
+    paid = agents.compute_incentives(obs, [0, 1], income={1: -3, 0: 0.5})
     assert_close(paid, [[0, 0.5 * share], [0, 0]])
-    with pytest.raises(InputError, match="pass prev_reward"):
+    with pytest.raises(InputError, match="pass income"):
         agents.compute_incentives(obs, [0, 1])
+    with pytest.raises(InputError, match=r"income must have shape \(1, 2\)"):
+        agents.compute_incentives([obs], [[0, 1]], income=0)
 
 
 def test_recurrent_state_goes_in_and_out_and_is_reset(trained):
