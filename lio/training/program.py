@@ -32,7 +32,7 @@ class Shard(NamedTuple):
     iteration: tf.Tensor
     episodes: tf.Tensor
     env_steps: tf.Tensor
-    diverged_at: tf.Tensor  # the first iteration that left a number non-finite, or 0
+    diverged_at: tf.Tensor  # the first iteration that left a weight non-finite, or 0
     totals: Metrics  # of the method's metrics, since the last evaluation
     totalled: tf.Tensor  # how many iterations are in them
 
@@ -84,9 +84,9 @@ class Program:
     def _train(self, shard: Shard) -> Shard:
         done = self.iterate(shard.method, shard.seed, shard.numbers, shard.iteration)
         iteration = shard.iteration + 1
-        newly_broken = (shard.diverged_at == 0) & ~piece(
-            self.game.spec, lambda: _finite(done.state)
-        )
+        # A fault elsewhere in the state matters once it reaches these, and they are far smaller.
+        weights = self.method.weights(done.state, Hyper(shard.numbers, iteration))
+        newly_broken = (shard.diverged_at == 0) & ~piece(self.game.spec, lambda: _finite(weights))
         return shard._replace(
             method=done.state,
             iteration=iteration,
@@ -118,12 +118,12 @@ def _layout(function: Any, *arguments: Any) -> Any:
     return function(*arguments)
 
 
-def _finite(state: Any) -> tf.Tensor:
+def _finite(weights: Any) -> tf.Tensor:
     """[replica]. XLA drops `check_numerics`, so the program returns a flag."""
     # Reductions are slow, so tensors of one shape are added first, and then summed by a product.
     # The factors keep finite numbers from overflowing.
     by_shape: dict[tf.TensorShape, Any] = defaultdict(float)
-    for x in tf.nest.flatten(state):
+    for x in tf.nest.flatten(weights):
         if x.dtype.is_floating:
             by_shape[x.shape] += 1e-3 * tf.cast(x, tf.float32)
     rows = [tf.reshape(x, [x.shape[0], -1]) for x in by_shape.values()]
