@@ -31,8 +31,10 @@ _EPISODE_MICROSECONDS = {
     "cleanup_7x7": 4200,
     "cleanup_10x10": 11_000,
 }
-_RELATIVE = {"lio": 1, "lio_vs_pg": 1, "lio_dec": 2, "central": 0.4, "iql": 3, "vdn": 3, "qmix": 3}
+_RELATIVE = {"lio": 1, "lio_vs_pg": 1, "lio_dec": 2, "central": 0.4, "lio_plus": 0.5}
+_RELATIVE |= dict.fromkeys(["iql", "vdn", "qmix"], 3)
 _TUNED = ("/lio_plus", "/mate", "/designer")
+_TEN_SEEDS = ("cleanup_7x7/lio", "cleanup_7x7/lio_plus", "er_10_5/lio_plus")
 _BASELINE, _START_SECONDS = 0.7, 20
 
 
@@ -52,7 +54,8 @@ def presets_of(scripts: dict[str, ModuleType]) -> list[str]:
 
 def overrides(preset: str, quick: bool) -> dict[str, int]:
     if not quick:  # the tuned methods are reported on seeds that no search used
-        return {"run.first_seed": 1000} if preset.endswith(_TUNED) else {}
+        unseen = {"run.first_seed": 1000} if preset.endswith(_TUNED) else {}
+        return unseen | ({"run.seeds": 10} if preset in _TEN_SEEDS else {})
     every = max(resolve(preset).run.iterations // 1000, 1)
     sizes = {"seeds": 2, "iterations": 4 * every, "eval_every": every, "final_eval_episodes": 10}
     return {f"run.{name}": value for name, value in sizes.items()}

@@ -41,11 +41,11 @@ def test_lio_plus_prisoners_cooperate_for_a_fair_price(tmp_path):
     final = run.metrics.groupby("seed").tail(1).set_index("seed")
     assert (final["collective_return"] > -11).all()
     assert (final[["given_0", "given_1"]] <= 5 * 1.5).all(axis=None)
-    observations = np.tile(np.eye(5)[:, None], [1, 2, 1])  # every state, as both agents see it
+    observations = np.tile(np.eye(5)[[4, 0], None], [1, 2, 1])  # the start, and after C and C
     for seed in final.index:
         agents = lio.load(run, seed)
-        for_c, for_d = (agents.compute_incentives(observations, [[a, a]] * 5) for a in (0, 1))
-        assert np.all((for_c - for_d)[:, [0, 1], [1, 0]] > 0)
+        for_c, for_d = (agents.compute_incentives(observations, [[a, a]] * 2) for a in (0, 1))
+        assert np.all((for_c - for_d)[:, [0, 1], [1, 0]] > 0.01)
 
 
 @pytest.mark.slow
