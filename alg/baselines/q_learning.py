@@ -23,6 +23,8 @@ from lio.alg.settings import TeamSettings
 from lio.env.game import GameSpec, View
 from lio.env.wrappers.base import refuse_continuous
 
+_UNREAD = ("seen_action", "incentives", "income", "counts", "occasions", "report")
+
 
 class Nets(NamedTuple):
     q: Weights
@@ -56,7 +58,8 @@ class IQL(Method):
     def update(
         self, state: State, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[State, Metrics]:
-        kept = first._replace(seen_action=(), incentives=(), counts={}, occasions={}, report=())
+        unread: dict[str, Any] = dict.fromkeys(_UNREAD, ())
+        kept = first._replace(**unread)
         ring = replay.added(state.replay, kept)
         batch = replay.drawn(ring, kept, self.settings.batch_episodes, hyper.iteration)
 
