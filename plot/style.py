@@ -21,7 +21,7 @@ _METHOD_COLOURS = {
     "vdn": "#117733",
     "qmix": "#AA4499",
     "mate": "#44AA99",
-    "designer": "#CC6677",
+    "designer": "#997700",
     "lio_plus": "#EE3377",
 }
 COLOURS = list(_METHOD_COLOURS.values())

@@ -1,0 +1,81 @@
+run:
+  seeds: 5
+  first_seed: 1000
+  iterations: 2500
+  eval_every: 50
+  eval_episodes: 10
+  final_eval_episodes: 100
+  keep_every: 10000
+  tensorboard: false
+  compile: true
+  device: auto
+  threads: null
+  env_workers: 0
+  env_timeout: 60.0
+  shard_size: 1
+env:
+  name: cleanup
+  factory: null
+  map:
+  - '@@@@@@@@@@'
+  - '@HH   P B@'
+  - '@RR    BB@'
+  - '@HH     B@'
+  - '@RR    BB@'
+  - '@HH P   B@'
+  - '@RR    BB@'
+  - '@HH     B@'
+  - '@RRP   BB@'
+  - '@@@@@@@@@@'
+  n_agents: 2
+  max_steps: 50
+  view_radius: 7
+  rotation: false
+  shuffle_spawn: false
+  random_facing: false
+  success_above: null
+  apple_probability: 0.3
+  waste_probability: 0.5
+  depletion_threshold: 0.4
+  restoration_threshold: 0.0
+  beam_width: 3
+  firing_penalty: 0.0
+  seen_action: fired
+alg:
+  name: lio
+  factory: null
+  episodes_per_update: 10
+  epsilon_start: 0.5
+  epsilon_end: 0.05
+  epsilon_iterations: 50.0
+  reward_scale: 1.0
+  normalize_observations: false
+  seats: {}
+  gamma: 0.9
+  policy_layers: [32, 32]
+  conv_filters: 4
+  memory: null
+  memory_units: 32
+  sees_previous_action: false
+  sees_previous_reward: false
+  policies: {}
+  learner: policy_gradient
+  lr_actor: 0.002
+  entropy_coeff: 0.1
+  lr_critic: 0.001
+  target_rate: 0.02
+  givers: null
+  max_incentive: 2.0
+  centre_advantages: true
+  funds: earned
+  lr_incentive: 0.001
+  incentive_optimizer: adam
+  incentive_layers: [32, 32]
+  recipient_model: true_weights
+  lr_opponent: 0.001
+  cost: penalty
+  cost_norm: l1
+  lr_cost: 0.0001
+  cost_weight: 0.0001
+  cost_schedule: constant
+  cost_schedule_moves: null

@@ -1,0 +1,60 @@
+run:
+  seeds: 20
+  first_seed: 1000
+  iterations: 5000
+  eval_every: 10
+  eval_episodes: 10
+  final_eval_episodes: 1000
+  keep_every: 10000
+  tensorboard: false
+  compile: true
+  device: auto
+  threads: null
+  env_workers: 0
+  env_timeout: 60.0
+  shard_size: 10
+env:
+  name: escape_room
+  factory: null
+  n_agents: 5
+  min_at_lever: 3
+  max_steps: 5
+  random_start: false
+alg:
+  name: designer
+  factory: null
+  episodes_per_update: 10
+  epsilon_start: 0.5
+  epsilon_end: 0.1
+  epsilon_iterations: 200.0
+  reward_scale: 1.0
+  normalize_observations: false
+  seats: {}
+  gamma: 0.6
+  policy_layers: [32, 16]
+  conv_filters: 6
+  memory: null
+  memory_units: 32
+  sees_previous_action: false
+  sees_previous_reward: false
+  policies: {}
+  learner: policy_gradient
+  lr_actor: 0.0001
+  entropy_coeff: 0.01
+  lr_critic: 0.01
+  target_rate: 0.02
+  givers: null
+  max_incentive: 2.0
+  centre_advantages: true
+  funds: unlimited
+  lr_incentive: 0.008
+  incentive_optimizer: adam
+  incentive_layers: [32, 16]
+  recipient_model: true_weights
+  lr_opponent: 0.001
+  cost: separate
+  cost_norm: l1
+  lr_cost: 3.0e-05
+  cost_weight: 0.0
+  cost_schedule: constant
+  cost_schedule_moves: null
