@@ -60,9 +60,8 @@ class Designer(LIO):
     def giver_advantages(self, critic: Any, second: Trajectory, hyper: Hyper) -> tf.Tensor:
         """The collective return from each recipient's action on."""
         collective = tf.reduce_sum(second.reward, axis=1, keepdims=True)
-        return choose.centred(self.settings, Returns()).estimate((), second, collective, hyper)[
-            :, None
-        ]
+        returns = choose.centred(self.settings, Returns())
+        return returns.estimate((), second, collective, hyper)[:, None]
 
     def incentive_cost(self, incentives: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         by_recipient = super().incentive_cost(incentives[:, 0, :, None], played, hyper)

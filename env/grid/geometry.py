@@ -58,9 +58,8 @@ class Geometry:
         margin, span = [radius, radius], np.arange(-radius, radius + 1)
         padded = tf.pad(tf.reshape(board, [-1, *self.shape]), [[0, 0], margin, margin])
         stride = np.array([padded.shape[2], 1], np.int32)
-        offsets = (RIGHT @ stride)[:, None, None] * span - (AHEAD @ stride)[:, None, None] * span[
-            :, None
-        ]
+        across, ahead = (np.outer(way @ stride, span) for way in (RIGHT, AHEAD))
+        offsets = across[:, None] - ahead[:, :, None]  # [facing, row, column]
         centres = tf.gather(((self.places + radius) @ stride).astype(np.int32), position)
         cells = centres[:, :, None, None] + tf.gather(offsets.astype(np.int32), facing)
         return tf.gather(tf.reshape(padded, [board.shape[0], -1]), cells, batch_dims=1)

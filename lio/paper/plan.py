@@ -72,7 +72,8 @@ def seconds(preset: str, config: Config, cores: int, done: int = 0) -> float:
 
 def share(presets: list[str], job: int, jobs: int) -> list[str]:
     """Job `job` of `jobs`, counted from 1: longest runs first, each to the least loaded job."""
-    lengths = {preset: seconds(preset, resolve(preset), cores=1) for preset in presets}
+    configs = {preset: resolve(preset, overrides(preset, quick=False)) for preset in presets}
+    lengths = {preset: seconds(preset, config, cores=1) for preset, config in configs.items()}
     shares: list[list[str]] = [[] for _ in range(min(jobs, len(presets)))]
     for preset in sorted(presets, key=lambda preset: -lengths[preset]):
         min(shares, key=lambda own: sum(map(lengths.__getitem__, own))).append(preset)

@@ -163,12 +163,10 @@ class RunFolder:
     def changed_settings(self, config: Config) -> dict[str, str]:
         changes, config = {}, self._settled(config)
         for section, values in config.as_dict().items():
-            saved = (self.saved or {}).get(section, {})
-            fields = type(getattr(config, section)).model_fields
+            saved, settings = (self.saved or {}).get(section, {}), getattr(config, section)
             for key, new in values.items():
-                if key not in saved and getattr(getattr(config, section), key) == fields[
-                    key
-                ].get_default(call_default_factory=True):
+                default = type(settings).model_fields[key].get_default(call_default_factory=True)
+                if key not in saved and getattr(settings, key) == default:
                     continue  # a setting newer than the run
                 name, old = f"{section}.{key}", saved.get(key)
                 longer = name == "run.iterations" and isinstance(old, int) and new > old

@@ -161,9 +161,8 @@ class Agents:
             if not (action_noise > 0 and hasattr(settings, "max_incentive")):
                 raise InputError("action_noise must be positive, and these agents must be givers")
             givers = getattr(settings, "givers", None)
-            may_pay = (1 - np.eye(n)) * np.isin(range(n), range(n) if givers is None else givers)[
-                :, None
-            ]
+            gives = np.isin(range(n), range(n) if givers is None else givers)
+            may_pay = gives[:, None] * (1 - np.eye(n))
             incentives += may_pay * rng.normal(0, action_noise, incentives.shape)
             incentives = np.clip(incentives, 0, settings.max_incentive)
         result: np.ndarray = incentives[0] if single else incentives

@@ -35,6 +35,7 @@ class Device(NamedTuple):
 def prepare() -> None:
     """Set what TensorFlow reads when it starts. The user's own flags come last, and win."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # unused by XLA, and it prints at any level
     os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     if _XLA_FLAGS not in os.environ.get("XLA_FLAGS", ""):
         os.environ["XLA_FLAGS"] = f"{_XLA_FLAGS} {os.environ.get('XLA_FLAGS', '')}"
