@@ -3,7 +3,7 @@
 θ are the policies' weights and η the incentive functions'. docs/method.md has the equations.
 """
 
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import keras
@@ -18,9 +18,10 @@ from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
 from lio.alg.parts import choose, diagnostics
 from lio.alg.parts.cost import CostState
-from lio.alg.parts.credit import Credit
+from lio.alg.parts.credit import Credit, Passes
 from lio.alg.parts.incentive import IncentiveFunction
 from lio.alg.parts.policy import prime_policy
+from lio.alg.parts.recipients import RecipientModel
 from lio.alg.settings import LIOSettings
 from lio.env.game import GameSpec, View
 
@@ -57,9 +58,26 @@ class LIO(Method):
         self.advantage = choose.centred(settings, estimator)
         self.cost = choose.cost(settings, givers)
         self.cost_norm = choose.cost_norm(settings)
-        pairs = self.cost.pairs
-        self.recipients = choose.recipient_model(settings, self.policy, self.advantage, pairs)
-        self.passes = choose.passes(settings, self.recipients, pairs)
+
+    # These two follow from the parts above, so they wait until a subclass has set its own.
+
+    @cached_property
+    def recipients(self) -> RecipientModel:
+        return choose.recipient_model(self.settings, self.policy, self.advantage, self.cost.pairs)
+
+    @cached_property
+    def passes(self) -> Passes:
+        return choose.passes(self.settings, self.recipients, self.cost.pairs)
+
+    def init(self, seed: tf.Tensor) -> State:
+        incentive = self.incentive.network.init(seed)
+        return State(
+            policy=self.policy.init(seed),
+            incentive=incentive,
+            critic=self.advantage.init(seed),
+            models=self.recipients.init(seed),
+            cost=self.cost.init(incentive),
+        )
 
     # One iteration
 
@@ -94,15 +112,13 @@ class LIO(Method):
             # 5. Giving has a cost.
             costs = self.incentive_cost(incentives, first, hyper)
 
-        # Each giver descends its own loss and cost, through θ̂.
+        # 6. Each giver descends its own loss and cost, through θ̂. Then θ ← θ̂.
         gradient = partial(credit.gradient, state.incentive, losses, costs)
         incentive, cost = self.cost.step(state.cost, state.incentive, gradient, hyper)
 
         models = self.recipients.fit_critics(models, first, incentives, hyper)
         models = self.recipients.fit_policies(models, second, hyper)
         metrics = {"incentive_cost": costs, **self.cost.metrics(state.cost, hyper)}
-
-        # 6. θ ← θ̂.
         return State(prime, incentive, critic, models, cost), metrics
 
     def incentives_on(self, played: Trajectory, agents: Agents) -> tf.Tensor:
@@ -180,13 +196,3 @@ class LIO(Method):
         """[observation, the others' seen actions] → a logit per agent"""
         widths = self.settings.incentive_layers
         return default_model(self.settings, sizes, widths, sizes.agents, sizes.seen_actions, False)
-
-    def init(self, seed: tf.Tensor) -> State:
-        incentive = self.incentive.network.init(seed)
-        return State(
-            policy=self.policy.init(seed),
-            incentive=incentive,
-            critic=self.advantage.init(seed),
-            models=self.recipients.init(seed),
-            cost=self.cost.init(incentive),
-        )

@@ -5,6 +5,8 @@ import pytest
 import tensorflow as tf
 
 from lio.alg import LIO
+from lio.alg.core.optimizers import SGD
+from lio.alg.parts.cost import ChainRule
 from tests.helpers import built, compiled, float64_iteration
 
 pytestmark = pytest.mark.filterwarnings("ignore:alg.lr_critic has no effect")
@@ -53,6 +55,14 @@ class Edited(Reporting):
         self.losses = tf.tanh(super().incentive_loss(log_probs, advantages, hyper) / 50)
         self.losses += 0.01 * self.generosity
         return self.losses
+
+
+class Swapped(Reporting):
+    """Its cost scores other pairs than the one that its settings chose."""
+
+    def __init__(self, settings, spec):
+        super().__init__(settings, spec)
+        self.cost = ChainRule(SGD(), np.ones(spec.n_agents, bool))
 
 
 def check_against_finite_differences(kind, preset, settings, compile=lambda function: function):
@@ -104,6 +114,10 @@ def test_meta_gradient(case):
 
 def test_an_edit_to_the_loss_takes_effect():
     check_against_finite_differences(Edited, *CASES["three agents"])
+
+
+def test_the_other_parts_follow_a_swapped_one():
+    check_against_finite_differences(Swapped, "er_3_2", PENALTY | {"alg__cost_weight": 0})
 
 
 @pytest.mark.parametrize("cell", ["gru", pytest.param("lstm", marks=pytest.mark.slow)])
