@@ -5,9 +5,8 @@ python examples/budget.py [section.key=value ...]
 
 import sys
 
+import lio  # first, so that TensorFlow starts quietly
 import tensorflow as tf
-
-import lio
 
 BUDGET = 1.5
 

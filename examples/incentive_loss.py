@@ -5,9 +5,8 @@ python examples/incentive_loss.py [section.key=value ...]
 
 import sys
 
+import lio  # first, so that TensorFlow starts quietly
 import tensorflow as tf
-
-import lio
 
 
 class ClippedLIO(lio.alg.LIO):

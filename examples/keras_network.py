@@ -5,9 +5,8 @@ python examples/keras_network.py [section.key=value ...]
 
 import sys
 
+import lio  # first, so that TensorFlow starts quietly
 import keras
-
-import lio
 
 
 class NormalizedLIO(lio.alg.LIO):

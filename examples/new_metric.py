@@ -5,9 +5,8 @@ python examples/new_metric.py [section.key=value ...]
 
 import sys
 
+import lio  # first, so that TensorFlow starts quietly
 import tensorflow as tf
-
-import lio
 
 
 class WatchedLIO(lio.alg.LIO):

@@ -1,6 +1,8 @@
 """Load trained agents, and ask what they do and what they pay for.
 
-python examples/use_agents.py results/quick
+python examples/use_agents.py results/quick [SEED]
+
+A giver that has taught its partner often stops paying, so seeds differ.
 """
 
 import sys
@@ -9,7 +11,7 @@ import numpy as np
 
 import lio
 
-agents = lio.load(sys.argv[1])
+agents = lio.load(sys.argv[1], *map(int, sys.argv[2:]))
 start = np.float32([0, 1, 0, 0, 1, 0, 0])  # Escape Room: both at the start, nothing given yet
 names = agents.game.spec.action_names
 

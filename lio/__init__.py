@@ -1,5 +1,6 @@
 """Learning to incentivize other learning agents. docs/api.md lists the public interface."""
 
+import os
 from typing import TYPE_CHECKING
 
 from lio.env.base_settings import InputError
@@ -11,6 +12,11 @@ if TYPE_CHECKING:
     from lio.trained.loading import load
     from lio.trained.population import Population
     from lio.training.train import train
+
+# TensorFlow and Keras read these when they are imported, which any of our names may cause.
+os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # unused by XLA, and it prints at any level
 
 __all__ = ["InputError", "Population", "Run", "load", "parallel_env", "train"]
 __getattr__ = lazy_exports(

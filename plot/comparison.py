@@ -1,6 +1,7 @@
 """`lio compare`: the runs' last evaluations, side by side."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -50,6 +51,20 @@ def comparison(
             }
         )
     return pd.DataFrame(rows)
+
+
+def warn_if_unlike(experiments: Sequence[Experiment]) -> None:
+    """A difference from the first run says little across games, or across lengths of training."""
+    first, *others = experiments
+    for other in others:
+        theirs, firsts = (int(each.metrics["episodes"].max()) for each in (other, first))
+        if other.game != first.game:
+            reason = "is of another game than the first run"
+        elif theirs != firsts:
+            reason = f"trained on {theirs:,} episodes, and the first run on {firsts:,}"
+        else:
+            continue
+        warnings.warn(printable(f"{other.label} {reason}"), stacklevel=2)
 
 
 def as_csv(table: pd.DataFrame) -> str:

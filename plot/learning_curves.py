@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from lio.plot.drawing import caption, curve, mark_optimum, panels, plain_ticks
+from lio.plot.errors import RunError
 from lio.plot.runs import pooled
 from lio.plot.statistics import summary
 from lio.plot.style import distinct_colours, printable
@@ -32,7 +33,8 @@ def curves(
     runs = [runs] if isinstance(runs, str | os.PathLike) else list(runs)
     metrics = [metrics] if isinstance(metrics, str) else metrics or DEFAULT_METRICS
     experiments = pooled(runs)
-    path = Path(out or Path(runs[0], "curves.png" if len(runs) == 1 else "comparison.png"))
+    alone = "curves.png" if metrics == DEFAULT_METRICS else "metrics.png"
+    path = Path(out or Path(runs[0], alone if len(runs) == 1 else "comparison.png"))
 
     colours = distinct_colours([experiment.runs[0].method for experiment in experiments])
     columns = min(len(metrics), 3)
@@ -63,4 +65,6 @@ def diagnostics(runs: Sequence[str], out: str | None = None) -> Path:
     """The default curves, and every diagnostic that any of the runs has."""
     experiments = pooled(runs)
     known = [name for name in DIAGNOSTICS if any(each.columns(name) for each in experiments)]
+    if not known:
+        raise RunError(f"no run here has a column of diagnostics, such as {DIAGNOSTICS[0]}")
     return curves(runs, [*DEFAULT_METRICS, *known], out or Path(runs[0], "diagnostics.png"))

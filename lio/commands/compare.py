@@ -10,7 +10,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.plot.comparison import FORMATS, comparison
+    from lio.plot.comparison import FORMATS, comparison, warn_if_unlike
     from lio.plot.runs import pooled
 
-    print(FORMATS[arguments.format](comparison(pooled(arguments.runs), arguments.metric)), end="")
+    experiments = pooled(arguments.runs)
+    print(FORMATS[arguments.format](comparison(experiments, arguments.metric)), end="")
+    warn_if_unlike(experiments)

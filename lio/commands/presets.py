@@ -1,5 +1,6 @@
 """List the presets, or print every setting of one."""
 
+import textwrap
 from argparse import ArgumentParser, Namespace
 
 
@@ -19,7 +20,8 @@ def run(arguments: Namespace) -> None:
     for name in presets.game_names():
         game = presets.game(name)
         methods = presets.methods(game)
-        print(f"{name:<16}{game['about']}\n{'':<16}{' '.join(f'{name}/{m}' for m in methods)}")
+        names = textwrap.fill(" ".join(f"{name}/{method}" for method in methods), 84)
+        print(f"{name:<16}{game['about']}\n{textwrap.indent(names, ' ' * 16)}")
         about_methods |= {method: entry["about"] for method, entry in methods.items()}
     print("\nMethods")
     for method, about in about_methods.items():

@@ -33,4 +33,5 @@ def run(arguments: Namespace) -> None:
     episode = film(saved, row, arguments.episode)
     with replacing(out) as file:
         write_gif(episode, file)
-    print(printable(f"{len(episode.rewards)} steps, return {episode.rewards.sum():g}: {out}"))
+    steps, total = len(episode.rewards), episode.rewards.sum()
+    print(printable(f"{steps} step{'s' * (steps > 1)}, return {total:g}: {out}"))

@@ -21,27 +21,37 @@ def add_arguments(parser: ArgumentParser) -> None:
     mode.add_argument(
         "--job", type=job_share, metavar="I/N", help="only train share I, from 1 to N"
     )
-    mode.add_argument("--plot-only", action="store_true", help="redraw from the committed results")
+    mode.add_argument(
+        "--plot-only",
+        action="store_true",
+        help="train nothing: draw the runs in --out, or the committed ones if it has none",
+    )
 
 
 def run(arguments: Namespace) -> None:
     from lio.paper import plan, reproduce
     from lio.plot.paper.sheet import COMMITTED, Sheet
+    from lio.plot.style import printable
 
     scripts, quick = plan.figures(arguments.figures), arguments.quick
     default = "redrawn" if arguments.plot_only else "reproduced-quick" if quick else "reproduced"
     out = Path(arguments.out or Path("results", default))
     if out.resolve().is_relative_to(COMMITTED):
         raise InputError(f"{COMMITTED} holds the committed results; choose another --out")
+    runs = reproduce.runs_in(out, quick)
     if arguments.plot_only:
-        if quick or not COMMITTED.exists():
-            raise InputError(
-                "--plot-only redraws results/paper: use it in a clone, without --quick"
-            )
-        reproduce.draw(scripts, Sheet(COMMITTED / "runs", out))
+        if not runs.exists():
+            if quick or not COMMITTED.exists():
+                raise InputError(
+                    f"there are no runs in {runs}; to redraw results/paper, leave out --quick, "
+                    "and install from a clone with `pip install -e .`"
+                )
+            runs = COMMITTED / "runs"
+        print(printable(f"drawing the runs in {runs}"))
+        reproduce.draw(scripts, Sheet(runs, out, quick))
     elif arguments.job:
         reproduce.train_missing(plan.share(plan.presets_of(scripts), *arguments.job), out, quick)
-        print("\nWhen every job has ended, run the same command without --job to draw.")
+        print("\nWhen every job has ended, run the same command with --plot-only, not --job.")
     else:
         reproduce.train_missing(plan.presets_of(scripts), out, quick)
-        reproduce.draw(scripts, Sheet(out / "runs", out, quick))
+        reproduce.draw(scripts, Sheet(runs, out, quick))

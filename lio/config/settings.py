@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from lio.alg.settings import MAX_EPISODES, MethodSettings
+from lio.alg.settings import MAX_EPISODES, LIOSettings, MethodSettings
 from lio.env.base_settings import Count, Index, Rate, Settings
 from lio.env.settings import GameSettings
 
@@ -56,6 +56,14 @@ class Config:
 
     def updated(self, section: str, **values: Any) -> Self:
         return replace(self, **{section: getattr(self, section).model_copy(update=values)})
+
+    def with_schedule_length(self) -> Self:
+        """Fix the cost schedule's length at the first start, so that a longer resume keeps it."""
+        alg, run = self.alg, self.run
+        if not isinstance(alg, LIOSettings) or alg.cost_schedule == "constant":
+            return self
+        moves = run.iterations // (run.eval_every if alg.cost_schedule == "adaptive" else 1)
+        return self.updated("alg", cost_schedule_moves=alg.cost_schedule_moves or max(moves, 1))
 
 
 SECTIONS = ("run", "env", "alg")

@@ -1,6 +1,7 @@
 """Train what is missing, then draw."""
 
 import itertools
+import math
 from datetime import timedelta
 from pathlib import Path
 from types import ModuleType
@@ -21,21 +22,26 @@ from lio.training import runtime
 from lio.training.train import train
 
 
+def runs_in(out: Path, quick: bool) -> Path:
+    """Quick runs stand apart, so that they never displace full ones or pass for them."""
+    return out / ("quick_runs" if quick else "runs")
+
+
 def train_missing(presets: list[str], out: Path, quick: bool) -> None:
-    seconds = {}
+    runs, seconds = runs_in(out, quick), {}
     for preset in presets:
-        config, folder = resolve(preset, plan.overrides(preset, quick)), out / "runs" / preset
+        config, folder = resolve(preset, plan.overrides(preset, quick)), runs / preset
         if not _is_finished(folder, config, out / "set_aside" / preset):
             done = max(Checkpoints(folder).iterations(), default=0)
             seconds[preset] = plan.seconds(preset, config, runtime.usable_cores(), done)
     print(f"{len(presets) - len(seconds)} of {len(presets)} runs are done", flush=True)
     for preset in list(seconds):
-        left = timedelta(minutes=round(sum(seconds.values()) / 60))
+        left = timedelta(minutes=math.ceil(sum(seconds.values()) / 60))
         print(f"\n{preset}; about {left} to go for the {len(seconds)} left", flush=True)
-        train(preset, plan.overrides(preset, quick), out=out / "runs" / preset, resume=True)
+        train(preset, plan.overrides(preset, quick), out=runs / preset, resume=True)
         del seconds[preset]
 
-    exact = out / "runs" / "ipd" / "exact_lio"
+    exact = runs / "ipd" / "exact_lio"
     if "ipd/exact_lio" in presets and not (exact / "vector_field.csv").exists():
         runtime.prepare()
         from lio.paper.vector_field import vector_field

@@ -13,7 +13,7 @@ from lio.storage.metrics_file import Columns
 class TensorBoard:
     def __init__(self, run_folder: Path) -> None:
         if find_spec("tensorboard") is None:
-            raise InputError("run.tensorboard needs TensorBoard: pip install '.[tensorboard]'")
+            raise InputError("run.tensorboard needs TensorBoard: pip install -e '.[tensorboard]'")
         self.folder = run_folder / "tensorboard"
         self.writer = None
 

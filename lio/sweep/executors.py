@@ -53,7 +53,7 @@ class OnRay:
         try:
             import ray
         except ModuleNotFoundError:
-            raise InputError("--ray needs Ray: pip install '.[ray]'") from None
+            raise InputError("--ray needs Ray: pip install -e '.[ray]'") from None
         self.ray: Any = ray
         self.address, self.cpus, self.gpus = address, cpus, gpus
 

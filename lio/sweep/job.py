@@ -20,7 +20,7 @@ from lio.storage.files import write_text
 from lio.storage.folder import claim
 from lio.training import runtime
 from lio.training.interrupts import Interrupted
-from lio.training.train import train_in, with_schedule_length
+from lio.training.train import train_in
 
 EVALUATIONS = 50  # that a result keeps
 
@@ -30,9 +30,8 @@ def main(folder: Path, threads: int) -> None:
     job = json.loads((folder / "job.json").read_bytes())
     config = resolve(job["config"], {"run.threads": threads})
     with claim(folder / "run", resume=True) as run:
-        config = with_schedule_length(
-            run.continuation(config, force=not run.record.get("finished"))
-        )
+        config = run.continuation(config, force=not run.record.get("finished"))
+        config = config.with_schedule_length()
         if not run.record.get("finished"):
             train_in(run, config, list(job["variants"].values()))
         table = read_table(run.path / "metrics.csv", ["variant", "seed", "iteration"])

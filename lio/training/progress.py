@@ -57,14 +57,16 @@ class Progress:
         if self.origin is None:
             self.origin = (now, iteration)
             return
-        speed = (iteration - self.origin[1]) / max(now - self.origin[0], 1e-9)
-        left = timedelta(seconds=round((self.iterations - iteration) / speed)) if speed else "?"
+        elapsed = now - self.origin[0]
+        speed = (iteration - self.origin[1]) / max(elapsed, 1e-9)
+        knows = speed and (elapsed > 1 or iteration == self.iterations)  # the first chunks are tiny
+        left = timedelta(seconds=round((self.iterations - iteration) / speed)) if knows else "?"
         shown = "-" if self.current_return is None else f"{self.current_return:.2f}"
         rate = f"{speed:,.0f}" if speed > 10 else f"{speed:.2g}"
         place = f"{iteration:,}/{self.iterations:,}"
         text = f"iteration {place}  {rate} it/s  {left} left  return {shown}"
         self.bar.update(self.task, completed=iteration, description=text)
-        due = now - self.last_line >= _SECONDS_PER_LINE and now - self.origin[0] > 0.1
+        due = now - self.last_line >= _SECONDS_PER_LINE and elapsed > 0.1
         if self.bar.disable and (due or iteration == self.iterations):
             self.say(text)
             self.last_line = now

@@ -35,15 +35,15 @@ def column_names(measures: Metrics, metrics: Metrics) -> list[str]:
 
 
 def evaluation_rows(
-    shards: Sequence[Shard], figures: Sequence[Metrics], seeds: int, seconds: float
+    shards: Sequence[Shard], figures: Sequence[Metrics], replicas: int, seconds: float
 ) -> Columns:
-    """One row per seed. `shards` are as they were when evaluated."""
+    """One row per replica. `shards` are as they were when evaluated."""
     fields = [*_COUNTERS, "diverged_at"]
-    rows = joined([{name: getattr(shard, name) for name in fields} for shard in shards], seeds)
-    values = joined(figures, seeds)
+    rows = joined([{name: getattr(shard, name) for name in fields} for shard in shards], replicas)
+    values = joined(figures, replicas)
     unmarked = (rows["diverged_at"] == 0) & ~np.isfinite(values["collective_return"])
     rows["diverged_at"] = np.where(unmarked, rows["iteration"], rows["diverged_at"])
-    rows["seconds"] = np.full(seeds, round(seconds, 2))
+    rows["seconds"] = np.full(replicas, round(seconds, 2))
     return rows | figure_columns(values, rows["diverged_at"])
 
 

@@ -34,9 +34,6 @@ class Device(NamedTuple):
 @functools.cache
 def prepare() -> None:
     """Set what TensorFlow reads when it starts. The user's own flags come last, and win."""
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # unused by XLA, and it prints at any level
-    os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     if _XLA_FLAGS not in os.environ.get("XLA_FLAGS", ""):
         os.environ["XLA_FLAGS"] = f"{_XLA_FLAGS} {os.environ.get('XLA_FLAGS', '')}"
     compile_cache.enable()
@@ -67,7 +64,7 @@ def start(run: RunSettings) -> Device:
     if run.device == "gpu" and not gpus:
         raise InputError(
             "run.device is gpu, but TensorFlow sees no GPU; install the CUDA build with "
-            "`pip install '.[gpu]'` and check the driver, or use run.device=cpu"
+            "`pip install -e '.[gpu]'` and check the driver, or use run.device=cpu"
         )
     tf.config.experimental.enable_tensor_float_32_execution(False)
     # TensorFlow fixes these at its first operation, which may already have run.

@@ -12,13 +12,14 @@ from lio.alg.method import Method
 from lio.env.base_settings import InputError
 from lio.storage.checkpoints import Arrays
 from lio.training.program import Shard
+from lio.training.runtime import HOST
 
 
 def initializer(method: Method, shard_size: int) -> Any:
     """A traced function from `[replica]` seeds to a fresh shard, without `totals`."""
 
     def fresh(seed: tf.Tensor) -> Shard:
-        with tf.device("/CPU:0"):  # the same weights whichever device trains
+        with tf.device(HOST):  # the same weights whichever device trains
             state = method.init(seed)
         count, large_count = tf.zeros_like(seed), tf.zeros_like(seed, tf.int64)
         numbers = numbers_of(method.settings, shard_size)
@@ -28,17 +29,17 @@ def initializer(method: Method, shard_size: int) -> Any:
     return traced.get_concrete_function(tf.TensorSpec([shard_size], tf.int32))
 
 
-def shard_rows(seeds: int, shard_size: int) -> list[np.ndarray]:
-    """Which seeds each shard holds. The last is filled up with repeats, so all have one shape."""
-    starts = range(0, seeds, shard_size)
-    return [np.minimum(np.arange(start, start + shard_size), seeds - 1) for start in starts]
+def shard_rows(replicas: int, shard_size: int) -> list[np.ndarray]:
+    """Which replicas each shard holds. The last is filled with repeats, so all have one shape."""
+    starts = range(0, replicas, shard_size)
+    return [np.minimum(np.arange(start, start + shard_size), replicas - 1) for start in starts]
 
 
-def joined(trees: Sequence[Any], seeds: int) -> Arrays:
+def joined(trees: Sequence[Any], replicas: int) -> Arrays:
     """The shards' tensors by path, joined, without the repeats."""
     per_shard = [dict(named(tree)) for tree in trees]
     return {
-        name: np.concatenate([shard[name].numpy() for shard in per_shard])[:seeds]
+        name: np.concatenate([shard[name].numpy() for shard in per_shard])[:replicas]
         for name in per_shard[0]
     }
 

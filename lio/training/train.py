@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lio.alg.settings import LIOSettings
 from lio.config.resolve import Overrides, Source, resolve
 from lio.config.settings import Config
 from lio.env.base_settings import InputError
@@ -43,7 +42,7 @@ def train(
 
     path = Path(out) if out else default_path(_name(config, settled), settled if resume else None)
     with claim(path, resume) as folder:
-        settled = with_schedule_length(folder.continuation(settled, force))
+        settled = folder.continuation(settled, force).with_schedule_length()
         if not folder.is_finished(settled):
             train_in(folder, settled)
         from lio.plot import curves
@@ -78,12 +77,3 @@ def _name(source: Source, config: Config) -> str:
     else:
         name = Path(source).stem if Path(source).is_file() else str(source)
     return f"{name}_{config.alg.name}" if "alg" in config.factories else name
-
-
-def with_schedule_length(config: Config) -> Config:
-    """Fix the cost schedule's length at the first start, so that a longer resume keeps it."""
-    alg, run = config.alg, config.run
-    if not isinstance(alg, LIOSettings) or alg.cost_schedule == "constant":
-        return config
-    moves = run.iterations // (run.eval_every if alg.cost_schedule == "adaptive" else 1)
-    return config.updated("alg", cost_schedule_moves=alg.cost_schedule_moves or max(moves, 1))

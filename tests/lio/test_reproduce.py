@@ -1,5 +1,7 @@
 import json
+import shutil
 
+import pandas as pd
 import pytest
 
 from lio.cli import main
@@ -45,7 +47,14 @@ def test_runs_are_reused_unless_other_source_made_them(tmp_path, capsys):
     assert "0 of 1 runs are done" in reproduce()
     assert "1 of 1 runs are done" in reproduce()
     assert "(quick)" in (tmp_path / "table.txt").read_text()
-    path = tmp_path / "runs" / "ipd" / "exact_lio" / "run.json"
+    path = tmp_path / "quick_runs" / "ipd" / "exact_lio" / "run.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"source": {}}))
     assert "0 of 1 runs are done" in reproduce()
     assert (tmp_path / "set_aside" / "ipd" / "exact_lio-1" / "metrics.csv").exists()
+
+
+def test_plot_only_draws_the_runs_that_its_folder_holds(tmp_path):
+    shutil.copytree(COMMITTED / "runs" / "ipd" / "pg", tmp_path / "runs" / "ipd" / "pg")
+    assert main(["reproduce", "ipd", "--plot-only", "--out", str(tmp_path)]) == 0
+    assert list(pd.read_csv(tmp_path / "table.csv")["run"]) == ["ipd/pg"]
+    assert main(["reproduce", "ipd", "--plot-only", "--quick", "--out", str(tmp_path)]) == 2

@@ -220,3 +220,9 @@ def test_the_diagnostics_figure_says_whose_incentives_have_died(small_run, tmp_p
     assert main(["plot", str(tmp_path / "run"), "--diagnostics"]) == 0
     assert "the incentives of 1 have died: seed 1 by iteration 300\n" in capsys.readouterr().out
     assert (tmp_path / "run" / "diagnostics.png").exists()
+
+    table.assign(collective_return=9).to_csv(tmp_path / "run" / "metrics.csv", index=False)
+    curves = (tmp_path / "run" / "curves.png").read_bytes()
+    assert main(["plot", str(tmp_path / "run"), "--metric", "equality"]) == 0
+    assert "harmless in 1 of them" in capsys.readouterr().out
+    assert (tmp_path / "run" / "curves.png").read_bytes() == curves

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from lio.cli import main
+from lio.plot.paper.sheet import COMMITTED
 from lio.plot.style import distinct_colours, method_colour
 from tests.plot.test_figures import write_run
 
@@ -33,6 +34,16 @@ def test_the_table_as_worked_by_hand(compare):
 def test_text_and_latex(compare):
     assert "4 (1 non-finite)" in compare("text")
     assert r"=5\% \& a\_b & 4" in compare("latex")
+
+
+@pytest.mark.parametrize(
+    ("other", "warning"),
+    [("er_2_1/pg", ""), ("er_3_2/pg", "warning: pg is of another game than the first run\n")],
+)
+def test_runs_of_different_games_draw_a_warning(other, warning, capsys):
+    runs = [str(COMMITTED / "runs" / name) for name in ("er_2_1/lio", other)]
+    assert main(["compare", *runs]) == 0
+    assert capsys.readouterr().err == warning
 
 
 def test_a_method_keeps_its_colour_and_no_two_curves_share_one():
