@@ -31,9 +31,9 @@ GROUPS = {
         for method in ("pg", "pg_d", "pg_c", "ia", "central", "shared")
     ],
     "cleanup": [
-        ("cleanup_7x7", 1, "run.iterations=1500 run.seeds=1"),
+        ("cleanup_7x7", 1, "run.iterations=1500"),
         ("cleanup_7x7", 1, "run.iterations=150 run.seeds=1 run.eval_every=50 env.max_steps=500"),
-        ("cleanup_10x10", 1, "run.iterations=1500 run.seeds=1"),
+        ("cleanup_10x10", 1, "run.iterations=1500"),
     ],
     "cleanup_baselines": [
         (f"cleanup_7x7/{method}", 1, "run.iterations=3000 run.seeds=1")

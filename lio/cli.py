@@ -44,6 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, RunError) as error:
         _say(f"error: {error}")
         return 2
+    except BrokenPipeError:  # as in `lio presets | head`
+        return 141
     except OSError as error:
         _say(f"error: {error}")
         return 1
