@@ -219,7 +219,8 @@ def race(seeds, turns=9):
     keys, times = jax.random.split(jax.random.key(0), seeds), []
     layouts = [[init(keys)], [init(keys[k : k + 10]) for k in range(0, seeds, 10)]]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, **pipes) as ours:
+    quiet = os.environ | {"TF_CPP_MIN_LOG_LEVEL": "3"}  # importing JAX sets it to 1
+    with subprocess.Popen(command, env=quiet, **pipes) as ours:
         for _ in range(1 + turns):  # the first compiles, and is left out
             print(file=ours.stdin, flush=True)
             times.append([float(ours.stdout.readline())])
