@@ -57,7 +57,7 @@ def warn_if_unlike(experiments: Sequence[Experiment]) -> None:
     """A difference from the first run says little across games, or across lengths of training."""
     first, *others = experiments
     for other in others:
-        theirs, firsts = (int(each.metrics["episodes"].max()) for each in (other, first))
+        theirs, firsts = (int(each.by_seed("episodes").iloc[-1].max()) for each in (other, first))
         if other.game != first.game:
             reason = "is of another game than the first run"
         elif theirs != firsts:

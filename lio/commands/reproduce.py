@@ -51,7 +51,8 @@ def run(arguments: Namespace) -> None:
         reproduce.draw(scripts, Sheet(runs, out, quick))
     elif arguments.job:
         reproduce.train_missing(plan.share(plan.presets_of(scripts), *arguments.job), out, quick)
-        print("\nWhen every job has ended, run the same command with --plot-only, not --job.")
+        draw = f"--plot-only --out {out}"
+        print(printable(f"\nWhen every job has ended, run it with {draw} in place of --job."))
     else:
         reproduce.train_missing(plan.presets_of(scripts), out, quick)
         reproduce.draw(scripts, Sheet(runs, out, quick))
