@@ -54,6 +54,9 @@ setup(
             *("pytest>=8", "ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"),
             "jax~=0.10.2",  # only two benchmarks use it
         ],
-        "lint": ["ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil", "pandas-stubs"],
+        "lint": [
+            *("ruff~=0.17.8", "mypy~=2.5.0", "import-linter~=2.18"),
+            *("types-PyYAML", "types-psutil", "pandas-stubs"),
+        ],
     },
 )

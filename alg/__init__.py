@@ -7,7 +7,7 @@ A replica is an independent run. Between pairs of agents, `agent` becomes `giver
 from typing import TYPE_CHECKING
 
 from lio.alg.settings import LIOSettings, MethodSettings
-from lio.env.importing import lazy_exports
+from lio.importing import lazy_exports
 
 if TYPE_CHECKING:
     from lio.alg.conformance import check

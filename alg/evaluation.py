@@ -7,13 +7,13 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Choice, Past
-from lio.alg.core.compiling import piece
+from lio.alg.core.compiling import compiled_part
 from lio.alg.core.measures import measure
 from lio.alg.core.noise import PROBES, Stream
 from lio.alg.core.rollout import rollout
 from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps, Trajectory
-from lio.alg.parts.categorical import sample
+from lio.alg.learners.categorical import sample
 from lio.env.game import Game, View
 
 Figures = dict[str, tf.Tensor]
@@ -36,7 +36,7 @@ def evaluate(
 
     def batch_sums(first: tf.Tensor) -> Figures:
         each, played = _play_batch(game, actor, weights, stream, first, batch)
-        each |= tree_map(lambda x: x[..., None], piece(game.spec, lambda: diagnose(played)))
+        each |= tree_map(lambda x: x[..., None], compiled_part(game.spec, lambda: diagnose(played)))
         wanted = first + tf.range(batch) < episodes
         return tree_map(lambda x: tf.reduce_sum(tf.where(wanted, x, 0), axis=-1), each)
 
@@ -82,7 +82,7 @@ class _Probed(Actor):
 
     def __init__(self, actor: Actor, game: Game) -> None:
         self.actor, self.spec = actor, game.spec
-        self.needs_what(actor)
+        self.inherit_needs(actor)
 
     def begin(self, weights: Any, stream: Stream, episodes: int) -> Any:
         return self.actor.begin(weights, stream, episodes)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.compiling import around_host
+from lio.alg.core.compiling import compiled_between_rollouts
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.measures import episode_lengths
 from lio.alg.core.noise import TRAINING, Stream
@@ -34,7 +34,7 @@ def iterate(method: Method, game: Game, state: Any, seed: tf.Tensor, hyper: Hype
         return played._replace(reward=along(hyper.reward_scale, played.reward) * played.reward)
 
     first = play(method.weights(state, hyper))
-    state, metrics = around_host(
+    state, metrics = compiled_between_rollouts(
         game.spec, lambda play: method.update(state, first, play, hyper), play
     )
     each = tf.cast(tf.concat(lengths, axis=1), tf.int64)

@@ -9,19 +9,20 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
+from lio.alg import choose
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import Weights, along, total
 from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.giving import diagnostics
+from lio.alg.giving.cost import CostState
+from lio.alg.giving.gradients import GiverGradients, Passes
+from lio.alg.giving.incentive import IncentiveFunction
+from lio.alg.giving.recipients import RecipientModel
+from lio.alg.learners.policy import entropy, prime_policy
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.parts import choose, diagnostics
-from lio.alg.parts.cost import CostState
-from lio.alg.parts.credit import Credit, Passes
-from lio.alg.parts.incentive import IncentiveFunction
-from lio.alg.parts.policy import prime_policy
-from lio.alg.parts.recipients import RecipientModel
 from lio.alg.settings import LIOSettings
 from lio.env.game import GameSpec, View
 
@@ -34,7 +35,7 @@ class State(NamedTuple):
     cost: CostState
 
 
-class Agents(NamedTuple):
+class PlayWeights(NamedTuple):
     """What it takes to play."""
 
     policy: Weights
@@ -92,8 +93,8 @@ class LIO(Method):
 
             # 1. On τ, what each agent learns from is a function of η.
             incentives = self.incentives_on(first, agents)
-            credit = Credit(tape, self.passes, incentives)
-            rewards = self.cost.learned_rewards(first, credit.paid)
+            gradients = GiverGradients(tape, self.passes, incentives)
+            rewards = self.cost.learned_rewards(first, gradients.paid)
 
             # 2. Each agent steps to its prime policy θ̂(η), under a tape inside this one.
             advantages = self.advantage.estimate(state.critic, first, rewards, hyper)
@@ -104,7 +105,9 @@ class LIO(Method):
             second = play(agents._replace(policy=prime))
 
             # 4. Each giver judges the others' new behaviour by its own returns.
-            log_probs = self.recipients.log_probs(models, prime, first, credit.paid, second, hyper)
+            log_probs = self.recipients.log_probs(
+                models, prime, first, gradients.paid, second, hyper
+            )
             losses = self.incentive_loss(
                 log_probs, self.giver_advantages(critic, second, hyper), hyper
             )
@@ -113,7 +116,7 @@ class LIO(Method):
             costs = self.incentive_cost(incentives, first, hyper)
 
         # 6. Each giver descends its own loss and cost, through θ̂. Then θ ← θ̂.
-        gradient = partial(credit.gradient, state.incentive, losses, costs)
+        gradient = partial(gradients.gradient, state.incentive, losses, costs)
         incentive, cost = self.cost.step(state.cost, state.incentive, gradient, hyper)
 
         models = self.recipients.fit_critics(models, first, incentives, hyper)
@@ -121,7 +124,7 @@ class LIO(Method):
         metrics = {"incentive_cost": costs, **self.cost.metrics(state.cost, hyper)}
         return State(prime, incentive, critic, models, cost), metrics
 
-    def incentives_on(self, played: Trajectory, agents: Agents) -> tf.Tensor:
+    def incentives_on(self, played: Trajectory, agents: PlayWeights) -> tf.Tensor:
         """What was paid, computed again so that a tape sees it."""
         return self.give(agents, played.steps, tf.zeros_like(played.reward[..., 0]))
 
@@ -149,7 +152,7 @@ class LIO(Method):
         payable = self.incentive.payable(played.steps)
         most = self.funds.limit(hyper.max_incentive, played.steps)
         return {
-            **diagnostics.entropy(self.policy, state.policy, played),
+            **entropy(self.policy, state.policy, played),
             **diagnostics.saturation(played.incentives, payable, most),
             **state.cost.gradients.figures(),
             **self.recipients.diagnose(state.models, played),
@@ -160,13 +163,13 @@ class LIO(Method):
 
     # Playing
 
-    def weights(self, state: State, hyper: Hyper) -> Agents:
-        return Agents(state.policy, state.incentive, hyper.max_incentive)
+    def weights(self, state: State, hyper: Hyper) -> PlayWeights:
+        return PlayWeights(state.policy, state.incentive, hyper.max_incentive)
 
-    def act(self, weights: Agents, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+    def act(self, weights: PlayWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights.policy, view, past, noise, epsilon)
 
-    def give(self, weights: Agents, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+    def give(self, weights: PlayWeights, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         """g[i→j] = R·u[i→j], within i's funds: `[replica, giver, recipient, episode, step]`.
 
         The rollout and the tape both call this, on one step or on whole episodes. `spent` is

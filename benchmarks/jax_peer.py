@@ -191,18 +191,19 @@ def check_gradients(path):
 OURS = """
 import sys, time
 from lio.config.resolve import resolve
-from lio.training import runtime
+from lio.compute import runtime
 seeds, iterations = map(int, sys.argv[1:])
 config = resolve("er_2_1", {"run.seeds": seeds, "run.device": "cpu"})
 device = runtime.start(config.run)
 import tensorflow as tf
-from lio.config.build import build
-from lio.training import sizing, state
+from lio.assembly import build
+from lio.training import sizing
+from lio.compute import shards
 from lio.training.program import Program
 game, method = build(config)
 size = sizing.shard_size(config, method, device)
-fresh = state.initializer(method, size)
-shards = [fresh(tf.constant(rows, tf.int32)) for rows in state.shard_rows(seeds, size)]
+fresh = shards.initializer(method, size)
+shards = [fresh(tf.constant(rows, tf.int32)) for rows in shards.shard_rows(seeds, size)]
 program = Program(game, method, config.run, shards[0])
 shards = list(map(program.started, shards))
 for line in sys.stdin:

@@ -11,7 +11,7 @@ from typing import Any
 
 from mpe2 import simple_spread_v4
 
-from lio.training import runtime
+from lio.compute import runtime
 
 runtime.prepare()
 
@@ -21,7 +21,7 @@ from lio.alg.core.compiling import program  # noqa: E402
 from lio.alg.core.hyper import Hyper, numbers_of  # noqa: E402
 from lio.alg.core.noise import TRAINING, Stream  # noqa: E402
 from lio.alg.core.rollout import rollout  # noqa: E402
-from lio.config.build import build  # noqa: E402
+from lio.assembly import build  # noqa: E402
 from lio.config.resolve import resolve  # noqa: E402
 
 COPIES, STEPS, REPEATS = 16, 25, 30

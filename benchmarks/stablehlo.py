@@ -24,17 +24,17 @@ def widened(arrays: list[np.ndarray], seeds: int) -> list[np.ndarray]:
 
 
 def export(folder: Path, preset: str, seeds: int, settings: list[str]) -> None:
+    from lio.compute import runtime
     from lio.config.resolve import resolve
-    from lio.training import runtime
 
     config = resolve(preset, [*settings, "run.device=cpu"])
     runtime.start(config.run)
     import tensorflow as tf
 
     from lio.alg.core.tensors import named
-    from lio.config.build import build
+    from lio.assembly import build
+    from lio.compute.shards import initializer
     from lio.training.program import Program
-    from lio.training.state import initializer
 
     game, method = build(config)
     if game.spec.on_host or config.alg.seats:

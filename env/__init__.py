@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from lio.env.importing import lazy_exports
 from lio.env.settings import GameSettings
+from lio.importing import lazy_exports
 
 if TYPE_CHECKING:
     from lio.env.conformance import check

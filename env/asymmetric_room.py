@@ -47,5 +47,5 @@ class AsymmetricRoom(Game):
             reward=tf.stack([tf.where(leaves, EXIT_REWARD, -1.0), -moved], axis=1),
             terminated=leaves,
             counts={"lever": lever, "door": door},
-            occasions={"lever": lever, "start": ~away, "door": door},
+            conditions={"lever": lever, "start": ~away, "door": door},
         )

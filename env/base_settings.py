@@ -5,14 +5,6 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 
-class InputError(ValueError):
-    """A user's mistake. The message names the cause and the mend."""
-
-
-class GameError(InputError):
-    """A game written in Python failed, or broke its own declared rules."""
-
-
 class Settings(BaseModel):
     """Immutable and validated. An unknown key is an error."""
 

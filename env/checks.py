@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 
 
 def numbers(values: Any, name: str, *shapes: tuple[int, ...]) -> np.ndarray:

@@ -100,8 +100,8 @@ def _check_outcome(spec: GameSpec, outcome: Outcome) -> None:
     _check_tensor("terminated", outcome.terminated, tf.bool)
     for name, count in outcome.counts.items():
         _require(count.shape.rank == 2, f"counts[{name!r}] must be [batch, agent]")
-    for name, occasion in outcome.occasions.items():
-        _check_tensor(f"occasions[{name!r}]", occasion, tf.bool, spec.n_agents)
+    for name, condition in outcome.conditions.items():
+        _check_tensor(f"conditions[{name!r}]", condition, tf.bool, spec.n_agents)
 
 
 def _check_tensor(name: str, tensor: tf.Tensor, dtype: tf.DType, *shape: int) -> None:

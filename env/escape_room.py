@@ -62,5 +62,5 @@ class EscapeRoom(Game):
             reward=tf.where(leaves, EXIT_REWARD, -moved),
             terminated=tf.reduce_any(leaves, axis=1),
             counts={"lever": lever, "door": door},
-            occasions={"lever": lever, "start": action == START, "door": door},
+            conditions={"lever": lever, "start": action == START, "door": door},
         )

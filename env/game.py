@@ -102,7 +102,7 @@ class Outcome(NamedTuple):
     """[batch], bool: a true end, which the time limit is not."""
     counts: Mapping[str, tf.Tensor] = {}
     """[batch, agent] each. Summed over an episode, they become the columns `NAME_0`, ..."""
-    occasions: Mapping[str, tf.Tensor] = {}
+    conditions: Mapping[str, tf.Tensor] = {}
     """[batch, agent] each, bool. Incentives received on them become `received_NAME_0`, ..."""
     report: Report | None = None
     """Set by wrappers, which may change the agents, their actions or their rewards."""

@@ -59,5 +59,5 @@ class MatrixGame(Game):
             reward=tf.gather(self.table, row),
             terminated=tf.zeros_like(row, tf.bool),
             counts={"cooperate": cooperates},
-            occasions={"cooperate": cooperates, "defect": ~cooperates},
+            conditions={"cooperate": cooperates, "defect": ~cooperates},
         )

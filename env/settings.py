@@ -4,8 +4,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from lio.env import maps
 from lio.env.base_settings import Count, Number, Probability, Rate, Settings
-from lio.env.grid import maps
 
 MAX_AGENTS = 100
 MAX_GRID_AGENTS = 10
@@ -93,7 +93,7 @@ class MatrixGameSettings(GameSettings):
         return payoffs
 
 
-class GridSettings(GameSettings):
+class OrchardSettings(GameSettings):
     symbols: ClassVar[str] = maps.WALL + maps.FLOOR + maps.SPAWN + maps.ORCHARD + maps.APPLE
 
     map: tuple[str, ...]
@@ -132,8 +132,8 @@ class GridSettings(GameSettings):
         return sum(symbol in symbols for row in self.map for symbol in row)
 
 
-class CleanupSettings(GridSettings):
-    symbols: ClassVar[str] = GridSettings.symbols + maps.RIVER + maps.WASTE
+class CleanupSettings(OrchardSettings):
+    symbols: ClassVar[str] = OrchardSettings.symbols + maps.RIVER + maps.WASTE
 
     map: tuple[str, ...] = maps.CLEANUP_7X7
     """The board, as a block of text or a list of rows."""
@@ -164,7 +164,7 @@ class CleanupSettings(GridSettings):
         return self
 
 
-class HarvestSettings(GridSettings):
+class HarvestSettings(OrchardSettings):
     regrowth: Annotated[tuple[Probability, ...], Field(min_length=1, max_length=13)] = (
         *(0.0, 0.01, 0.01, 0.05, 0.05, 0.1),
     )

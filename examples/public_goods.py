@@ -10,7 +10,7 @@ import tensorflow as tf
 import lio
 
 
-class Table(NamedTuple):
+class LastRound(NamedTuple):
     contributed: tf.Tensor  # [batch, agent], in the last round
 
 
@@ -30,7 +30,7 @@ class PublicGoods(lio.env.Game):
         )
 
     def reset(self, noise):
-        return Table(tf.zeros([noise.shape[0], self.spec.n_agents]))
+        return LastRound(tf.zeros([noise.shape[0], self.spec.n_agents]))
 
     def observe(self, state):
         return lio.env.View(tf.stack([state.contributed] * self.spec.n_agents, axis=1))
@@ -39,4 +39,4 @@ class PublicGoods(lio.env.Game):
         coins = tf.cast(action, tf.float32)
         share = self.settings.growth * tf.reduce_mean(coins, axis=1, keepdims=True)
         never = tf.zeros([action.shape[0]], tf.bool)
-        return Table(coins), lio.env.Outcome(share - coins, never, counts={"coins": coins})
+        return LastRound(coins), lio.env.Outcome(share - coins, never, counts={"coins": coins})

@@ -3,12 +3,13 @@
 import os
 from typing import TYPE_CHECKING
 
-from lio.env.base_settings import InputError
-from lio.env.importing import lazy_exports
+from lio import aliases
+from lio.errors import InputError
+from lio.importing import lazy_exports
 
 if TYPE_CHECKING:
     from lio.export import parallel_env
-    from lio.plot.runs import Run
+    from lio.runs.run import Run
     from lio.trained.loading import load
     from lio.trained.population import Population
     from lio.training.train import train
@@ -18,13 +19,15 @@ os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # unused by XLA, and it prints at any level
 
+aliases.install()
+
 __all__ = ["InputError", "Population", "Run", "load", "parallel_env", "train"]
 __getattr__ = lazy_exports(
     __name__,
     {
         "training.train": ["train"],
         "export": ["parallel_env"],
-        "plot.runs": ["Run"],
+        "runs.run": ["Run"],
         "trained.loading": ["load"],
         "trained.population": ["Population"],
     },

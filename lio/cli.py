@@ -6,8 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from lio.env.base_settings import InputError
-from lio.plot.errors import RunError
+from lio.errors import InputError, RunError
 from lio.training.interrupts import Interrupted
 
 COMMANDS = [

@@ -8,10 +8,10 @@ from gymnasium import spaces
 from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
-from lio.config.build import build_game
+from lio.assembly import build_game
 from lio.config.resolve import Overrides, Source, resolve
-from lio.env.base_settings import InputError
 from lio.env.game import Game, legal_actions
+from lio.errors import InputError
 
 ByAgent = dict[str, Any]
 

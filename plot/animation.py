@@ -11,7 +11,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from lio.plot.style import RC, printable
+from lio.plot.style import RC
+from lio.terminal import printable
 
 MAX_FRAMES = 500
 _SMALLEST_PAYMENT = 0.005  # less would read as 0.00

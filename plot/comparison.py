@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from lio.plot.runs import Experiment
+from lio.plot.experiments import Experiment
 from lio.plot.statistics import resampled_means
-from lio.plot.style import printable
+from lio.terminal import printable
 
 
 def comparison(

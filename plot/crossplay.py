@@ -8,7 +8,7 @@ import pandas as pd
 
 from lio.plot.drawing import panels
 from lio.plot.statistics import resamples
-from lio.plot.style import printable
+from lio.terminal import printable
 
 METRICS = ["collective_return", "incentives_given"]
 _MOST_LABELS = 40

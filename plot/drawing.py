@@ -14,10 +14,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-from lio.plot.errors import RunError
-from lio.plot.runs import Experiment
+from lio.errors import RunError
+from lio.plot.experiments import Experiment
 from lio.plot.statistics import interval
-from lio.plot.style import RC, printable
+from lio.plot.style import RC
+from lio.terminal import printable
 
 MAX_POINTS = 500
 FEW_SEEDS = 10

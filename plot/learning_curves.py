@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from lio.errors import RunError
 from lio.plot.drawing import caption, curve, mark_optimum, panels, plain_ticks
-from lio.plot.errors import RunError
-from lio.plot.runs import pooled
+from lio.plot.experiments import pooled
 from lio.plot.statistics import summary
-from lio.plot.style import distinct_colours, printable
+from lio.plot.style import distinct_colours
+from lio.terminal import printable
 
 DEFAULT_METRICS = ["collective_return", "incentives_given"]
 DIAGNOSTICS = [

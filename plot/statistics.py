@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lio.plot.runs import Experiment
+from lio.plot.experiments import Experiment
 
 RESAMPLES = 2000
 _NAMED = 5

@@ -1,4 +1,4 @@
-"""Colours, and keeping users' text plain."""
+"""The colours and style of every figure."""
 
 import itertools
 from collections.abc import Sequence
@@ -23,6 +23,7 @@ _METHOD_COLOURS = {
     "mate": "#44AA99",
     "designer": "#997700",
     "lio_plus": "#EE3377",
+    "ppo": "#CC3311",
 }
 COLOURS = list(_METHOD_COLOURS.values())
 ROLE_COLOURS = ["#332288", "#44AA99", "#CC6677"]  # for agents, roles and actions
@@ -39,13 +40,9 @@ RC = {
 }
 
 
-def printable(text: str) -> str:
-    """`text` with control characters spelt out, so that a name cannot drive the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-
-
 def method_colour(method: str) -> str:
-    return _METHOD_COLOURS[method.replace("ac", "pg") if method.startswith("ac") else method]
+    own = method.replace("ac", "pg") if method.startswith("ac") else method
+    return _METHOD_COLOURS.get(own, "#555555")
 
 
 def distinct_colours(methods: Sequence[str | None]) -> list[str]:

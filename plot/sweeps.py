@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from lio.errors import RunError
 from lio.plot import comparison
 from lio.plot.drawing import panels, plain_ticks
-from lio.plot.errors import RunError
 from lio.plot.statistics import RESAMPLES
-from lio.plot.style import COLOURS, printable
+from lio.plot.style import COLOURS
+from lio.terminal import printable
 
 Combinations = Sequence[Mapping[str, Any]]
 

@@ -21,8 +21,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     from lio import InputError
+    from lio.compute import runtime
     from lio.config.settings import RunSettings
-    from lio.training import runtime
 
     try:
         config.device = runtime.start(RunSettings(device=config.getoption("device")))

@@ -12,7 +12,7 @@ from lio.alg.core.hyper import Hyper, numbers_of
 from lio.alg.core.noise import TRAINING, Stream
 from lio.alg.core.rollout import rollout
 from lio.alg.core.trajectory import Trajectory
-from lio.config.build import build
+from lio.assembly import build
 from lio.config.resolve import resolve
 
 ROOT = Path(__file__).parents[1]
@@ -60,7 +60,7 @@ def episode(observations, action, reward, n_actions, seen_action=None, ended=Fal
         terminated=laid_out(terminated),
         incentives=tf.zeros([1, agents, agents, 1, steps + padding]),
         counts={},
-        occasions={},
+        conditions={},
     )
 
 

@@ -6,17 +6,17 @@ import keras
 import tensorflow as tf
 import tensorflow_probability as tfp
 
+from lio.alg import choose
 from lio.alg.baselines.discrete_gifts import Gifts
 from lio.alg.baselines.independent import State
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import Weights, along
 from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.giving.incentive import IncentiveFunction
+from lio.alg.learners.policy import Likelihood, Policy
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.parts import choose
-from lio.alg.parts.incentive import IncentiveFunction
-from lio.alg.parts.policy import Likelihood, Policy
 from lio.alg.settings import ContinuousGiftSettings
 from lio.env.game import GameSpec, View
 
@@ -26,7 +26,7 @@ class Both(NamedTuple):
     gift: Weights
 
 
-class Agents(NamedTuple):
+class GiftWeights(NamedTuple):
     policy: Both
     max_incentive: tf.Tensor  # R, [replica]
 
@@ -71,13 +71,13 @@ class ContinuousGifts(Gifts):
         self.incentive = IncentiveFunction(network, choose.givers(settings, spec))
         self.policy = GivingPolicy(self.policy, self.incentive)
 
-    def weights(self, state: State, hyper: Hyper) -> Agents:
-        return Agents(state.policy, hyper.max_incentive)
+    def weights(self, state: State, hyper: Hyper) -> GiftWeights:
+        return GiftWeights(state.policy, hyper.max_incentive)
 
-    def act(self, weights: Agents, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+    def act(self, weights: GiftWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights.policy.move, view, past, noise, epsilon)
 
-    def give(self, weights: Agents, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+    def give(self, weights: GiftWeights, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         _, z = self.policy.draw(weights.policy, steps)
         return along(weights.max_incentive, z) * tf.sigmoid(z) * self.incentive.payable(steps)
 

@@ -10,16 +10,17 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from lio.alg import choose
 from lio.alg.core.actor import Actor
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Steps, Trajectory, action_features
-from lio.alg.lio import LIO, Agents, State
+from lio.alg.giving import gradients
+from lio.alg.giving.incentive import IncentiveFunction
+from lio.alg.learners.advantage import Returns
+from lio.alg.lio import LIO, PlayWeights, State
 from lio.alg.method import Metrics
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.parts import choose, credit
-from lio.alg.parts.advantage import Returns
-from lio.alg.parts.incentive import IncentiveFunction
 from lio.alg.settings import DesignerSettings
 from lio.env.game import Game, GameSpec
 from lio.env.wrappers.joint import WithWholeState
@@ -51,9 +52,9 @@ class Designer(LIO):
         alone = replace(spec, observation_shapes=[spec.whole_shape or ()], n_actions=[1])
         network = Network("designer", self.incentive_model, alone)
         self.incentive = _SeeingAll(network, spec.n_agents)
-        self.passes = credit.all_at_once(self.incentive.may_pay)
+        self.passes = gradients.all_at_once(self.incentive.may_pay)
 
-    def incentives_on(self, played: Trajectory, agents: Agents) -> tf.Tensor:
+    def incentives_on(self, played: Trajectory, agents: PlayWeights) -> tf.Tensor:
         steps = played.steps._replace(observation=played.whole[:, :, :, :-1])
         return LIO.give(self, agents, steps, None)
 

@@ -2,11 +2,11 @@
 
 import tensorflow as tf
 
+from lio.alg import choose
 from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Trajectory, given, received
-from lio.alg.parts import choose
 from lio.alg.settings import GiftSettings
 from lio.env.game import Game
 from lio.env.wrappers.gifts import GiftActions

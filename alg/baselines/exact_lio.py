@@ -12,11 +12,11 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import WEIGHTS, Stream
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.learners.categorical import choose_from
 from lio.alg.method import Method, Metrics, Play
-from lio.alg.parts.categorical import choose_from
 from lio.alg.settings import ExactSettings
-from lio.env.base_settings import InputError
 from lio.env.game import GameSpec, View
+from lio.errors import InputError
 
 
 class State(NamedTuple):

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
+from lio.alg import choose
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Trajectory
+from lio.alg.learners.policy import entropy, prime_policy
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Sizes
-from lio.alg.parts import choose, diagnostics
-from lio.alg.parts.policy import prime_policy
 from lio.alg.settings import LearnerSettings
 from lio.env.game import GameSpec, View
 
@@ -49,7 +49,7 @@ class Independent(Method):
         return self.advantage.estimate(state.critic, played, rewards, hyper)
 
     def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
-        return diagnostics.entropy(self.policy, state.policy, played)
+        return entropy(self.policy, state.policy, played)
 
     def weights(self, state: State, hyper: Hyper) -> Any:
         return state.policy

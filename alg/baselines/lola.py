@@ -13,12 +13,12 @@ from lio.alg.baselines.independent import Independent, State
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along, discounted_sums
 from lio.alg.core.trajectory import Trajectory
+from lio.alg.learners.advantage import BaselinedReturns
 from lio.alg.nets.models import linear_model
 from lio.alg.nets.network import Network
-from lio.alg.parts.advantage import BaselinedReturns
 from lio.alg.settings import LolaSettings
-from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
+from lio.errors import InputError
 
 
 class LOLA(Independent):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
+from lio.alg import choose
 from lio.alg.core import replay
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
@@ -13,17 +14,16 @@ from lio.alg.core.optimizers import Adam, Moments, follow
 from lio.alg.core.tensors import Weights, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.core.turns import Turns
+from lio.alg.learners.advantage import td_error
+from lio.alg.learners.categorical import Categorical, masked, of_action
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Sizes
-from lio.alg.parts import choose
-from lio.alg.parts.advantage import td_error
-from lio.alg.parts.categorical import Categorical, masked, of_action
 from lio.alg.settings import TeamSettings
 from lio.env.game import GameSpec, View
 from lio.env.wrappers.base import refuse_continuous
 
-_UNREAD = ("seen_action", "incentives", "income", "counts", "occasions", "report")
+_UNREAD = ("seen_action", "incentives", "income", "counts", "conditions", "report")
 
 
 class Nets(NamedTuple):

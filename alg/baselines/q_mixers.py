@@ -12,8 +12,8 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.core.turns import Lockstep
+from lio.alg.learners.advantage import td_error
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.parts.advantage import td_error
 from lio.alg.settings import QMIXSettings
 from lio.env.game import Game, GameSpec
 from lio.env.wrappers.joint import WithWholeState

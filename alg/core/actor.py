@@ -58,7 +58,7 @@ class Actor(ABC):
         memory = own.memory if choice.memory is None else choice.memory
         return choice._replace(memory=tf.concat([memory, past.memory[..., self.memory_size :]], -1))
 
-    def needs_what(self, *actors: "Actor") -> None:
+    def inherit_needs(self, *actors: "Actor") -> None:
         """Ask of the rollout whatever any of `actors` needs."""
         self.memory_size = max(actor.memory_size for actor in actors)
         self.samples_gifts = any(actor.samples_gifts for actor in actors)

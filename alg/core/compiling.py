@@ -16,7 +16,7 @@ def program(game: Game, function: Callable[..., T], *example: Any) -> Callable[.
     return lambda *arguments: game.run(lambda: compiled(*arguments))
 
 
-def piece(spec: GameSpec, function: Callable[[], T]) -> T:
+def compiled_part(spec: GameSpec, function: Callable[[], T]) -> T:
     """Call a part of a program that leaves the game alone, and see that XLA compiles it."""
     if not spec.on_host or tf.executing_eagerly():
         return function()
@@ -24,7 +24,9 @@ def piece(spec: GameSpec, function: Callable[[], T]) -> T:
     return result
 
 
-def around_host(spec: GameSpec, update: Callable[[Any], T], play: Callable[[Any], Any]) -> T:
+def compiled_between_rollouts(
+    spec: GameSpec, update: Callable[[Any], T], play: Callable[[Any], Any]
+) -> T:
     """`update(play)`, with all but `play` compiled by XLA.
 
     For a game on the host, one piece runs `update` until it asks to play. The next runs it again
@@ -47,7 +49,7 @@ def around_host(spec: GameSpec, update: Callable[[Any], T], play: Callable[[Any]
         except _WantsToPlay as wanted:
             return {"weights": wanted.args[0]}
 
-    while "weights" in (reached := piece(spec, as_far_as_possible)):
+    while "weights" in (reached := compiled_part(spec, as_far_as_possible)):
         played.append(play(reached["weights"]))
     result: T = reached["result"]
     return result

@@ -26,7 +26,7 @@ def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
         "given": gave,
         "received": got,
         **played.counts,
-        **{f"received_{name}": got * occasion for name, occasion in played.occasions.items()},
+        **{f"received_{name}": got * condition for name, condition in played.conditions.items()},
     }
     per_agent = {name: tf.reduce_sum(x, axis=-1) for name, x in steps.items()}
     return {

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Past
-from lio.alg.core.compiling import piece
+from lio.alg.core.compiling import compiled_part
 from lio.alg.core.loops import scan
 from lio.alg.core.noise import Stream
 from lio.alg.core.tensors import along, swapped, tree_map
@@ -47,7 +47,7 @@ class _Rollout:
     def play(self, stream: Stream) -> Trajectory:
         spec, per_step = self.spec, sum(self.noise_sizes)
         size = max(per_step, spec.reset_noise)
-        noise = piece(spec, lambda: stream.uniform(self.shape[2], spec.max_steps + 1, size))
+        noise = compiled_part(spec, lambda: stream.uniform(self.shape[2], spec.max_steps + 1, size))
         noise = tf.reshape(noise, [-1, self.batch, size])
 
         zeros = tf.zeros(self.shape)
@@ -65,13 +65,15 @@ class _Rollout:
         all_over = (lambda carry: ~tf.reduce_any(carry.alive)) if spec.on_host else None
         end, records = scan(self.step, start, noise[1:, :, :per_step], all_over)
         last_view = self.observe(end.state)
-        return piece(spec, lambda: self.trajectory(records, self.for_actor(last_view), end.past))
+        return compiled_part(
+            spec, lambda: self.trajectory(records, self.for_actor(last_view), end.past)
+        )
 
     def step(self, carry: _Carry, noise: tf.Tensor) -> tuple[_Carry, Record]:
         view = self.observe(carry.state)
-        for_game, memory, record = piece(self.spec, lambda: self.decide(carry, view, noise))
+        for_game, memory, record = compiled_part(self.spec, lambda: self.decide(carry, view, noise))
         state, outcome = self.game.step(carry.state, *for_game)
-        return piece(self.spec, lambda: self.settle(carry, state, outcome, memory, record))
+        return compiled_part(self.spec, lambda: self.settle(carry, state, outcome, memory, record))
 
     def observe(self, state: Any) -> View:
         view = self.game.observe(state)
@@ -142,7 +144,7 @@ class _Rollout:
                 "reward": outcome.reward,
                 "terminated": ended if outcome.finished is None else ended | outcome.finished,
                 "counts": dict(outcome.counts),
-                "occasions": dict(outcome.occasions),
+                "conditions": dict(outcome.conditions),
                 "report": outcome.report or (),
             },
         )

@@ -28,7 +28,7 @@ class Trajectory(NamedTuple):
     incentives: tf.Tensor
     """[replica, giver, recipient, episode, step], as paid in play. They carry no gradient."""
     counts: dict[str, tf.Tensor]
-    occasions: dict[str, tf.Tensor]
+    conditions: dict[str, tf.Tensor]
     gift_noise: Any = ()
     """[..., recipient], uniform, for an actor that samples its gifts."""
     report: Any = ()

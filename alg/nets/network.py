@@ -16,8 +16,8 @@ from lio.alg.core.noise import WEIGHTS, Stream
 from lio.alg.core.tensors import Weights, along
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets import stacked
-from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
+from lio.errors import InputError
 
 
 class Sizes(NamedTuple):

@@ -11,8 +11,8 @@ from lio.alg.core.actor import Past
 from lio.alg.core.tensors import Weights
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets.network import Net
-from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
+from lio.errors import InputError
 
 
 class Shared:

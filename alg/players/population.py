@@ -9,7 +9,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Actor, Choice, Past
 from lio.alg.core.tensors import along, tree_map
 from lio.alg.core.trajectory import Steps
-from lio.alg.parts.categorical import choose_from
+from lio.alg.learners.categorical import choose_from
 from lio.env.game import View
 
 
@@ -43,7 +43,7 @@ class Mixture(Actor):
 
     def __init__(self, groups: Sequence[Group]) -> None:
         self.groups, self.size = groups, sum(group.size for group in groups)
-        self.needs_what(*(group.actor for group in groups))
+        self.inherit_needs(*(group.actor for group in groups))
 
     def gather(self, members: tf.Tensor) -> Drawn:
         """The weights of `[replica]` members."""
@@ -82,7 +82,7 @@ class Lineup(Actor):
 
     def __init__(self, mixture: Mixture, n_agents: int) -> None:
         self.mixture, self.n = mixture, n_agents
-        self.needs_what(mixture)
+        self.inherit_needs(mixture)
 
     def gather(self, members: tf.Tensor) -> Drawn:
         """The weights of `[replica, seat]` members."""

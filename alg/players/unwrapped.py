@@ -11,12 +11,12 @@ import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Choice, Past
 from lio.alg.core.trajectory import Steps
-from lio.alg.parts.categorical import choose_from
-from lio.env.base_settings import InputError
+from lio.alg.learners.categorical import choose_from
 from lio.env.game import Game, View
 from lio.env.wrappers.gifts import GiftActions
 from lio.env.wrappers.joint import JointControl
 from lio.env.wrappers.rewards import InequityPenalty
+from lio.errors import InputError
 
 
 class _Unwrapped(Actor):

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import tensorflow as tf
 
+from lio.env import maps
 from lio.env.game import Outcome, View
-from lio.env.grid import maps
-from lio.env.grid.game import DOWN, LEFT, RIGHT, UP, Grid, GridGame, lookup
+from lio.env.grid.orchard import DOWN, LEFT, RIGHT, UP, Grid, OrchardGame, lookup
 from lio.env.settings import CleanupSettings
 
 
-class Cleanup(GridGame):
+class Cleanup(OrchardGame):
     Settings = CleanupSettings
     settings: CleanupSettings
 
@@ -44,7 +44,7 @@ class Cleanup(GridGame):
         return state, outcome._replace(
             reward=outcome.reward - self.settings.firing_penalty * tf.cast(fires, tf.float32),
             counts={**outcome.counts, "waste_cleared": cleared},
-            occasions={
+            conditions={
                 "riverside": tf.gather(self.riverside, state.position),
                 "firing": fires,
                 "clearing": cleared > 0,

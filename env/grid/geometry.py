@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import tensorflow as tf
 
-from lio.env.grid import maps
+from lio.env import maps
 
 AHEAD = np.array([[-1, 0], [0, 1], [1, 0], [0, -1]])  # [facing, (row, column)]
 RIGHT = np.roll(AHEAD, -1, axis=0)

@@ -6,14 +6,14 @@ This is the commons game of Perolat et al. (2017), without its tagging beam.
 import numpy as np
 import tensorflow as tf
 
-from lio.env.grid import maps
-from lio.env.grid.game import Grid, GridGame
+from lio.env import maps
+from lio.env.grid.orchard import Grid, OrchardGame
 from lio.env.settings import HarvestSettings
 
 NEARBY = np.array([(r, c) for r in range(-2, 3) for c in range(-2, 3) if 0 < r * r + c * c <= 4])
 
 
-class Harvest(GridGame):
+class Harvest(OrchardGame):
     Settings = HarvestSettings
 
     def __init__(self, settings: HarvestSettings) -> None:

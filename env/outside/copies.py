@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from lio.env.base_settings import GameError
+from lio.env.outside.episode import Episode, Frames
 from lio.env.outside.layout import Layout, described
-from lio.env.outside.table import Frames, Table
+from lio.errors import GameError
 
 
 def made(make: Callable[[], Any]) -> Any:
@@ -31,7 +31,7 @@ class Copies:
     def __init__(self, make: Callable[[], Any], layout: Layout) -> None:
         self.make, self.layout = make, layout
         self.envs: list[Any] = []
-        self.tables: list[Table] = []
+        self.episodes: list[Episode] = []
 
     def grow(self, count: int) -> None:
         while len(self.envs) < count:
@@ -43,20 +43,20 @@ class Copies:
     def reset(self, seeds: np.ndarray) -> Frames:
         self.grow(len(seeds))
         self.frames = Frames.blank(self.layout, len(seeds))
-        self.tables = [
-            Table(self.envs[row], self.layout, self.frames, row, seed)
+        self.episodes = [
+            Episode(self.envs[row], self.layout, self.frames, row, seed)
             for row, seed in enumerate(seeds.tolist())
         ]
         return Frames(*map(np.copy, self.frames))
 
     def step(self, action: np.ndarray, incentives: np.ndarray) -> Frames:
         """`[copy, seat, ...]` and `[copy, giver, recipient]`."""
-        for table, own, paid in zip(self.tables, action, incentives, strict=True):
-            table.step(own, paid)
+        for episode, own, paid in zip(self.episodes, action, incentives, strict=True):
+            episode.step(own, paid)
         return Frames(*map(np.copy, self.frames))
 
     def whole_states(self) -> list[np.ndarray]:
-        return [np.stack([table.whole_state() for table in self.tables])]
+        return [np.stack([episode.whole_state() for episode in self.episodes])]
 
     def close(self) -> None:
         while self.envs:

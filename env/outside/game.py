@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.env.base_settings import GameError, InputError
 from lio.env.game import Game, GameSpec, Outcome, Turn, View
 from lio.env.outside.copies import Copies, close
+from lio.env.outside.episode import Frames
 from lio.env.outside.layout import Layout, described
 from lio.env.outside.processes import Processes
 from lio.env.outside.relay import Relay
-from lio.env.outside.table import Frames
 from lio.env.settings import KeywordSettings
+from lio.errors import GameError, InputError
 
 MAX_COPIES = 4096
 

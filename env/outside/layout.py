@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from lio.env.base_settings import InputError
 from lio.env.outside.protocols import agents_of, space_of
 from lio.env.outside.spaces import Actions, Observations
 from lio.env.settings import MAX_AGENTS, KeywordSettings
+from lio.errors import InputError
 
 
 def described(error: Exception) -> str:

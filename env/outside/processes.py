@@ -17,10 +17,10 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from lio.env.base_settings import GameError
 from lio.env.outside.copies import Copies
+from lio.env.outside.episode import Frames
 from lio.env.outside.layout import Layout, described
-from lio.env.outside.table import Frames
+from lio.errors import GameError
 
 _START_SECONDS = 120.0  # added to the timeout while a worker imports and makes its copies
 _CLOSE_SECONDS = 2.0
@@ -127,7 +127,9 @@ def _serve(connection: Connection) -> None:
                 result = getattr(copies, name)(*arguments)
             except Exception as error:
                 result = GameError(described(error))
-            live = [table for table in copies.tables if not table.frame.over] if copies else []
+            live = (
+                [episode for episode in copies.episodes if not episode.frame.over] if copies else []
+            )
             others = f", or in one of {len(live) - 1} other copies" * (len(live) > 1)
             connection.send((result, live[0].upcoming + others if live else "an episode's end"))
     if copies:

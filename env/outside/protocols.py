@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 
 ALL = "__all__"
 ByAgent = Mapping[Hashable, Any]

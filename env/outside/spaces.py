@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from lio.env.base_settings import InputError
 from lio.env.checks import numbers
+from lio.errors import InputError
 
 MASK = "action_mask"
 MAX_FEATURES = 2**20

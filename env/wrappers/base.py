@@ -6,8 +6,8 @@ from typing import Any
 
 import tensorflow as tf
 
-from lio.env.base_settings import InputError
 from lio.env.game import Game, GameSpec, Outcome, Report, View
+from lio.errors import InputError
 
 MAX_ACTIONS = 4096
 

@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from lio.plot.comparison import FORMATS, comparison, warn_if_unlike
-    from lio.plot.runs import pooled
+    from lio.plot.experiments import pooled
 
     experiments = pooled(arguments.runs)
     print(FORMATS[arguments.format](comparison(experiments, arguments.metric)), end="")

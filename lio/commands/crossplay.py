@@ -20,8 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from lio.plot.comparison import as_csv
     from lio.plot.crossplay import heat_maps, summary
-    from lio.plot.style import printable
-    from lio.storage.files import write_text
+    from lio.runs.files import write_text
+    from lio.terminal import printable
     from lio.trained.saved import Saved, refuse_other_games
 
     runs = [Saved(run) for run in {Path(run).resolve(): run for run in arguments.runs}.values()]

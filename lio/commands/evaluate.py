@@ -19,8 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.plot.style import printable
-    from lio.storage.files import output_path, write_text
+    from lio.runs.files import output_path, write_text
+    from lio.terminal import printable
     from lio.trained.saved import Saved
 
     out = output_path(arguments.out, Path(arguments.folder, "evaluation.csv"))

@@ -19,8 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.plot.style import printable
-    from lio.storage.files import output_path, replacing
+    from lio.runs.files import output_path, replacing
+    from lio.terminal import printable
     from lio.trained.saved import Saved
 
     output_path(arguments.out, Path("any.gif"))  # a wrong name is refused before the slow part

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lio.commands.options import job_share
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from lio.paper import plan, reproduce
     from lio.plot.paper.sheet import COMMITTED, Sheet
-    from lio.plot.style import printable
+    from lio.terminal import printable
 
     scripts, quick = plan.figures(arguments.figures), arguments.quick
     default = "redrawn" if arguments.plot_only else "reproduced-quick" if quick else "reproduced"

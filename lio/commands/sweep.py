@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lio.commands.options import job_share, whole_number
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,12 +34,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from lio.compute import runtime
     from lio.config.resolve import document_of, pairs_of
     from lio.sweep.driver import SCRATCH, Sweep
     from lio.sweep.executors import Local, OnRay
     from lio.sweep.plan import Plan, share
     from lio.sweep.space import Space, validated
-    from lio.training import runtime
 
     if not arguments.ray and (arguments.cpus or arguments.gpus):
         raise InputError("--cpus and --gpus go with --ray; here, use --processes and run.device")

@@ -12,9 +12,10 @@ from lio.alg.registry import METHODS
 from lio.alg.settings import MethodSettings
 from lio.config.settings import Config
 from lio.config.suggestions import nearest
-from lio.env.base_settings import InputError, Settings
+from lio.env.base_settings import Settings
 from lio.env.registry import GAMES
 from lio.env.settings import GameSettings, KeywordSettings
+from lio.errors import InputError
 
 _REGISTRIES = {"env": GAMES, "alg": METHODS}
 _BASES: dict[str, type[Settings]] = {"env": GameSettings, "alg": MethodSettings}

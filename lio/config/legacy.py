@@ -3,8 +3,7 @@
 import warnings
 from typing import Any
 
-from lio.env.base_settings import InputError
-from lio.plot.legacy import game_of, method_of
+from lio.errors import InputError
 
 _LEARNER = {
     "gamma": "gamma",
@@ -157,3 +156,24 @@ def _cost(old: dict[str, Any]) -> dict[str, Any]:
         "cost": "penalty",
         "cost_schedule" if isinstance(weight, str) else "cost_weight": weight,
     }
+
+
+def game_of(config: dict[str, Any]) -> str:
+    """The preset whose game a config.json describes."""
+    env = config["env"]
+    if "cleanup_params" in env:
+        return "cleanup_10x10" if "10x10" in str(env.get("map_name")) else "cleanup_7x7"
+    return "ipd" if env.get("name") == "ipd" else "er_2_1"
+
+
+def method_of(config: dict[str, Any]) -> str:
+    """The preset of its method."""
+    if "lio" in config:
+        return "lio_dec" if config["lio"].get("decentralized") else "lio"
+    learner = config["pg"]
+    if config.get("ia", {}).get("enable"):
+        return "ia"
+    if learner.get("centralized"):
+        return "central"
+    gifts = {"discrete": "_d", "continuous": "_c"}.get(learner.get("reward_type"), "")
+    return ("ac" if learner.get("use_actor_critic") else "pg") + gifts

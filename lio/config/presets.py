@@ -11,7 +11,7 @@ from typing import Any
 from lio.config import yaml_text
 from lio.config.settings import SECTIONS
 from lio.config.suggestions import nearest
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 
 FOLDER = Path(__file__).parents[1] / "presets"
 

@@ -13,8 +13,9 @@ from pydantic_core import ErrorDetails
 from lio.config import factories, legacy, presets, yaml_text
 from lio.config.settings import SECTIONS, Config, RunSettings
 from lio.config.suggestions import nearest
-from lio.env.base_settings import InputError, Settings
+from lio.env.base_settings import Settings
 from lio.env.settings import KeywordSettings
+from lio.errors import InputError
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 Overrides = Sequence[str] | Mapping[str, Any]

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 
 MAX_BYTES = 1_000_000
 _HINTS = {"'\\t'": "; indent with spaces, not tabs", "'@'": "; begin a map with `map: |`"}

@@ -7,7 +7,7 @@ from types import ModuleType
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.config.suggestions import nearest
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 
 FIGURES = [
     "exact",

@@ -13,7 +13,7 @@ import numpy as np
 from lio.paper import plan
 from lio.paper.reproduce import draw
 from lio.plot.paper.sheet import COMMITTED, Sheet
-from lio.plot.runs import Run
+from lio.runs.run import Run
 
 EVALUATIONS = 100
 _ALWAYS = r"seed|iteration|episodes|collective_return|incentives_given|diverged_at"

@@ -8,17 +8,17 @@ from types import ModuleType
 
 import pandas as pd
 
+from lio.compute import runtime
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.paper import plan
 from lio.plot.comparison import FORMATS, comparison
+from lio.plot.experiments import Experiment
 from lio.plot.paper.sheet import Sheet
-from lio.plot.runs import Experiment
-from lio.plot.style import printable
-from lio.storage.checkpoints import Checkpoints
-from lio.storage.files import write_text
-from lio.storage.folder import claim
-from lio.training import runtime
+from lio.runs.checkpoints import Checkpoints
+from lio.runs.files import write_text
+from lio.runs.folder import claim
+from lio.terminal import printable
 from lio.training.train import train
 
 

@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from lio.alg.baselines.exact_lio import ExactLIO, State
 from lio.alg.core.hyper import Hyper, numbers_of
-from lio.config.build import build
+from lio.assembly import build
 from lio.config.resolve import resolve
 
 # While one of agent 0's incentives varies, the other has this value: by the action that varies.

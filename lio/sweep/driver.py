@@ -11,14 +11,14 @@ import pandas as pd
 from filelock import FileLock
 
 from lio.config import yaml_text
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 from lio.plot import sweeps
-from lio.plot.style import printable
-from lio.plot.tables import read_table
-from lio.storage.files import PARTIAL, naming, write_text
-from lio.storage.provenance import source_hashes
+from lio.runs.files import PARTIAL, naming, write_text
+from lio.runs.provenance import source_hashes
+from lio.runs.tables import read_table
 from lio.sweep.executors import Local, OnRay
 from lio.sweep.plan import Job, Plan
+from lio.terminal import printable
 
 FORMAT = 1
 SCRATCH = "unfinished"

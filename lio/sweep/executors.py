@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import lio
+from lio.compute.runtime import usable_cores
 from lio.config.factories import factory_of
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 from lio.sweep import launch
 from lio.sweep.plan import Job
-from lio.training.runtime import usable_cores
 
 _RETRIES = 3  # of a job whose Ray worker or node died
 

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
+from lio.compute import runtime
 from lio.config.resolve import resolve
-from lio.env.base_settings import InputError
-from lio.plot.tables import read_table
-from lio.storage.files import write_text
-from lio.storage.folder import claim
-from lio.training import runtime
+from lio.errors import InputError
+from lio.runs.files import write_text
+from lio.runs.folder import claim
+from lio.runs.tables import read_table
 from lio.training.interrupts import Interrupted
 from lio.training.train import train_in
 

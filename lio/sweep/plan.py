@@ -10,7 +10,7 @@ from typing import Any
 
 from lio.config.resolve import resolve
 from lio.config.settings import Config
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 from lio.sweep.space import Combination
 
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
-from lio.env.base_settings import Count, Index, InputError, Number, Settings
+from lio.env.base_settings import Count, Index, Number, Settings
+from lio.errors import InputError
 
 MAX_COMBINATIONS = 4096
 

@@ -9,9 +9,9 @@ import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps, unless_waiting
-from lio.alg.normalized import Normalized
-from lio.env.base_settings import InputError
+from lio.alg.wrappers.normalized import Normalized
 from lio.env.game import GameSpec
+from lio.errors import InputError
 from lio.trained import inputs, own_terms
 from lio.trained.deciding import Bucketed, decide, with_game_state
 from lio.trained.saved import Saved

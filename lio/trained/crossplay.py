@@ -12,11 +12,12 @@ from lio.alg.core.compiling import program
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.evaluation import Figures, evaluate
 from lio.alg.players.population import Lineup
-from lio.env.base_settings import InputError
+from lio.compute import shards
 from lio.env.game import Game
 from lio.env.wrappers.base import Wrapper
+from lio.errors import InputError
+from lio.runs.columns import figure_columns, figure_names
 from lio.trained.members import Members
-from lio.training import rows, state
 
 MAX_MEMBERS = 256
 _FLOATS_PER_CALL = 2**20  # of observations; it keeps a call's memory modest on any game
@@ -48,14 +49,14 @@ class CrossPlay:
         seats = self.lineups[:, 2:]
         seeds = np.array([member.seed for member in self.members], np.int32)[seats[:, 0]]
         with closing(self.game):
-            calls = state.shard_rows(len(seats), self.per_call)
+            calls = shards.shard_rows(len(seats), self.per_call)
             figures = [self.play(seats[r], seeds[r]) for r in calls]
-        columns = rows.figure_columns(state.joined(figures, len(seats)), np.zeros(len(seats)))
+        columns = figure_columns(shards.joined(figures, len(seats)), np.zeros(len(seats)))
         labels = np.array([member.label for member in self.members])
         return pd.DataFrame(
             {"row": self.lineups[:, 0], "column": self.lineups[:, 1]}
             | {f"seat_{k}": labels[each] for k, each in enumerate(seats.T)}
-            | {name: columns[name] for name in rows.figure_names(figures[0], {})}
+            | {name: columns[name] for name in figure_names(figures[0], {})}
         )
 
 

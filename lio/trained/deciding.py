@@ -9,8 +9,8 @@ import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Past
 from lio.alg.core.tensors import tree_map
-from lio.env.base_settings import InputError
 from lio.env.game import Game, View
+from lio.errors import InputError
 from lio.trained.inputs import Batch
 
 

@@ -10,9 +10,10 @@ import tensorflow as tf
 from lio.alg.core.compiling import program
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.evaluation import Figures, evaluate
+from lio.compute import shards
 from lio.plot.roles import roles
+from lio.runs.columns import figure_columns, figure_names
 from lio.trained.saved import Saved
-from lio.training import rows, state
 
 
 def evaluation_table(saved: Saved, episodes: int | None = None) -> pd.DataFrame:
@@ -29,11 +30,11 @@ def evaluation_table(saved: Saved, episodes: int | None = None) -> pd.DataFrame:
     with tf.device(saved.device.name), closing(saved.game):
         figures = [
             compiled(saved.weights(shard), tf.constant(saved.arrays["seed"][shard]))
-            for shard in state.shard_rows(seeds, min(run.shard_size or seeds, seeds))
+            for shard in shards.shard_rows(seeds, min(run.shard_size or seeds, seeds))
         ]
     diverged_at = saved.arrays["diverged_at"]
-    columns = rows.figure_columns(state.joined(figures, seeds), diverged_at)
-    table = pd.DataFrame({name: columns[name] for name in rows.figure_names(figures[0], {})})
+    columns = figure_columns(shards.joined(figures, seeds), diverged_at)
+    table = pd.DataFrame({name: columns[name] for name in figure_names(figures[0], {})})
     table.insert(0, "seed", saved.seeds)
     table.insert(1, "iteration", saved.iteration)
     table.insert(2, "episodes", episodes)

@@ -7,10 +7,10 @@ import tensorflow as tf
 
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.core.rollout import rollout
-from lio.config.build import build_game
-from lio.env.base_settings import InputError
+from lio.assembly import build_game
 from lio.env.game import Game, Outcome
 from lio.env.wrappers.base import Wrapper
+from lio.errors import InputError
 from lio.plot.animation import MAX_FRAMES, Episode
 from lio.trained.saved import Saved
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lio.alg.core.actor import Actor
-from lio.env.base_settings import InputError
 from lio.env.checks import numbers
 from lio.env.game import Game
+from lio.errors import InputError
 from lio.trained import own_terms
 
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from lio.alg.players.population import Group, Mixture, Script
 from lio.config.suggestions import nearest
-from lio.env.base_settings import InputError
 from lio.env.game import Game
+from lio.errors import InputError
 from lio.trained.saved import Saved
 
 

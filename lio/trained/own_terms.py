@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 
 
 def seats(game: Any, agent: Any) -> Any:

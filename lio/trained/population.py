@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 from lio.trained import inputs, own_terms
 from lio.trained.agents import Agents
 from lio.trained.deciding import Bucketed, decide, with_game_state

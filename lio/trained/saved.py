@@ -11,21 +11,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lio.compute import runtime
 from lio.config import yaml_text
 from lio.config.resolve import resolve
 from lio.config.settings import Config
-from lio.env.base_settings import InputError
-from lio.plot.runs import read_record
-from lio.storage.checkpoints import Arrays, Checkpoints
-from lio.storage.files import write_text
-from lio.storage.folder import saved_config
-from lio.training import runtime
+from lio.errors import InputError
+from lio.runs.checkpoints import Arrays, Checkpoints
+from lio.runs.files import write_text
+from lio.runs.folder import saved_config
+from lio.runs.run import read_record
 
 if TYPE_CHECKING:
     from lio.alg.core.actor import Actor
     from lio.alg.method import Method
+    from lio.compute.shards import Shard
     from lio.env.game import Game
-    from lio.training.program import Shard
 
 Rows = Sequence[int] | np.ndarray
 
@@ -67,7 +67,7 @@ class Saved:
     @cached_property
     def real_game(self) -> "Game":
         _ = self.device
-        from lio.config.build import build_game
+        from lio.assembly import build_game
 
         return build_game(self.config)
 
@@ -126,12 +126,12 @@ class Saved:
 
     def shard(self, rows: Rows) -> "Shard":
         method = self.method
-        from lio.training import state
+        from lio.compute import shards
 
         if len(rows) not in self._initializers:
-            self._initializers[len(rows)] = state.initializer(method, len(rows))
+            self._initializers[len(rows)] = shards.initializer(method, len(rows))
         fresh = self._initializers[len(rows)](self.arrays["seed"][rows])
-        return state.restored(fresh, self.arrays, np.asarray(rows))
+        return shards.restored(fresh, self.arrays, np.asarray(rows))
 
     def weights(self, rows: Rows) -> Any:
         """What the method plays with, a replica per row."""

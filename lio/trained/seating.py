@@ -6,13 +6,13 @@ A run keeps copies of those agents, so it does not depend on what becomes of the
 from pathlib import Path
 
 from lio.alg.method import Method
-from lio.alg.seated import Frozen, Seated
-from lio.config.build import build, build_game
+from lio.alg.wrappers.seated import Frozen, Seated
+from lio.assembly import build, build_game
 from lio.config.settings import Config
-from lio.env.base_settings import InputError
 from lio.env.game import Game
 from lio.env.wrappers.base import Wrapper
-from lio.storage.checkpoints import Checkpoints
+from lio.errors import InputError
+from lio.runs.checkpoints import Checkpoints
 from lio.trained.members import Members
 from lio.trained.saved import Saved, refuse_other_games
 

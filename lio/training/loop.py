@@ -8,19 +8,22 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
+from lio.compute import compile_cache, shards
+from lio.compute.runtime import Device
+from lio.compute.shards import Shard
 from lio.config.settings import Config
-from lio.env.base_settings import GameError, InputError
-from lio.storage import provenance
-from lio.storage.folder import RunFolder
-from lio.storage.metrics_file import MetricsFile
-from lio.storage.tensorboard import TensorBoard
+from lio.errors import GameError, InputError
+from lio.runs import provenance
+from lio.runs.columns import column_names
+from lio.runs.folder import RunFolder
+from lio.runs.metrics_file import MetricsFile
 from lio.trained.seating import build_seated, keep_copies, seat_sources
-from lio.training import compile_cache, rows, sizing, state
+from lio.training import rows, sizing
 from lio.training.interrupts import Interrupted, deferred_signals
-from lio.training.program import Program, Shard
+from lio.training.program import Program
 from lio.training.progress import Progress
 from lio.training.replicas import Replicas, Variants
-from lio.training.runtime import Device
+from lio.training.tensorboard import TensorBoard
 from lio.training.workers import Result, Workers
 
 CHUNK_SECONDS = 1.0  # about how long progress and Ctrl-C wait; results do not depend on it
@@ -54,9 +57,9 @@ class Training:
         config = config.updated("run", shard_size=config.run.shard_size or size)
         self.run = config.run
 
-        fresh = state.initializer(method, size)
+        fresh = shards.initializer(method, size)
         sizing.refuse_if_too_large(everyone, game.spec, device, fresh.structured_outputs)
-        seed_rows = state.shard_rows(replicas.count, size)
+        seed_rows = shards.shard_rows(replicas.count, size)
         self.shards: list[Shard] = []
         for r in seed_rows:
             shard = fresh(tf.constant(replicas.seed[r]))
@@ -66,14 +69,14 @@ class Training:
         with tf.device(device.name), closing(game):
             self.program = Program(game, method, self.run, self.shards[0])
         self.shards = list(map(self.program.started, self.shards))
-        columns = rows.column_names(self.program.measures_layout, self.program.metrics_layout)
+        columns = column_names(self.program.measures_layout, self.program.metrics_layout)
         columns = [*replicas.columns, *columns]
 
         self.iteration, seconds, logged = 0, 0.0, 0
         if saved := folder.checkpoints.iterations():
             arrays = folder.checkpoints.load(saved[-1])
             self.shards = [
-                state.restored(shard, arrays, r)
+                shards.restored(shard, arrays, r)
                 for shard, r in zip(self.shards, seed_rows, strict=True)
             ]
             self.iteration, seconds, logged = (
@@ -186,7 +189,7 @@ class Training:
         self._save(self.metrics.rows)
 
     def _save(self, logged: int) -> None:
-        arrays = state.joined(self.shards, self.replicas.count)
+        arrays = shards.joined(self.shards, self.replicas.count)
         arrays |= {"seconds": np.array(self._seconds()), "rows": np.array(logged)}
         ends, every = self.folder.record.get("ends", []), self.run.keep_every
         self.folder.checkpoints.save(self.iteration, arrays, lambda i: i % every == 0 or i in ends)

@@ -3,38 +3,21 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import tensorflow as tf
 
-from lio.alg.core.compiling import piece, program
+from lio.alg.core.compiling import compiled_part, program
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import EVALUATION, Stream
 from lio.alg.core.tensors import along, tree_map
 from lio.alg.evaluation import evaluate
 from lio.alg.iteration import Iteration, iterate
 from lio.alg.method import Method, Metrics
+from lio.compute.shards import Shard
 from lio.config.settings import RunSettings
-from lio.env.base_settings import InputError
 from lio.env.game import Game
-
-
-class Shard(NamedTuple):
-    """All there is to some replicas. Every tensor leads with `replica`.
-
-    Between calls a shard has not yet been evaluated at its iteration. So a checkpoint is the same
-    whether the run ends there or is extended later.
-    """
-
-    seed: tf.Tensor
-    numbers: dict[str, tf.Tensor]
-    method: Any
-    iteration: tf.Tensor
-    episodes: tf.Tensor
-    env_steps: tf.Tensor
-    diverged_at: tf.Tensor  # the first iteration that left a weight non-finite, or 0
-    totals: Metrics  # of the method's metrics, since the last evaluation
-    totalled: tf.Tensor  # how many iterations are in them
+from lio.errors import InputError
 
 
 class Program:
@@ -86,7 +69,9 @@ class Program:
         iteration = shard.iteration + 1
         # A fault elsewhere in the state matters once it reaches these, and they are far smaller.
         weights = self.method.weights(done.state, Hyper(shard.numbers, iteration))
-        newly_broken = (shard.diverged_at == 0) & ~piece(self.game.spec, lambda: _finite(weights))
+        newly_broken = (shard.diverged_at == 0) & ~compiled_part(
+            self.game.spec, lambda: _finite(weights)
+        )
         return shard._replace(
             method=done.state,
             iteration=iteration,

@@ -9,7 +9,7 @@ from typing import Self
 import rich.progress
 from rich.console import Console
 
-from lio.plot.style import printable
+from lio.terminal import printable
 
 _SECONDS_PER_LINE = 5.0
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lio.config.settings import Config
-from lio.env.base_settings import InputError
+from lio.errors import InputError
 
 Variants = Sequence[Mapping[str, float]]  # each has the same float settings of `alg`
 

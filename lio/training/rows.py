@@ -1,60 +1,23 @@
-"""The columns of metrics.csv."""
+"""An evaluation's results as rows of metrics.csv."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from lio.alg.method import Metrics
-from lio.env.base_settings import InputError
-from lio.storage.metrics_file import Columns
-from lio.training.program import Shard
-from lio.training.state import joined
-
-_COUNTERS = ["seed", "iteration", "episodes", "env_steps"]
-_LEADING = ["collective_return", "incentives_given", "equality"]
-_PER_AGENT = ["return", "net_return", "given", "received"]
-
-
-def figure_names(measures: Metrics, metrics: Metrics) -> list[str]:
-    """From the layouts of an evaluation's figures and a method's."""
-    standard = [*_LEADING, *_PER_AGENT]
-    shapes = {name: measures[name].shape[1:] for name in [*standard, *sorted(measures)]}
-    shapes |= {name: metrics[name].shape[1:] for name in sorted(metrics)}
-    return [column for name, shape in shapes.items() for column in _names(name, shape)]
-
-
-def column_names(measures: Metrics, metrics: Metrics) -> list[str]:
-    names = [*_COUNTERS, "seconds", *figure_names(measures, metrics), "diverged_at"]
-    for name in names:
-        if not name.isidentifier() or names.count(name) > 1:
-            raise InputError(
-                f"{name!r} cannot be a column of metrics.csv: a name must be unique, and made of "
-                "letters, digits and underscores"
-            )
-    return names
+from lio.compute.shards import Shard, joined
+from lio.runs.columns import COUNTERS, figure_columns
+from lio.runs.metrics_file import Columns
 
 
 def evaluation_rows(
     shards: Sequence[Shard], figures: Sequence[Metrics], replicas: int, seconds: float
 ) -> Columns:
     """One row per replica. `shards` are as they were when evaluated."""
-    fields = [*_COUNTERS, "diverged_at"]
+    fields = [*COUNTERS, "diverged_at"]
     rows = joined([{name: getattr(shard, name) for name in fields} for shard in shards], replicas)
     values = joined(figures, replicas)
     unmarked = (rows["diverged_at"] == 0) & ~np.isfinite(values["collective_return"])
     rows["diverged_at"] = np.where(unmarked, rows["iteration"], rows["diverged_at"])
     rows["seconds"] = np.full(replicas, round(seconds, 2))
     return rows | figure_columns(values, rows["diverged_at"])
-
-
-def figure_columns(figures: dict[str, np.ndarray], diverged_at: np.ndarray) -> Columns:
-    """A column per agent. Diverged seeds get NaN: a broken policy still plays, and scores."""
-    columns: Columns = {}
-    for name, value in figures.items():
-        blanked = np.where(diverged_at > 0, np.nan, value.reshape(len(value), -1).T)
-        columns.update(zip(_names(name, value.shape[1:]), blanked, strict=True))
-    return columns
-
-
-def _names(name: str, shape: Sequence[int]) -> list[str]:
-    return [f"{name}_{agent}" for agent in range(shape[0])] if len(shape) else [name]

@@ -9,11 +9,11 @@ import psutil
 import tensorflow as tf
 
 from lio.alg.method import Method
+from lio.compute.runtime import Device
+from lio.compute.shards import initializer
 from lio.config.settings import Config
-from lio.env.base_settings import InputError
 from lio.env.game import GameSpec
-from lio.training.runtime import Device
-from lio.training.state import initializer
+from lio.errors import InputError
 
 _CPU_SHARD = 10
 _HOST_COPIES = 64

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from lio.compute import runtime
 from lio.config.resolve import Overrides, Source, resolve
 from lio.config.settings import Config
-from lio.env.base_settings import InputError
-from lio.plot.runs import Run
-from lio.storage.folder import RunFolder, claim, default_path, saved_config
-from lio.training import runtime
+from lio.errors import InputError
+from lio.runs.folder import RunFolder, claim, default_path, saved_config
+from lio.runs.run import Run
 from lio.training.progress import Progress
 from lio.training.replicas import Variants
 

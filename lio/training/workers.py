@@ -7,8 +7,9 @@ import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
 from lio.alg.method import Metrics
-from lio.training.program import Program, Shard
-from lio.training.runtime import HOST, Device
+from lio.compute.runtime import HOST, Device
+from lio.compute.shards import Shard
+from lio.training.program import Program
 
 
 class Result(NamedTuple):

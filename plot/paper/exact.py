@@ -2,7 +2,7 @@
 
 from lio.plot.paper.sheet import Sheet, main
 from lio.plot.style import method_colour
-from lio.plot.tables import read_table
+from lio.runs.tables import read_table
 
 RUNS = ["ipd/exact_lio"]
 

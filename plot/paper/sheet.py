@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from lio.errors import RunError
 from lio.plot.drawing import caption, curve, mark_optimum, panels
-from lio.plot.errors import RunError
-from lio.plot.runs import Experiment, Run
+from lio.plot.experiments import Experiment
 from lio.plot.style import method_colour
+from lio.runs.run import Run
 
 COMMITTED = Path(__file__).resolve().parents[2] / "results" / "paper"
 

@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from lio.alg import LIO
 from lio.alg.core.optimizers import SGD
-from lio.alg.parts.cost import ChainRule
+from lio.alg.giving.cost import ChainRule
 from tests.helpers import built, compiled, float64_iteration
 
 pytestmark = pytest.mark.filterwarnings("ignore:alg.lr_critic has no effect")

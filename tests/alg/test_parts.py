@@ -10,9 +10,9 @@ from lio.alg.core.measures import equality
 from lio.alg.core.optimizers import Adam
 from lio.alg.core.tensors import discounted_sums
 from lio.alg.core.trajectory import Steps
-from lio.alg.parts import cost, funds, schedules
-from lio.alg.parts.advantage import Returns, td_error
-from lio.alg.parts.categorical import exploring, masked, sample
+from lio.alg.giving import cost, funds, schedules
+from lio.alg.learners.advantage import Returns, td_error
+from lio.alg.learners.categorical import exploring, masked, sample
 from tests.helpers import assert_close, built, episode, fresh_weights, hyper_for, play
 
 HALF = hyper_for(LIOSettings(gamma=0.5))

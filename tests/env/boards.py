@@ -3,7 +3,7 @@
 import numpy as np
 import tensorflow as tf
 
-from lio.env.grid.game import Grid
+from lio.env.grid.orchard import Grid
 
 
 def state_of(game, cells, position, facing, beam=None):

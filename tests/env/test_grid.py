@@ -7,8 +7,8 @@ import pytest
 import tensorflow as tf
 
 from lio.env.grid.cleanup import Cleanup
-from lio.env.grid.game import ANTICLOCKWISE, CLOCKWISE, DOWN, LEFT, PALETTE, RIGHT, STAY, UP
 from lio.env.grid.harvest import Harvest
+from lio.env.grid.orchard import ANTICLOCKWISE, CLOCKWISE, DOWN, LEFT, PALETTE, RIGHT, STAY, UP
 from lio.env.settings import CleanupSettings, HarvestSettings
 from tests.env.boards import cells_of
 from tests.env.test_small_games import game_of
@@ -120,10 +120,10 @@ def test_waste_under_an_agent_is_cleaned_and_firing_can_cost():
     np.testing.assert_array_equal(outcome.reward, [[-0.25, 0]])
 
 
-def test_occasions():
+def test_conditions():
     game, state = drawn("H    ", "R0 1 ", "R 2  ")
-    occasions = step(game, state, [CLEAN, CLEAN, LEFT])[1].occasions
-    assert {name: np.ravel(x).tolist() for name, x in occasions.items()} == {
+    conditions = step(game, state, [CLEAN, CLEAN, LEFT])[1].conditions
+    assert {name: np.ravel(x).tolist() for name, x in conditions.items()} == {
         "riverside": [True, False, True],
         "firing": [True, True, False],
         "clearing": [True, False, False],

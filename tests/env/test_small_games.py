@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from lio.config.build import build_game
+from lio.assembly import build_game
 from lio.config.resolve import resolve
 
 

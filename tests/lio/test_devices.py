@@ -4,17 +4,17 @@ import json
 
 import pytest
 
-from lio.config.build import build
+from lio.assembly import build
+from lio.compute.runtime import Device
 from lio.config.resolve import resolve
 from lio.training import sizing
-from lio.training.runtime import Device
 from tests.helpers import ROOT, run_python
 from tests.lio.conftest import SMALL, rows
 
 ON_DEVICES = """
 import json, sys
 import lio
-from lio.training import runtime
+from lio.compute import runtime
 runtime.prepare()
 import tensorflow as tf
 from lio.training.program import Program

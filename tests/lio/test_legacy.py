@@ -8,7 +8,7 @@ import pytest
 from lio import InputError
 from lio.config.resolve import resolve
 from lio.plot import curves
-from lio.plot.runs import pooled
+from lio.plot.experiments import pooled
 from tests.helpers import ROOT
 from tests.plot.test_figures import write_run
 

@@ -9,9 +9,9 @@ import lio
 from lio import InputError
 from lio.cli import main
 from lio.config.resolve import resolve
-from lio.plot.runs import pooled
-from lio.storage.checkpoints import Checkpoints
-from lio.storage.folder import claim, default_path
+from lio.plot.experiments import pooled
+from lio.runs.checkpoints import Checkpoints
+from lio.runs.folder import claim, default_path
 from lio.training import loop
 from tests.helpers import assert_close
 from tests.lio.conftest import SMALL, rows

@@ -7,9 +7,9 @@ from gymnasium import spaces
 from numpy.testing import assert_allclose, assert_array_equal
 
 from lio.alg.core.measures import measure
-from lio.alg.parts import cost
-from lio.alg.parts.advantage import Returns, td_error
-from lio.config.build import build
+from lio.alg.giving import cost
+from lio.alg.learners.advantage import Returns, td_error
+from lio.assembly import build
 from lio.config.resolve import resolve
 from lio.trained import own_terms
 from tests.helpers import assert_close, fresh_weights, hyper_for, play

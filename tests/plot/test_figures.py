@@ -6,9 +6,9 @@ import pytest
 import yaml
 from scipy import stats
 
+from lio.errors import RunError
 from lio.plot import curves
 from lio.plot.crossplay import mean_and_interval
-from lio.plot.errors import RunError
 from lio.plot.roles import roles
 from lio.plot.statistics import interval
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from lio import InputError
+from lio.assembly import build
 from lio.cli import main
-from lio.config.build import build
 from lio.config.resolve import resolve
 from lio.plot import sweeps
 from lio.sweep.plan import Plan, share

@@ -5,8 +5,8 @@ from scipy import special
 
 import lio
 from lio import InputError
-from lio.alg.normalized import VARIANCE_FLOOR, Statistics
-from lio.storage.checkpoints import Checkpoints
+from lio.alg.wrappers.normalized import VARIANCE_FLOOR, Statistics
+from lio.runs.checkpoints import Checkpoints
 from tests.helpers import assert_close
 
 RNG = np.random.default_rng(0)

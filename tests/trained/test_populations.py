@@ -11,7 +11,7 @@ import lio
 from lio import InputError
 from lio.alg.core.measures import measure
 from lio.cli import main
-from lio.storage.checkpoints import Checkpoints
+from lio.runs.checkpoints import Checkpoints
 from lio.trained.crossplay import lineups
 from lio.trained.evaluate import evaluation_table
 from lio.trained.saved import Saved

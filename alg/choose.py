@@ -1,0 +1,111 @@
+"""The one place where settings pick parts."""
+
+import numpy as np
+
+from lio.alg.core.optimizers import SGD, Adam, Optimizer
+from lio.alg.giving import cost as costs
+from lio.alg.giving import gradients, schedules
+from lio.alg.giving.funds import Earned, Funds
+from lio.alg.giving.recipients import OpponentModels, RecipientModel, TrueWeights
+from lio.alg.learners.advantage import Advantage, Centred, Returns, TDError
+from lio.alg.learners.categorical import Categorical
+from lio.alg.learners.policy import Policy
+from lio.alg.nets.network import Build, Net, Network
+from lio.alg.nets.recurrent import Recurrent
+from lio.alg.nets.shared import Shared, policy_numbers
+from lio.alg.settings import GiverSettings, LearnerSettings, LIOSettings, NetworkSettings
+from lio.env.game import GameSpec
+from lio.errors import InputError
+
+
+def network(settings: NetworkSettings, name: str, model: Build, spec: GameSpec) -> Net:
+    """A policy's or a critic's network: behind a memory, and shared, as the settings say."""
+    net: Net = (
+        Recurrent(name, model, spec, settings) if settings.memory else Network(name, model, spec)
+    )
+    return Shared(net, policy_numbers(settings.policies, spec)) if settings.policies else net
+
+
+def policy(settings: LearnerSettings, policy_model: Build, spec: GameSpec) -> Policy:
+    net = network(settings, "policy", policy_model, spec)
+    if not any(spec.continuous):
+        return Policy(net, Categorical())
+    from lio.alg.learners.gaussian import (
+        SquashedGaussian,  # TensorFlow Probability is slow to import
+    )
+
+    return Policy(net, SquashedGaussian(spec.continuous))
+
+
+def advantage(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> Advantage:
+    if settings.learner == "actor_critic":
+        return TDError(network(settings, "value", value_model, spec))
+    return Returns()
+
+
+def centred(settings: LIOSettings, advantage: Advantage) -> Advantage:
+    return Centred(advantage) if settings.centre_advantages else advantage
+
+
+def funds(settings: LIOSettings) -> Funds:
+    return Earned() if settings.funds == "earned" else Funds()
+
+
+def givers(settings: GiverSettings, spec: GameSpec) -> np.ndarray:
+    """[agent], bool."""
+    if spec.n_agents < 2:
+        raise InputError("giving needs a game with at least two agents")
+    if settings.givers is None:
+        return np.ones(spec.n_agents, bool)
+    if max(settings.givers, default=0) >= spec.n_agents:
+        raise InputError(
+            f"alg.givers names agent {max(settings.givers)}, "
+            f"but the game's agents are 0 to {spec.n_agents - 1}"
+        )
+    return np.isin(np.arange(spec.n_agents), settings.givers)
+
+
+def cost(settings: LIOSettings, givers: np.ndarray) -> costs.Cost:
+    optimizer: Optimizer = Adam() if settings.incentive_optimizer == "adam" else SGD()
+    if settings.cost == "penalty":
+        return costs.Penalty(optimizer, givers, _schedule(settings))
+    kind = {"separate": costs.Separate, "chain_rule": costs.ChainRule}[settings.cost]
+    return kind(optimizer, givers)
+
+
+def cost_norm(settings: LIOSettings) -> costs.Norm:
+    return {"l1": costs.l1, "l2": costs.l2}[settings.cost_norm]
+
+
+def _schedule(settings: LIOSettings) -> schedules.Schedule:
+    if settings.cost_schedule == "constant":
+        return schedules.Schedule()
+    if settings.cost_schedule_moves is None:  # a run fills it in; a method built by hand cannot
+        raise InputError(
+            f"alg.cost_schedule={settings.cost_schedule} needs alg.cost_schedule_moves"
+        )
+    kind = schedules.Linear if settings.cost_schedule == "linear" else schedules.Adaptive
+    return kind(settings.cost_schedule_moves)
+
+
+def recipient_model(
+    settings: LIOSettings, policy: Policy, advantage: Advantage, pairs: np.ndarray
+) -> RecipientModel:
+    if settings.recipient_model == "opponent_model" and pairs.any():
+        return OpponentModels(policy, advantage, pairs)
+    return TrueWeights(policy)
+
+
+def passes(
+    settings: LIOSettings, recipients: RecipientModel, pairs: np.ndarray
+) -> gradients.Passes:
+    """The fewest backward passes that keep the givers' gradients apart."""
+    if not pairs.any():
+        return gradients.all_at_once(pairs)
+    if pairs.diagonal().any():  # a gift also changes its giver's own learning
+        return gradients.per_giver(pairs)
+    if isinstance(recipients, OpponentModels):
+        return gradients.all_at_once(pairs)
+    if settings.policies:  # a gift changes everyone who shares its recipient's weights
+        return gradients.per_giver(pairs)
+    return min(gradients.per_offset(pairs), gradients.per_giver(pairs), key=lambda p: len(p.scored))

@@ -1,0 +1,1 @@
+"""Giving: the incentive function, funds, costs, models of recipients and each giver's gradient."""

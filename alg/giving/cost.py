@@ -1,0 +1,128 @@
+"""How giving costs the giver. A cost owns the rewards, the pairs scored and the step on η."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.optimizers import Optimizer
+from lio.alg.core.tensors import Weights, total
+from lio.alg.core.trajectory import Trajectory, given, received
+from lio.alg.giving.diagnostics import GradientSums
+from lio.alg.giving.schedules import Schedule
+
+Norm = Callable[[tf.Tensor, Trajectory, Hyper], tf.Tensor]
+
+
+def l1(shares: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+    """Cᵢ = Σₜ γᵗ Σⱼ u[i→j]: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
+    return total(played.turns.discounting(hyper.gamma, played.acted) * given(shares))
+
+
+def l2(shares: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+    """Cᵢ = Σₜ Σⱼ u[i→j]², with the shapes of `l1`."""
+    return total(given(shares**2))
+
+
+class CostState(NamedTuple):
+    optimizer: Any
+    gradients: GradientSums  # of what that optimiser is given
+    own: Any = ()  # what the kind of cost keeps besides
+
+
+# gradient(a, b) is ∂(a·M + b·C)/∂η. Each weight is `[replica]`, 1.0, or None to leave a term out.
+Gradient = Callable[[tf.Tensor | float | None, tf.Tensor | float | None], Weights]
+
+
+class Cost:
+    """Giving is free: one optimiser descends Mᵢ. The three kinds each change part of this."""
+
+    def __init__(self, optimizer: Optimizer, givers: np.ndarray) -> None:
+        """`givers` is `[agent]`, bool."""
+        self.optimizer = optimizer
+        self.pairs = givers[:, None] & ~np.eye(len(givers), dtype=bool)  # [giver, recipient]
+
+    def init(self, weights: Weights) -> CostState:
+        return CostState(self.optimizer.init(weights), GradientSums.zero(weights))
+
+    def learned_rewards(self, played: Trajectory, incentives: tf.Tensor) -> tf.Tensor:
+        """r̃, which policies and critics learn from: [replica, agent, episode, step]."""
+        return played.reward + received(incentives)
+
+    def valued_rewards(self, played: Trajectory) -> tf.Tensor:
+        """What a giver wants more of on τ̂: [replica, giver, episode, step]."""
+        return played.reward
+
+    def step(
+        self, state: CostState, weights: Weights, gradient: Gradient, hyper: Hyper
+    ) -> tuple[Weights, CostState]:
+        return self._descend(state, weights, gradient(1.0, None), hyper)
+
+    def after_evaluation(self, state: CostState, collective_return: tf.Tensor) -> CostState:
+        return state._replace(gradients=GradientSums.zero(state.gradients.total))
+
+    def metrics(self, state: CostState, hyper: Hyper) -> dict[str, tf.Tensor]:
+        return {}
+
+    def _descend(
+        self, state: CostState, weights: Weights, gradient: Weights, hyper: Hyper
+    ) -> tuple[Weights, CostState]:
+        weights, moments = self.optimizer.step(
+            state.optimizer, weights, gradient, hyper.lr_incentive
+        )
+        return weights, state._replace(optimizer=moments, gradients=state.gradients.added(gradient))
+
+
+class Separate(Cost):
+    """One optimiser descends Mᵢ and a second descends Cᵢ, both from gradients at the same η."""
+
+    def init(self, weights: Weights) -> CostState:
+        return super().init(weights)._replace(own=self.optimizer.init(weights))
+
+    def step(
+        self, state: CostState, weights: Weights, gradient: Gradient, hyper: Hyper
+    ) -> tuple[Weights, CostState]:
+        weights, state = super().step(state, weights, gradient, hyper)
+        weights, own = self.optimizer.step(state.own, weights, gradient(None, 1.0), hyper.lr_cost)
+        return weights, state._replace(own=own)
+
+
+class Penalty(Cost):
+    """One optimiser descends Mᵢ + λ·Cᵢ."""
+
+    def __init__(self, optimizer: Optimizer, givers: np.ndarray, schedule: Schedule) -> None:
+        super().__init__(optimizer, givers)
+        self.schedule = schedule
+
+    def init(self, weights: Weights) -> CostState:
+        zero = tf.zeros(weights[0].shape[:1], weights[0].dtype)
+        return super().init(weights)._replace(own=self.schedule.init(zero))
+
+    def step(
+        self, state: CostState, weights: Weights, gradient: Gradient, hyper: Hyper
+    ) -> tuple[Weights, CostState]:
+        both = gradient(1.0, self.schedule.weight(state.own, hyper))
+        return self._descend(state, weights, both, hyper)
+
+    def after_evaluation(self, state: CostState, collective_return: tf.Tensor) -> CostState:
+        state = super().after_evaluation(state, collective_return)
+        return state._replace(own=self.schedule.after_evaluation(state.own, collective_return))
+
+    def metrics(self, state: CostState, hyper: Hyper) -> dict[str, tf.Tensor]:
+        return {"cost_weight": self.schedule.weight(state.own, hyper)}
+
+
+class ChainRule(Cost):
+    """No Cᵢ: gifts come out of the giver's own reward, and it scores its own learning too."""
+
+    def __init__(self, optimizer: Optimizer, givers: np.ndarray) -> None:
+        super().__init__(optimizer, givers)
+        self.pairs |= np.diag(givers)
+
+    def learned_rewards(self, played: Trajectory, incentives: tf.Tensor) -> tf.Tensor:
+        return played.reward + received(incentives) - given(incentives)
+
+    def valued_rewards(self, played: Trajectory) -> tf.Tensor:
+        return self.learned_rewards(played, played.incentives)

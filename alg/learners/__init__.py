@@ -1,0 +1,1 @@
+"""How one agent improves its policy: learners, advantages and distributions over actions."""

@@ -1,0 +1,78 @@
+"""A policy, and the step that improves it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from lio.alg.core.actor import Choice, Past
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.optimizers import descend
+from lio.alg.core.tensors import Weights, along, masked_mean, total
+from lio.alg.core.trajectory import Trajectory
+from lio.alg.learners.categorical import Categorical
+from lio.alg.nets.network import Net
+from lio.env.game import View
+
+
+class Likelihood(NamedTuple):
+    """[replica, agent, episode, step] each; zero where the agent did not act."""
+
+    log_prob: tf.Tensor
+    entropy: tf.Tensor
+
+
+class Policy:
+    """A network, whose outputs are those of a distribution over actions."""
+
+    def __init__(self, network: Net, distribution: Categorical) -> None:
+        self.network, self.distribution = network, distribution
+
+    def init(self, seed: tf.Tensor) -> Any:
+        return self.network.init(seed)
+
+    def act(self, weights: Weights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+        outputs, memory = self.network.step(weights, view.observation, past)
+        return self.distribution.choose(outputs, view.legal, noise, epsilon)._replace(memory=memory)
+
+    def likelihood(self, weights: Weights, played: Trajectory, epsilon: tf.Tensor) -> Likelihood:
+        """log π_ε(aₜ) and H(π_ε)."""
+        outputs = self.network.over(weights, played)
+        both = self.distribution.likelihood(outputs, played.legal, played.action, epsilon)
+        return Likelihood(*(each * played.acted for each in both))
+
+    def log_prob(self, weights: Weights, played: Trajectory) -> tf.Tensor:
+        """log π(aₜ), without ε, in the form of a `Likelihood`'s."""
+        outputs = self.network.over(weights, played)
+        return self.distribution.log_prob(outputs, played.legal, played.action) * played.acted
+
+    def modelling(self, agents: Sequence[int]) -> "Policy":
+        """The same for opponent models; see `Net.modelling`."""
+        return Policy(self.network.modelling(agents), self.distribution.modelling(agents))
+
+
+def policy_loss(likelihood: Likelihood, advantages: tf.Tensor, hyper: Hyper) -> tf.Tensor:
+    """L = −Σₜ log π_ε(aₜ)·Aₜ − c_H·Σₜ H, as `[replica, agent]`. Aₜ keeps its gradient."""
+    bonus = along(hyper.entropy_coeff, advantages) * likelihood.entropy
+    return -total(likelihood.log_prob * advantages + bonus)
+
+
+def prime_policy(
+    policy: Policy, weights: Weights, played: Trajectory, advantages: tf.Tensor, hyper: Hyper
+) -> Weights:
+    """Take one policy-gradient step: θ̂ = θ − α∇L.
+
+    `advantages` is [replica, agent, episode, step]. An enclosing tape can differentiate the result
+    through it, which is how a giver sees its effect on a recipient.
+    """
+    with tf.GradientTape() as inner_tape:
+        inner_tape.watch(weights)
+        loss = policy_loss(policy.likelihood(weights, played, hyper.epsilon), advantages, hyper)
+    return descend(weights, inner_tape.gradient(loss, weights), hyper.lr_actor)
+
+
+def entropy(policy: Policy, weights: Weights, played: Trajectory) -> dict[str, tf.Tensor]:
+    """The diagnostic `policy_entropy`: per decision and without ε, as `[replica, agent]`."""
+    no_epsilon = tf.zeros_like(played.acted[:, 0, 0, 0])
+    each = policy.likelihood(weights, played, no_epsilon).entropy
+    return {"policy_entropy": masked_mean(each, played.acted)}

@@ -1,1 +1,0 @@
-"""The interchangeable parts from which methods are assembled."""

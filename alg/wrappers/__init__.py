@@ -1,0 +1,1 @@
+"""Methods that wrap another method: normalised observations, and seats for trained agents."""

@@ -1,0 +1,32 @@
+"""A method that passes everything on to another."""
+
+from typing import Any
+
+import tensorflow as tf
+
+from lio.alg.core.actor import Past
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.trajectory import Trajectory
+from lio.alg.method import Method, Metrics
+from lio.env.game import View
+
+
+class MethodWrapper(Method):
+    """Its state and its weights each have the inner method's as `inner`."""
+
+    def __init__(self, inner: Method) -> None:
+        super().__init__(inner.settings, inner.spec)
+        self.inner = inner
+        self.inherit_needs(inner)
+
+    def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
+        return self.inner.diagnose(state.inner, played, hyper)
+
+    def after_evaluation(self, state: Any, collective_return: tf.Tensor) -> Any:
+        return state._replace(inner=self.inner.after_evaluation(state.inner, collective_return))
+
+    def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
+        return self.inner.value(state.inner, view, past)
+
+    def models(self, state: Any, agent: int) -> dict[str, Any]:
+        return self.inner.models(state.inner, agent)

@@ -1,0 +1,164 @@
+"""`alg.seats`: fresh learners beside agents that are already trained."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from lio.alg.core.actor import Choice, Past
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.noise import PARTNERS, Stream
+from lio.alg.core.tensors import along, map_named, swapped, tree_map
+from lio.alg.core.trajectory import Steps, Trajectory, received
+from lio.alg.method import Method, Metrics, Play
+from lio.alg.players.population import Mixture
+from lio.alg.wrappers.base import MethodWrapper
+from lio.env.game import View
+from lio.errors import InputError
+
+# The parts of a state that a learning agent brings along. Its optimisers start afresh.
+_BROUGHT = ("policy/", "incentive/", "critic/value/", "critic/target/", "statistics/")
+
+
+class Frozen(NamedTuple):
+    members: Mixture
+    each_episode: bool  # or else seed s always meets member s, counted round
+
+
+class WithPartners(NamedTuple):
+    inner: Any
+    seed: tf.Tensor  # [replica]
+    partners: Any = ()  # by seat, during a rollout: a member's weights per replica and episode
+
+
+class Seated(MethodWrapper):
+    """The inner method must not give from frozen seats: its agents there neither play nor learn."""
+
+    def __init__(
+        self, inner: Method, frozen: Mapping[int, Frozen], learning: Mapping[int, Mapping[str, Any]]
+    ) -> None:
+        """`learning` has, by seat, saved states as `[member, agent, ...]` arrays by path."""
+        super().__init__(inner)
+        self.frozen, self.learning = frozen, learning
+        self.inherit_needs(inner, *(seat.members for seat in frozen.values()))
+        self.is_frozen = tf.constant(np.isin([range(inner.spec.n_agents)], list(frozen)))
+        self.is_discrete = tf.constant(np.logical_not([inner.spec.continuous]))
+
+    def init(self, seed: tf.Tensor) -> WithPartners:
+        def with_saved(path: str, fresh: tf.Tensor) -> tf.Tensor:
+            if not _is_brought(path):
+                return fresh
+            for seat, arrays in self.learning.items():
+                if path not in arrays or arrays[path].shape[1:] != tuple(fresh.shape[1:]):
+                    raise InputError(
+                        f"alg.seats.{seat}: to go on learning, an agent needs this run's method "
+                        f"and layer sizes, but its {path} is not of shape {fresh.shape[2:]}"
+                    )
+                saved = tf.gather(arrays[path], seed % len(arrays[path]))
+                fresh = tf.where(self._only(seat, fresh), saved, fresh)
+            return fresh
+
+        for seat, arrays in self.learning.items():
+            if not any(map(_is_brought, arrays)):
+                raise InputError(
+                    f"alg.seats.{seat}: its state has no `policy` weights to go on from"
+                )
+        return WithPartners(map_named(with_saved, self.inner.init(seed)), seed)
+
+    def update(
+        self, state: WithPartners, first: Trajectory, play: Play, hyper: Hyper
+    ) -> tuple[WithPartners, Metrics]:
+        def forced(played: Trajectory) -> Trajectory:
+            """An agent with one legal action learns nothing, and nobody can shape it."""
+            if any(self.spec.continuous):  # no dimension is its own, and its choice is certain
+                taken = (played.action == 1) & along(self.is_discrete, played.action)
+            else:
+                taken = tf.one_hot(played.action, played.legal.shape[-1]) > 0
+            return played._replace(
+                legal=tf.where(along(self.is_frozen, taken), taken, played.legal)
+            )
+
+        # To the learners, a frozen agent's gifts are part of the world.
+        gifts = tf.where(along(self.is_frozen, first.incentives), first.incentives, 0)
+        first = first._replace(
+            reward=first.reward + received(gifts), incentives=first.incentives - gifts
+        )
+        inner, metrics = self.inner.update(
+            state.inner,
+            forced(first),
+            lambda weights: forced(play(WithPartners(weights, state.seed))),
+            hyper,
+        )
+        return WithPartners(inner, state.seed), metrics
+
+    def weights(self, state: WithPartners, hyper: Hyper) -> WithPartners:
+        return WithPartners(self.inner.weights(state.inner, hyper), state.seed)
+
+    def begin(self, weights: WithPartners, stream: Stream, episodes: int) -> WithPartners:
+        draws = stream._replace(purpose=stream.purpose + PARTNERS)
+        noise = draws.uniform(episodes, 1, self.spec.n_agents)[0]
+        partners = {}
+        for seat, (members, each_episode) in self.frozen.items():
+            drawn = tf.cast(noise[..., seat] * members.size, tf.int32)
+            fixed = tf.tile(weights.seed[:, None], [1, episodes])
+            chosen = (drawn if each_episode else fixed) % members.size
+            partners[seat] = members.gather(tf.reshape(chosen, [-1]))
+        return WithPartners(
+            self.inner.begin(weights.inner, stream, episodes), weights.seed, partners
+        )
+
+    def act(
+        self, weights: WithPartners, view: View, past: Past, noise: Any, epsilon: Any
+    ) -> Choice:
+        choice = self.inner.act_within(weights.inner, view, past, noise, epsilon)
+        apart = tree_map(_episodes_apart, (view, past, noise))
+        for seat, partner in self._partners(weights, noise).items():  # they play without ε
+            theirs = self.frozen[seat].members.act_within(
+                partner, *apart, tf.zeros(apart[2].shape[:1])
+            )
+            choice = tree_map(lambda a, b, k=seat: self._seated(k, a, b, 2), theirs, choice)
+        return choice
+
+    def give(self, weights: WithPartners, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        incentives = self.inner.give(weights.inner, steps, spent)
+        for seat, partner in self._partners(weights, spent).items():
+            theirs = self.frozen[seat].members.give(
+                partner, *tree_map(_episodes_apart, (steps, spent))
+            )
+            incentives = self._seated(seat, theirs, incentives, 3)
+        return incentives
+
+    def models(self, state: Any, agent: int) -> dict[str, Any]:
+        if agent in self.frozen:
+            raise InputError(f"agent {agent} was seated frozen; load the run that trained it")
+        return super().models(state, agent)
+
+    def _partners(self, weights: WithPartners, like: tf.Tensor) -> dict[int, Any]:
+        """Outside a rollout nothing is drawn, and a seat has its seed's member."""
+        if weights.partners:
+            return dict(weights.partners)
+        seeds = tf.repeat(weights.seed, like.shape[2])
+        return {
+            k: seat.members.gather(seeds % seat.members.size) for k, seat in self.frozen.items()
+        }
+
+    def _seated(self, seat: int, theirs: tf.Tensor, ours: tf.Tensor, axis: int) -> tf.Tensor:
+        """Put `theirs`, which has a replica per episode, in `seat`. `axis` is that of episodes."""
+        theirs = tf.squeeze(theirs, axis)
+        theirs = tf.reshape(theirs, [ours.shape[0], ours.shape[axis], *theirs.shape[1:]])
+        theirs = tf.experimental.numpy.moveaxis(theirs, 1, axis)
+        return tf.where(self._only(seat, ours), theirs, ours)
+
+    def _only(self, seat: int, like: tf.Tensor) -> tf.Tensor:
+        return along(tf.constant(np.arange(self.spec.n_agents)[None] == seat), like)
+
+
+def _is_brought(path: str) -> bool:
+    return path.removeprefix("inner/").startswith(_BROUGHT)
+
+
+def _episodes_apart(x: tf.Tensor) -> tf.Tensor:
+    """[replica, agent, episode, ...] → [replica · episode, agent, 1, ...]"""
+    replicas, agents, episodes, *rest = x.shape
+    return tf.reshape(swapped(x), [replicas * episodes, agents, 1, *rest])

@@ -1,0 +1,200 @@
+"""One copy of an outside game, whose agents come and go, as a fixed number of seats."""
+
+import math
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lio.env.checks import numbers
+from lio.env.outside.layout import Layout, described
+from lio.env.outside.protocols import Event, protocol_of
+from lio.env.outside.spaces import MASK
+from lio.errors import GameError, InputError
+
+OVERRIDE = "action_taken"
+
+
+class Frames(NamedTuple):
+    """The copies after a step: `[copy, seat, ...]`, and the last two `[copy]`."""
+
+    observation: np.ndarray  # the latest
+    legal: np.ndarray
+    present: np.ndarray
+    acts: np.ndarray
+    action: np.ndarray  # as really taken
+    reward: np.ndarray
+    finished: np.ndarray
+    over: np.ndarray
+    cut: np.ndarray  # by env.max_steps
+
+    @classmethod
+    def blank(cls, layout: Layout, copies: int) -> "Frames":
+        def zeros(dtype: Any, *shape: int) -> np.ndarray:
+            return np.zeros((copies, len(layout.names), *shape), dtype)
+
+        return cls(
+            observation=zeros(np.float32, *layout.observation_shape),
+            legal=~zeros(bool, layout.n_actions),
+            present=zeros(bool),
+            acts=zeros(bool),
+            action=zeros(np.float32, layout.n_actions) if layout.continuous else zeros(np.int32),
+            reward=zeros(np.float32),
+            finished=zeros(bool),
+            over=np.zeros(copies, bool),
+            cut=np.zeros(copies, bool),
+        )
+
+
+class Episode:
+    """Plays one episode, and writes each step into its own row of some `Frames`."""
+
+    def __init__(self, env: Any, layout: Layout, frames: Frames, row: int, seed: int) -> None:
+        self.env, self.protocol, self.layout, self.seed = env, protocol_of(env), layout, seed
+        self.frame = Frames(*(x[row, ...] for x in frames))
+        self.seats: dict[Hashable, int] = {}  # an agent keeps its seat until another takes it
+        self.acting: list[Hashable] = []
+        self.owed: dict[Hashable, float] = defaultdict(float)  # to agents without a seat
+        self.held: Event | None = None
+        self.steps = 0
+        self._guarded(lambda: self._absorb(self.protocol.reset(seed)))
+
+    def step(self, action: np.ndarray, incentives: np.ndarray) -> None:
+        """`action` is `[seat, ...]`, and `incentives` is `[giver, recipient]`."""
+        self.frame.action[:], self.frame.reward[:], self.frame.finished[:] = action, 0, False
+        if self.held is not None:
+            event, self.held = self.held, None
+            self._guarded(lambda: self._show(event))
+        elif not self.frame.over:
+            self.steps += 1
+            self._guarded(lambda: self._play(incentives))
+
+    def whole_state(self) -> np.ndarray:
+        assert self.layout.whole is not None
+        whole = self.layout.whole
+        features: np.ndarray = self._guarded(lambda: whole.encode(self.env.state())[0])
+        return features
+
+    @property
+    def upcoming(self) -> str:
+        return self._place(self.steps + 1, self.acting)
+
+    def _place(self, step: int, acting: list[Hashable]) -> str:
+        who = ", ".join(map(repr, acting)) or "nobody"
+        when = f"step {step}, with {who} acting" if step else "reset"
+        return f"{when} (episode seed {self.seed})"
+
+    def _guarded(self, function: Callable[[], Any]) -> Any:
+        acting = self.acting
+        try:
+            return function()
+        except Exception as error:
+            place = self._place(self.steps, acting)
+            raise GameError(f"the game failed at {place}: {described(error)}") from error
+
+    def _play(self, incentives: np.ndarray) -> None:
+        frame, seats, spaces = self.frame, self.seats, self.layout.actions
+        if self.layout.observes_incentives:
+            here = [(agent, seat) for agent, seat in seats.items() if frame.present[seat]]
+            paid = {a: {b: float(incentives[i, j]) for b, j in here if j != i} for a, i in here}
+            self.env.set_incentives(paid)
+        event = self.protocol.step(
+            {
+                agent: spaces[seats[agent]].decode(frame.action[seats[agent]])
+                for agent in self.acting
+            }
+        )
+        for agent in self.acting:
+            if (taken := event.info(agent, OVERRIDE)) is not None:
+                seat, name = seats[agent], f"the {OVERRIDE} of {agent!r}"
+                frame.action[seat] = spaces[seat].encode(taken, name, frame.action[seat])
+        for agent in [agent for agent in self.owed if agent in seats]:
+            frame.reward[seats[agent]] += self.owed.pop(agent)
+        self._absorb(event)
+
+    def _absorb(self, event: Event) -> None:
+        """Take in the rewards and the departures."""
+        frame = self.frame
+        if self.steps == self.layout.max_steps and not event.over:
+            frame.cut[...] = True
+            looks = {**event.observations, **self.protocol.last_looks()}
+            event = event._replace(observations=looks, over=True)
+        if event.over:
+            event = event._replace(left=dict.fromkeys(self.seats, False) | dict(event.left))
+
+        for agent, reward in event.rewards.items():
+            amount = _amount(reward, agent)
+            if agent in self.seats:
+                frame.reward[self.seats[agent]] += amount
+            elif not self.layout.reuses_seats:
+                frame.reward[self.layout.fitting(self.env, agent)[0]] += amount
+            elif amount:
+                self.owed[agent] += amount
+
+        occupied = frame.present.tolist()
+        for agent, true_end in event.left.items():
+            if agent in self.seats and frame.present[seat := self.seats[agent]]:
+                frame.present[seat], frame.finished[seat] = False, true_end
+                if agent in event.observations:
+                    self._observe(agent, event)
+
+        frame.acts[:], frame.over[...], self.acting = False, event.over, []
+        if event.over:
+            if self.owed:
+                warnings.warn(
+                    "the game rewarded an agent that had no seat; raise env.max_agents",
+                    stacklevel=1,
+                )
+        elif self._seat_newcomers(event, occupied):
+            self.held = event  # the leaver's last observation needs a step of its own
+        else:
+            self._show(event)
+
+    def _seat_newcomers(self, event: Event, occupied: list[bool]) -> bool:
+        """Returns whether one takes a seat that was `occupied` until now."""
+        taken, follows = self.frame.present.tolist(), False
+        for agent in event.observations:
+            if agent in event.left or (agent in self.seats and taken[self.seats[agent]]):
+                continue
+            free = [seat for seat in self.layout.fitting(self.env, agent) if not taken[seat]]
+            if not free:
+                raise InputError(
+                    f"{agent!r} joined, and all the seats with its spaces are taken; "
+                    f"raise env.max_agents from {len(taken)}"
+                )
+            seat = min(free, key=lambda seat: (occupied[seat], seat in self.seats.values()))
+            self.seats = {a: s for a, s in self.seats.items() if s != seat} | {agent: seat}
+            taken[seat], follows = True, follows or occupied[seat]
+        return follows
+
+    def _show(self, event: Event) -> None:
+        """Show those who stay their observations, and say who acts."""
+        self.acting = list(event.acting)
+        for agent in event.observations:
+            if agent not in event.left:
+                self.frame.present[self.seats[agent]] = True
+                self._observe(agent, event)
+
+    def _observe(self, agent: Hashable, event: Event) -> None:
+        seat = self.seats[agent]
+        try:
+            features, mask = self.layout.observations[seat].encode(event.observations[agent])
+            self.frame.observation[seat][tuple(map(slice, features.shape))] = features
+            actions, acts = (
+                self.layout.actions[seat],
+                agent in event.acting and agent not in event.left,
+            )
+            # A last observation's mask counts too: Q-learning bootstraps from its best action.
+            mask = event.info(agent, MASK) if mask is None else mask
+            self.frame.legal[seat, : actions.size] = actions.legal(mask, acts)
+            self.frame.acts[seat] = acts
+        except InputError as error:
+            raise InputError(f"for {agent!r}, {error}") from None
+
+
+def _amount(reward: Any, agent: Hashable) -> float:
+    if isinstance(reward, float | int) and math.fabs(reward) < 1e38:  # saves most of the time
+        return reward
+    return float(numbers(np.squeeze(reward), f"the reward of {agent!r}", ()))

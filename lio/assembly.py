@@ -1,0 +1,54 @@
+"""From a Config to its game and method."""
+
+import inspect
+from functools import partial
+
+from lio.alg.method import Method
+from lio.alg.wrappers.normalized import Normalized
+from lio.config.factories import factory_of
+from lio.config.settings import Config
+from lio.env.game import Game
+from lio.env.settings import KeywordSettings
+from lio.errors import InputError
+
+
+def build(config: Config) -> tuple[Game, Method]:
+    """The game comes wrapped as the method needs it. `build_seated` adds `alg.seats`."""
+    factory = factory_of(config, "alg")
+    game = getattr(factory, "wrap", Method.wrap)(build_game(config), config.alg)
+    method = factory(config.alg, game.spec)
+    if not isinstance(method, Method):
+        raise InputError(f"alg.factory made a {type(method).__name__}, not a lio.alg.Method")
+    return game, Normalized(method) if config.alg.normalize_observations else method
+
+
+def build_game(config: Config) -> Game:
+    factory, env = factory_of(config, "env"), config.env
+    if not isinstance(env, KeywordSettings):
+        game = factory(env)
+        if not isinstance(game, Game):
+            raise InputError(f"env.factory made a {type(game).__name__}, not a lio.env.Game")
+        return game
+
+    if env.name == "outside" and not env.factory:
+        raise InputError("name your game, as in env.factory=my_module:MyEnv")
+    try:
+        inspect.signature(factory).bind(**env.kwargs)
+    except TypeError as error:
+        raise InputError(f"env.kwargs do not fit {env.factory}: {error}") from None
+    # PettingZoo and Gymnasium are imported only for a factory like this.
+    from lio.env.outside.copies import made
+    from lio.env.outside.game import OutsideGame
+
+    make = partial(factory, **env.kwargs)
+    game = made(make)
+    if isinstance(game, Game):
+        for key in env.model_dump(exclude_defaults=True).keys() - {"name", "factory", "kwargs"}:
+            raise InputError(f"env.{key} is for games in Python; a lio.env.Game takes env.kwargs")
+        return game
+    if not (hasattr(game, "reset") and hasattr(game, "step")):
+        raise InputError(
+            f"env.factory made a {type(game).__name__}, not a lio.env.Game, "
+            "or a PettingZoo or RLlib-style environment"
+        )
+    return OutsideGame(game, make, env, config.run.env_workers, config.run.env_timeout)

@@ -1,0 +1,1 @@
+"""Where programs run: the device, the compile cache, and seeds in shards."""

@@ -1,0 +1,87 @@
+"""Setting TensorFlow up: flags, device and threads."""
+
+import functools
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from lio.compute import compile_cache
+from lio.config.settings import RunSettings
+from lio.errors import InputError
+
+# YNNPACK's reductions cost more than they save on tensors this small.
+_XLA_FLAGS = "--xla_cpu_experimental_ynn_fusion_type=-reduce"
+HOST = "/device:CPU:0"
+
+
+class Device(NamedTuple):
+    names: tuple[str, ...]  # for tf.device: every one of the chosen kind
+    description: str
+    threads: int  # on all of them together
+    memory: int = 0  # bytes on the smallest GPU
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    @property
+    def is_gpu(self) -> bool:
+        return "GPU" in self.name
+
+
+@functools.cache
+def prepare() -> None:
+    """Set what TensorFlow reads when it starts. The user's own flags come last, and win."""
+    if _XLA_FLAGS not in os.environ.get("XLA_FLAGS", ""):
+        os.environ["XLA_FLAGS"] = f"{_XLA_FLAGS} {os.environ.get('XLA_FLAGS', '')}"
+    compile_cache.enable()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Importing and tracing make millions of lasting objects; scanning them wastes seconds."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def start(run: RunSettings) -> Device:
+    prepare()
+    import tensorflow as tf
+
+    threads = run.threads or usable_cores()
+    gpus = [] if run.device == "cpu" else tf.config.list_physical_devices("GPU")
+    if run.device == "gpu" and not gpus:
+        raise InputError(
+            "run.device is gpu, but TensorFlow sees no GPU; install the CUDA build with "
+            "`pip install -e '.[gpu]'` and check the driver, or use run.device=cpu"
+        )
+    tf.config.experimental.enable_tensor_float_32_execution(False)
+    # TensorFlow fixes these at its first operation, which may already have run.
+    for gpu in tf.config.list_physical_devices("GPU"):
+        with suppress(RuntimeError):
+            tf.config.experimental.set_memory_growth(gpu, True)
+    with suppress(RuntimeError):
+        tf.config.threading.set_intra_op_parallelism_threads(threads)
+        # One waits while a game in Python steps, and that game may itself need another.
+        tf.config.threading.set_inter_op_parallelism_threads(max(usable_cores(), 2))
+    names = tuple(each.name for each in tf.config.list_logical_devices("GPU" if gpus else "CPU"))
+    if not gpus:
+        return Device(names, f"CPU, {threads} thread{'s' * (threads > 1)}", threads)
+    from tensorflow.python.client import device_lib  # nothing public gives a GPU's size
+
+    memory = min(
+        each.memory_limit for each in device_lib.list_local_devices() if each.name in names
+    )
+    model = tf.config.experimental.get_device_details(gpus[0]).get("device_name", "unknown")
+    return Device(names, f"{len(names)} × GPU ({model})", len(names), memory)

@@ -1,0 +1,1 @@
+"""The run folder's format, read and written. Nothing here imports TensorFlow."""

@@ -1,0 +1,45 @@
+"""The columns of metrics.csv."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from lio.errors import InputError
+from lio.runs.metrics_file import Columns
+
+COUNTERS = ["seed", "iteration", "episodes", "env_steps"]
+_LEADING = ["collective_return", "incentives_given", "equality"]
+_PER_AGENT = ["return", "net_return", "given", "received"]
+
+
+def figure_names(measures: Mapping[str, Any], metrics: Mapping[str, Any]) -> list[str]:
+    """From the layouts of an evaluation's figures and a method's."""
+    standard = [*_LEADING, *_PER_AGENT]
+    shapes = {name: measures[name].shape[1:] for name in [*standard, *sorted(measures)]}
+    shapes |= {name: metrics[name].shape[1:] for name in sorted(metrics)}
+    return [column for name, shape in shapes.items() for column in _names(name, shape)]
+
+
+def column_names(measures: Mapping[str, Any], metrics: Mapping[str, Any]) -> list[str]:
+    names = [*COUNTERS, "seconds", *figure_names(measures, metrics), "diverged_at"]
+    for name in names:
+        if not name.isidentifier() or names.count(name) > 1:
+            raise InputError(
+                f"{name!r} cannot be a column of metrics.csv: a name must be unique, and made of "
+                "letters, digits and underscores"
+            )
+    return names
+
+
+def figure_columns(figures: dict[str, np.ndarray], diverged_at: np.ndarray) -> Columns:
+    """A column per agent. Diverged seeds get NaN: a broken policy still plays, and scores."""
+    columns: Columns = {}
+    for name, value in figures.items():
+        blanked = np.where(diverged_at > 0, np.nan, value.reshape(len(value), -1).T)
+        columns.update(zip(_names(name, value.shape[1:]), blanked, strict=True))
+    return columns
+
+
+def _names(name: str, shape: Sequence[int]) -> list[str]:
+    return [f"{name}_{agent}" for agent in range(shape[0])] if len(shape) else [name]

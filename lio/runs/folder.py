@@ -1,0 +1,187 @@
+"""Claiming a run folder, and deciding whether a config may continue the run in it."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from lio.config import factories, yaml_text
+from lio.config.settings import Config
+from lio.errors import InputError
+from lio.runs.checkpoints import Checkpoints
+from lio.runs.files import PARTIAL, write_text
+from lio.runs.provenance import digest, factory_folders, source_hashes
+from lio.runs.run import FORMAT, MACHINE_SETTINGS, Run, read_record
+
+LOCK = ".lock"
+# Settings that the first start fills in. Left unset on resuming, they keep their saved values.
+_SETTLED = [("run", "shard_size"), ("alg", "cost_schedule_moves")]
+
+
+def default_path(name: str, resuming: Config | None = None) -> Path:
+    """The next free one of results/NAME, results/NAME-2, ...; or the last that `resuming` fits."""
+    name = re.sub(r"[^\w.-]+", "_", name)
+
+    def paths() -> Iterator[Path]:
+        return (Path("results", name + (f"-{n}" if n > 1 else "")) for n in itertools.count(1))
+
+    if resuming is not None:
+        used = [*itertools.takewhile(Path.exists, paths())]
+        runs = [path for path in used if (path / "config.yaml").exists()]
+        fitting = [path for path in runs if not RunFolder(path).changed_settings(resuming)]
+        return (fitting or used or [next(paths())])[-1]
+    try:
+        Path("results").mkdir(exist_ok=True)
+        return next(filter(_made, paths()))
+    except OSError as error:
+        raise InputError(f"cannot make a folder in results/: {error.strerror}; use --out") from None
+
+
+def _made(path: Path) -> bool:
+    """Making a folder is atomic, so two processes never get the same one."""
+    try:
+        path.mkdir()
+    except FileExistsError:
+        return False
+    return True
+
+
+@contextmanager
+def claim(path: Path, resume: bool) -> Iterator["RunFolder"]:
+    """Hold `path` for this process. The system drops the lock when the process dies."""
+    lock = FileLock(path / LOCK, timeout=0)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        if _contents(path) and not (path / "run.json").exists():
+            raise InputError(f"{path} holds files and is not a run folder; choose another --out")
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"another process is writing {path}; choose another --out") from None
+    except OSError as error:
+        raise InputError(
+            f"cannot write to {path}: {error.strerror}; choose another --out"
+        ) from None
+    try:
+        if _contents(path) and not resume:
+            raise InputError(f"{path} already holds a run; add --resume, or choose another --out")
+        yield RunFolder(path)
+    finally:
+        if not _contents(path):  # refused before anything was written
+            with suppress(OSError):
+                (path / LOCK).unlink()
+                path.rmdir()
+        lock.release()
+
+
+def _contents(path: Path) -> list[Path]:
+    return [p for p in path.iterdir() if p.name != LOCK and p.suffix != PARTIAL]
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.checkpoints = Checkpoints(path)
+        self.record: dict[str, Any] = {"format": FORMAT, "starts": []}
+        self.saved: dict[str, Any] | None = None
+        if _contents(path):
+            self.record = read_record(path)
+        if len(_contents(path)) > 1:  # run.json alone: killed while starting
+            self.saved = yaml_text.read(path / "config.yaml")
+
+    def continuation(self, config: Config, force: bool) -> Config:
+        """`config` with what the first start settled; an error if it is another experiment."""
+        if self.saved is None:
+            return config
+        config = self._settled(config)
+        for key, change in self.changed_settings(config).items():
+            if key in ("run.seeds", "run.first_seed"):
+                raise InputError(
+                    f"cannot resume {self.path} with other seeds ({change}); "
+                    "train them in a folder of their own, and `lio plot` will pool the two"
+                )
+        if "alg.seats" in self.changed_settings(config):
+            raise InputError(
+                f"cannot resume {self.path} with other alg.seats; choose another --out"
+            )
+        reasons = self.differences(config)
+        if reasons and not force:
+            raise InputError(
+                f"cannot resume {self.path}: {'; '.join(reasons)}. "
+                "Add --force to go on anyway, or choose another --out"
+            )
+        reached = max(self.checkpoints.iterations(), default=0)
+        if reached > config.run.iterations:
+            raise InputError(f"{self.path} is at iteration {reached}, past run.iterations")
+        if reasons and reached == config.run.iterations and self.record.get("finished"):
+            raise InputError(f"{self.path} is finished; raise run.iterations to train it further")
+        if reasons:
+            self.record |= {"finished": False, "forced": self.record.get("forced", []) + reasons}
+        return config
+
+    def differences(self, config: Config) -> list[str]:
+        """Why `config` and today's source would not continue the run here."""
+        if self.saved is None:
+            return []
+        return [
+            *self.changed_settings(config).values(),
+            *self._changed_source(config),
+        ]
+
+    def is_finished(self, config: Config) -> bool:
+        planned = self.saved and self.saved["run"].get("iterations")
+        if not self.record.get("finished") or planned != config.run.iterations:
+            return False
+        iterations = Run(self.path).metrics["iteration"]
+        return bool((iterations == planned).sum() == config.run.seeds)
+
+    def finish(self, iteration: int) -> None:
+        """Its checkpoint is then kept, even if the run is extended."""
+        self.note(finished=True, ends=sorted({*self.record.get("ends", []), iteration}))
+
+    def _settled(self, config: Config) -> Config:
+        for section, key in _SETTLED:
+            if self.saved and getattr(getattr(config, section), key, "absent") is None:
+                config = config.updated(section, **{key: self.saved[section].get(key)})
+        return config
+
+    def begin(self, config: Config, start: dict[str, Any], game: dict[str, Any]) -> None:
+        hashes = source_hashes(config)
+        self.record["starts"].append(start)
+        self.record["factory_folders"] = factory_folders(config, self.path)
+        self.note(finished=False, game=game, source_hash=digest(hashes), source=hashes)
+        write_text(self.path / "config.yaml", yaml_text.dump(config.as_dict()))
+
+    def note(self, **facts: Any) -> None:
+        self.record |= facts
+        write_text(self.path / "run.json", json.dumps(self.record, indent=1) + "\n")
+
+    def changed_settings(self, config: Config) -> dict[str, str]:
+        changes, config = {}, self._settled(config)
+        for section, values in config.as_dict().items():
+            saved, settings = (self.saved or {}).get(section, {}), getattr(config, section)
+            for key, new in values.items():
+                default = type(settings).model_fields[key].get_default(call_default_factory=True)
+                if key not in saved and getattr(settings, key) == default:
+                    continue  # a setting newer than the run
+                name, old = f"{section}.{key}", saved.get(key)
+                longer = name == "run.iterations" and isinstance(old, int) and new > old
+                if old != new and not longer and name not in MACHINE_SETTINGS:
+                    changes[name] = f"{name} was {old!r} and is now {new!r}"
+        return changes
+
+    def _changed_source(self, config: Config) -> list[str]:
+        old, new = self.record.get("source", {}), source_hashes(config)
+        changed = sorted(name for name in old | new if old.get(name) != new.get(name))
+        return [f"the source has changed ({', '.join(changed)})"] if changed else []
+
+
+def saved_config(path: Path) -> Path:
+    """A run's config.yaml, with its factories made importable from where they were found."""
+    for folder in read_record(path).get("factory_folders", []):
+        factories.search_in(path.resolve() / folder)
+    return path / "config.yaml"

@@ -1,0 +1,97 @@
+"""Reading a run folder."""
+
+import json
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from lio.errors import RunError
+from lio.runs.tables import read_table
+
+FORMAT = 1
+# These say where a run computes, and not what.
+MACHINE_SETTINGS = {
+    "run.device",
+    "run.threads",
+    "run.env_workers",
+    "run.env_timeout",
+    "run.tensorboard",
+}
+# The preset of each built-in method, where that is not its `alg.name`.
+_PRESETS = {
+    "independent": "pg",
+    "discrete_gifts": "pg_d",
+    "continuous_gifts": "pg_c",
+    "inequity_aversion": "ia",
+    "lola_discrete": "lola_d",
+    "lola_continuous": "lola_c",
+}
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    """run.json: what wrote the run, and what is known of its game."""
+    path = folder / "run.json"
+    try:
+        record: dict[str, Any] = json.loads(path.read_bytes())
+        newer = record["format"] > FORMAT
+    except OSError as error:
+        raise RunError(f"{folder} is not a run folder: {path}: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError):
+        raise RunError(f"{path} is damaged: expected JSON with a format number") from None
+    if newer:
+        raise RunError(
+            f"{folder} has format {record['format']}, and this lio reads {FORMAT}; upgrade lio"
+        )
+    return record
+
+
+class Run:
+    """A run folder. It can be passed wherever a path can."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self.record = read_record(self.path)
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.path)!r})"
+
+    @cached_property
+    def config(self) -> dict[str, dict[str, Any]]:
+        path = self.path / "config.yaml"
+        try:
+            document = yaml.safe_load(path.read_bytes())
+            return {section: dict(document[section]) for section in ("run", "env", "alg")}
+        except OSError as error:
+            raise RunError(f"cannot read {path}: {error.strerror}") from None
+        except (yaml.YAMLError, KeyError, TypeError, ValueError):
+            raise RunError(f"{path} is damaged: expected the sections run, env and alg") from None
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        """A row per seed per evaluation."""
+        return read_table(self.path / "metrics.csv", ["seed", "iteration"])
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.metrics["iteration"].max() >= self.config["run"].get("iterations", 0))
+
+    @property
+    def method(self) -> str | None:
+        """The preset of its built-in method, for the colour."""
+        alg = self.config["alg"]
+        if alg.get("factory"):
+            return None
+        if alg.get("recipient_model") == "opponent_model":
+            return "lio_dec"
+        if alg.get("name") == "lio" and alg.get("centre_advantages"):
+            return "lio_plus"
+        if alg.get("name") == "independent" and alg.get("learner") == "ppo":
+            return "ppo"
+        return _PRESETS.get(str(alg.get("name")), alg.get("name"))

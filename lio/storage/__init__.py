@@ -1,1 +1,0 @@
-"""Writing run folders. `lio.plot.runs` reads them."""

@@ -1,0 +1,118 @@
+"""Pooling the runs that differ only in their seeds."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lio.errors import RunError
+from lio.runs.legacy import LegacyRun, is_legacy
+from lio.runs.run import MACHINE_SETTINGS, Run
+
+_SAME_EXPERIMENT = MACHINE_SETTINGS | {
+    f"run.{key}" for key in ("seeds", "first_seed", "shard_size", "keep_every", "compile")
+}
+_DEAD_SHARE = 0.99
+
+
+@dataclass
+class Experiment:
+    """The seeds of one or more runs."""
+
+    label: str
+    runs: list[Run | LegacyRun]
+
+    @property
+    def game(self) -> dict[str, Any]:
+        """`optimum` and `success_above`, each None if unknown."""
+        return {"optimum": None, "success_above": None} | dict(self.runs[0].record.get("game", {}))
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        """The evaluations that every seed has."""
+        table = pd.concat([run.metrics for run in self.runs], ignore_index=True)
+        seeds = table.groupby("iteration")["seed"].transform("size")
+        table = table[seeds == table["seed"].nunique()]
+        if table.empty:
+            raise RunError(f"{self.label} has no complete evaluation yet")
+        return table
+
+    def by_seed(self, column: str) -> pd.DataFrame:
+        """`column`, with a row per evaluation and a column per seed. NAME is the mean of NAME_K."""
+        if not (columns := self.columns(column)):
+            raise RunError(
+                f"{self.label} has no column {column!r}; it has {', '.join(self.metrics.columns)}"
+            )
+        table = self.metrics.set_index(["iteration", "seed"], drop=False)
+        return (table[column] if column in table else table[columns].mean(axis=1)).unstack()
+
+    def columns(self, name: str) -> list[str]:
+        """That column, or else each agent's."""
+        each = [c for c in self.metrics.columns if re.fullmatch(rf"{re.escape(name)}_\d+", c)]
+        return [name] if name in self.metrics else each
+
+    @property
+    def died(self) -> dict[int, int]:
+        """The seeds whose incentives are all stuck at zero, and since which iteration."""
+        if "saturated_low" not in self.metrics:
+            return {}
+        # Read backwards, a seed is dead until its last sign of life.
+        dead = (self.by_seed("saturated_low") >= _DEAD_SHARE).iloc[::-1].cummin().iloc[::-1]
+        return {
+            int(str(seed)): int(str(since.idxmax())) for seed, since in dead.items() if since.any()
+        }
+
+    @property
+    def diverged(self) -> dict[int, int]:
+        """The seeds that went non-finite, and at which iteration."""
+        at = self.by_seed("diverged_at").max()
+        return {int(str(seed)): int(iteration) for seed, iteration in at[at > 0].items()}
+
+    @property
+    def finished(self) -> bool:
+        last = max(run.metrics["iteration"].max() for run in self.runs)
+        return self.metrics["iteration"].max() == last and self.runs[0].finished
+
+    @property
+    def n_agents(self) -> int:
+        return len(self.metrics.filter(regex=r"^return_\d+$").columns)
+
+
+def pooled(folders: Iterable[str | os.PathLike[str]]) -> list[Experiment]:
+    groups: list[list[Run | LegacyRun]] = []
+    for folder in {Path(folder).resolve(): folder for folder in folders}.values():
+        run = LegacyRun(Path(folder)) if is_legacy(Path(folder)) else Run(folder)
+        for group in groups:
+            seeds = {seed for other in group for seed in other.metrics["seed"]}
+            if _identity(group[0]) == _identity(run) and seeds.isdisjoint(run.metrics["seed"]):
+                group.append(run)
+                break
+        else:
+            groups.append([run])
+
+    names = [group[0].path.resolve().name for group in groups]
+    return [
+        Experiment(
+            (name if names.count(name) == 1 else str(group[0].path))
+            + (f" and {len(group) - 1} more" if len(group) > 1 else ""),
+            group,
+        )
+        for name, group in zip(names, groups, strict=True)
+    ]
+
+
+def _identity(run: Run | LegacyRun) -> tuple[Any, ...]:
+    settings = {
+        f"{section}.{key}": value
+        for section, values in run.config.items()
+        for key, value in values.items()
+        if f"{section}.{key}" not in _SAME_EXPERIMENT
+    }
+    # A folder that lags behind would cut the others' curves short.
+    reached = run.metrics["iteration"].max()
+    return settings, reached, run.record.get("source_hash"), run.record.get("forced") or None
