@@ -16,7 +16,7 @@ def packages_in(folder: str) -> list[str]:
 
 setup(
     name="lio",
-    version="0.1.0",
+    version="0.2.0",
     description="Learning to incentivize other learning agents, in TensorFlow 2",
     long_description=Path("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",

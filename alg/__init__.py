@@ -12,11 +12,30 @@ from lio.importing import lazy_exports
 if TYPE_CHECKING:
     from lio.alg.conformance import check
     from lio.alg.core.actor import Choice
+    from lio.alg.core.recording import held_constant, report_gradient
+    from lio.alg.learners.learner import Learner
     from lio.alg.lio import LIO
     from lio.alg.method import Method
 
-__all__ = ["LIO", "Choice", "LIOSettings", "Method", "MethodSettings", "check"]
+__all__ = [
+    "LIO",
+    "Choice",
+    "LIOSettings",
+    "Learner",
+    "Method",
+    "MethodSettings",
+    "check",
+    "held_constant",
+    "report_gradient",
+]
 __getattr__ = lazy_exports(
     __name__,
-    {"conformance": ["check"], "core.actor": ["Choice"], "lio": ["LIO"], "method": ["Method"]},
+    {
+        "conformance": ["check"],
+        "core.actor": ["Choice"],
+        "core.recording": ["held_constant", "report_gradient"],
+        "learners.learner": ["Learner"],
+        "lio": ["LIO"],
+        "method": ["Method"],
+    },
 )

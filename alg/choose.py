@@ -1,5 +1,7 @@
 """The one place where settings pick parts."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from lio.alg.core.optimizers import SGD, Adam, Optimizer
@@ -7,13 +9,20 @@ from lio.alg.giving import cost as costs
 from lio.alg.giving import gradients, schedules
 from lio.alg.giving.funds import Earned, Funds
 from lio.alg.giving.recipients import OpponentModels, RecipientModel, TrueWeights
-from lio.alg.learners.advantage import Advantage, Centred, Returns, TDError
+from lio.alg.learners.advantage import GAE, Advantage, Centred, Returns, TDError
 from lio.alg.learners.categorical import Categorical
+from lio.alg.learners.learner import Learner
 from lio.alg.learners.policy import Policy
+from lio.alg.learners.ppo import PPO
 from lio.alg.nets.network import Build, Net, Network
 from lio.alg.nets.recurrent import Recurrent
 from lio.alg.nets.shared import Shared, policy_numbers
-from lio.alg.settings import GiverSettings, LearnerSettings, LIOSettings, NetworkSettings
+from lio.alg.settings import (
+    LearnerSettings,
+    LIOSettings,
+    NetworkSettings,
+    PaySettings,
+)
 from lio.env.game import GameSpec
 from lio.errors import InputError
 
@@ -38,31 +47,30 @@ def policy(settings: LearnerSettings, policy_model: Build, spec: GameSpec) -> Po
 
 
 def advantage(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> Advantage:
-    if settings.learner == "actor_critic":
-        return TDError(network(settings, "value", value_model, spec))
-    return Returns()
+    if settings.learner == "policy_gradient":
+        return Returns()
+    critic = network(settings, "value", value_model, spec)
+    return GAE(critic, settings.ppo_epochs) if settings.learner == "ppo" else TDError(critic)
 
 
-def centred(settings: LIOSettings, advantage: Advantage) -> Advantage:
-    return Centred(advantage) if settings.centre_advantages else advantage
+def centred(settings: LearnerSettings, advantage: Advantage) -> Advantage:
+    wanted = isinstance(settings, LIOSettings) and settings.centre_advantages
+    return Centred(advantage) if wanted and not isinstance(advantage, Centred) else advantage
+
+
+def learner(settings: LearnerSettings, policy: Policy, advantage: Advantage) -> Learner:
+    if settings.learner == "ppo":
+        return PPO(policy, advantage, settings.ppo_epochs, settings.standardize_advantages)
+    return Learner(policy, advantage)
 
 
 def funds(settings: LIOSettings) -> Funds:
     return Earned() if settings.funds == "earned" else Funds()
 
 
-def givers(settings: GiverSettings, spec: GameSpec) -> np.ndarray:
-    """[agent], bool."""
-    if spec.n_agents < 2:
-        raise InputError("giving needs a game with at least two agents")
-    if settings.givers is None:
-        return np.ones(spec.n_agents, bool)
-    if max(settings.givers, default=0) >= spec.n_agents:
-        raise InputError(
-            f"alg.givers names agent {max(settings.givers)}, "
-            f"but the game's agents are 0 to {spec.n_agents - 1}"
-        )
-    return np.isin(np.arange(spec.n_agents), settings.givers)
+def givers(settings: PaySettings, spec: GameSpec) -> np.ndarray:
+    """[agent], bool: who may pay anyone."""
+    return np.asarray(settings.graph(spec.n_agents).any(axis=1))
 
 
 def cost(settings: LIOSettings, givers: np.ndarray) -> costs.Cost:
@@ -89,17 +97,22 @@ def _schedule(settings: LIOSettings) -> schedules.Schedule:
 
 
 def recipient_model(
-    settings: LIOSettings, policy: Policy, advantage: Advantage, pairs: np.ndarray
+    settings: LIOSettings,
+    policy: Policy,
+    advantage: Advantage,
+    pairs: np.ndarray,
+    make_learner: Callable[[Policy, Advantage], Learner] = Learner,
 ) -> RecipientModel:
     if settings.recipient_model == "opponent_model" and pairs.any():
-        return OpponentModels(policy, advantage, pairs)
+        paid_or_self = settings.graph(len(pairs)) | np.eye(len(pairs), dtype=bool)
+        return OpponentModels(policy, advantage, pairs & paid_or_self, make_learner)
     return TrueWeights(policy)
 
 
 def passes(
     settings: LIOSettings, recipients: RecipientModel, pairs: np.ndarray
 ) -> gradients.Passes:
-    """The fewest backward passes that keep the givers' gradients apart."""
+    """The fewest backward passes that keep the givers' gradients apart, for the published loss."""
     if not pairs.any():
         return gradients.all_at_once(pairs)
     if pairs.diagonal().any():  # a gift also changes its giver's own learning

@@ -1,28 +1,43 @@
 """The test that every method must pass."""
 
+import warnings
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.hyper import Hyper, numbers_of
+from lio.alg.gradient_check import check_gradients
 from lio.alg.iteration import iterate
 from lio.alg.method import Method
+from lio.alg.wrappers.base import MethodWrapper
 from lio.env.escape_room import EscapeRoom
 from lio.env.game import Game
 from lio.env.settings import EscapeRoomSettings
 
 
-def check(method: Method | type[Method], game: Game | None = None, iterations: int = 2) -> None:
+def check(
+    method: Method | type[Method],
+    game: Game | None = None,
+    iterations: int = 2,
+    gradients: bool = True,
+) -> None:
     """Raise AssertionError unless `method` keeps its seeds apart and runs the same compiled.
 
     `method` is an instance built for `game.spec`, or a class, which gets its default settings.
-    `game` is Escape Room unless given.
+    `game` is Escape Room unless given. With `gradients`, each giver's gradient must also agree
+    with finite differences, in that game and with three agents.
     """
     if isinstance(method, type):
         game = method.wrap(game or EscapeRoom(EscapeRoomSettings()), method.Settings())
         method = method(method.Settings(), game.spec)
     game = game or _room_for(method)
+    if gradients and _gives(method):
+        if game.spec.n_agents < 3 and (larger := _with_three_agents(method)):
+            check_gradients(*larger)
+        with closing(game):
+            check_gradients(method, game)
     instance, played = method, game
     numbers = numbers_of(method.settings, 3)
 
@@ -46,12 +61,38 @@ def check(method: Method | type[Method], game: Game | None = None, iterations: i
     together = train(compiled, [11, 12, 13])
     if not _close(together, train(compiled, [11, 12, 13]), 0):
         raise AssertionError("the method is not repeatable: take all randomness from the seed")
-    # Seed 12 moves to another place, among other seeds. One program runs both, so the bar is tight.
+    # Seed 12 moves to another place, among other seeds. One program runs both, so they must agree.
     elsewhere = train(compiled, [12, 21, 22])
     if not _close([x[1] for x in together], [x[0] for x in elsewhere], 1e-6):
         raise AssertionError("the method mixes its seeds: look for a sum or mean over `replica`")
     if not _close(together, train(one_iteration, [11, 12, 13]), 1e-3):
         raise AssertionError("the method differs when compiled: keep all state in the state")
+
+
+def _gives(method: Method) -> bool:
+    if isinstance(method, MethodWrapper):
+        return _gives(method.inner)
+    return method.passes is not None or type(method).give is not Method.give
+
+
+def _with_three_agents(method: Method) -> tuple[Method, Game] | None:
+    """Two agents cannot reveal a giver that receives the gradients of the others."""
+    if isinstance(method, MethodWrapper):
+        return _with_three_agents(method.inner)
+    room = EscapeRoom(EscapeRoomSettings(n_agents=3, min_at_lever=2))
+    try:
+        game = method.wrap(room, method.settings)
+        larger = type(method)(method.settings, game.spec)
+        seed, hyper = tf.constant([0]), Hyper(numbers_of(method.settings, 1), tf.constant([0]))
+        iterate(larger, game, larger.init(seed), seed, hyper)
+    except Exception as error:
+        warnings.warn(
+            f"the gradients are checked with two agents only, because the method does not run on "
+            f"Escape Room with three ({error}); pass it a game that has three",
+            stacklevel=3,
+        )
+        return None
+    return larger, game
 
 
 def _room_for(method: Method) -> Game:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lio.alg.core.compiling import compiled_between_rollouts
-from lio.alg.core.hyper import Hyper
+from lio.alg.core.hyper import Hyper, exploration_rate
 from lio.alg.core.measures import episode_lengths
 from lio.alg.core.noise import TRAINING, Stream
 from lio.alg.core.rollout import rollout
@@ -29,13 +29,13 @@ def iterate(method: Method, game: Game, state: Any, seed: tf.Tensor, hyper: Hype
     def play(weights: Any) -> Trajectory:
         stream = Stream(seed, hyper.iteration, TRAINING + len(lengths))
         episodes = method.settings.episodes_per_update
-        played = rollout(game, method, weights, hyper.epsilon, stream, episodes)
+        played = rollout(game, method, weights, exploration_rate(hyper), stream, episodes)
         lengths.append(episode_lengths(played))
         return played._replace(reward=along(hyper.reward_scale, played.reward) * played.reward)
 
     first = play(method.weights(state, hyper))
     state, metrics = compiled_between_rollouts(
-        game.spec, lambda play: method.update(state, first, play, hyper), play
+        game.spec, lambda play: method.update(state, first, play, hyper), play, like=first
     )
     each = tf.cast(tf.concat(lengths, axis=1), tf.int64)
     episodes = tf.fill(seed.shape, tf.constant(each.shape[1], tf.int64))

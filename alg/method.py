@@ -9,6 +9,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Actor
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Trajectory
+from lio.alg.giving.gradients import Passes
 from lio.alg.settings import MethodSettings
 from lio.env.game import Game, GameSpec
 
@@ -20,6 +21,8 @@ class Method(Actor):
     """A state is any nest of NamedTuples, lists and dicts of tensors that lead with `replica`."""
 
     Settings: ClassVar[type[MethodSettings]] = MethodSettings
+    passes: Passes | None = None
+    """The shortcut to its givers' gradients, if it has one; see `GiverGradients`."""
 
     @staticmethod
     def wrap(game: Game, settings: Any) -> Game:
@@ -51,7 +54,7 @@ class Method(Actor):
         return {}
 
     def after_evaluation(self, state: Any, collective_return: tf.Tensor) -> Any:
-        """The state after hearing an evaluation's `[replica]` result."""
+        """Return the next state, given an evaluation's `[replica]` collective return."""
         return state
 
     def models(self, state: Any, agent: int) -> dict[str, Any]:

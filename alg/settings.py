@@ -4,11 +4,15 @@ The defaults are the released configuration for Escape Room.
 """
 
 import os
-from typing import Annotated, Any, ClassVar, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
+import numpy as np
 from pydantic import Field, field_validator, model_validator
 
-from lio.env.base_settings import Count, Index, Probability, Rate, Settings
+from lio.env.base_settings import ADDED, Count, Index, Number, Probability, Rate, Settings
+from lio.env.pay_graph import pay_graph
+from lio.errors import InputError
 
 MAX_EPISODES = 100_000
 
@@ -41,10 +45,17 @@ class Seat(Settings):
         return self
 
 
+class LearningSize(NamedTuple):
+    episodes: int  # that an update reads at once, counting each copy
+    units: int  # the hidden activations of one agent at one step
+
+
 class MethodSettings(Settings):
     """The base of every method's settings. Each float reaches `update` as `hyper.NAME`."""
 
     constants: ClassVar[tuple[str, ...]] = ()  # floats that are read from the settings themselves
+    rollouts: ClassVar[int] = 1  # in an iteration
+    filled_in: ClassVar[tuple[str, ...]] = ()  # what `completed` sets, and a resumed run keeps
 
     name: str = "lio"
     """A built-in method. With `factory`, only a label."""
@@ -74,8 +85,23 @@ class MethodSettings(Settings):
         return self.floats().keys() - self.constants
 
     def unused(self) -> dict[str, str]:
-        """The keys that these settings make idle, each with the reason."""
+        """Return the keys that have no effect under these settings, each with the reason."""
         return {}
+
+    def completed(self, iterations: int, eval_every: int) -> Self:
+        """Fill in whatever follows from the length of the run, when it first starts."""
+        return self
+
+    def learning_size(self, n_agents: int) -> LearningSize:
+        """Return what an update holds in memory, for the estimate of whether a run fits."""
+        units = sum(sum(widths) for name, widths in self if name.endswith("_layers"))
+        return LearningSize(self.episodes_per_update, units)
+
+    @model_validator(mode="after")
+    def _floats_reach_hyper(self) -> Self:
+        for name in self.floats().keys() & {"iteration", "numbers"}:
+            raise ValueError(f"a float setting cannot be named {name}, as hyper.{name} is taken")
+        return self
 
 
 class NetworkSettings(MethodSettings):
@@ -97,6 +123,10 @@ class NetworkSettings(MethodSettings):
     """A policy's name by agent, as in `{"agent_*": walker}`. Agents with one name share its policy
     and critic, and those left out have their own."""
 
+    def learning_size(self, n_agents: int) -> LearningSize:
+        episodes, units = super().learning_size(n_agents)
+        return LearningSize(episodes, units + 16 * self.memory_units * bool(self.memory))
+
     @model_validator(mode="after")
     def _only_a_cell_is_fed(self) -> Self:
         if (self.sees_previous_action or self.sees_previous_reward) and not self.memory:
@@ -105,26 +135,89 @@ class NetworkSettings(MethodSettings):
 
 
 class LearnerSettings(NetworkSettings):
-    learner: Literal["policy_gradient", "actor_critic"] = "policy_gradient"
-    """Whether advantages are discounted returns or a critic's TD errors."""
+    learner: Literal["policy_gradient", "actor_critic", "ppo"] = "policy_gradient"
+    """A plain step on discounted returns, a plain step on a critic's TD errors, or PPO."""
     lr_actor: Rate = 1e-4
-    """α, the size of the plain policy step."""
+    """α, the size of the plain policy step, or Adam's rate under PPO."""
     entropy_coeff: Rate = 0.01
     """c_H, the weight of the entropy bonus."""
     lr_critic: Rate = 1e-2
     """Adam's rate for the critic."""
     target_rate: Probability = 0.02
     """κ, how far the target net moves towards the critic each iteration."""
+    ppo_epochs: Annotated[Count, Field(le=100), ADDED] = 4
+    """With `ppo`: the Adam steps that the policy and the critic take on each batch."""
+    ppo_clip: Annotated[Rate, ADDED] = 0.2
+    """With `ppo`: how far the probability ratio may move from 1 before it is clipped."""
+    gae_lambda: Annotated[Probability, ADDED] = 0.95
+    """With `ppo`: λ of the generalised advantage estimate."""
+    max_grad_norm: Annotated[Rate, Field(gt=0), ADDED] = 0.5
+    """With `ppo`: the norm to which each network's gradient is clipped."""
+    standardize_advantages: Annotated[bool, ADDED] = False
+    """With `ppo`: subtract the batch's mean advantage, and divide by the standard deviation."""
+    deviation_floor: Annotated[Rate, ADDED] = 1e-8
+    """What is added to that standard deviation."""
+
+    def unused(self) -> dict[str, str]:
+        if self.learner == "ppo":
+            return {"target_rate": "under PPO, which has no target net"}
+        keys = ["ppo_epochs", "ppo_clip", "gae_lambda", "max_grad_norm", "standardize_advantages"]
+        return dict.fromkeys([*keys, "deviation_floor"], "unless alg.learner is ppo")
 
 
-class GiverSettings(LearnerSettings):
+class PaySettings(LearnerSettings):
     givers: tuple[Index, ...] | None = None
     """The agents that may give; the rest are plain learners. Unset: all. `[]`: nobody."""
+    may_pay: Annotated[dict[Index, tuple[Index, ...]] | None, ADDED] = None
+    """Each giver's recipients, as in `{0: [1, 2], 1: [0]}`. Unset: all the other agents."""
+
+    def graph(self, n_agents: int) -> np.ndarray:
+        """Return who may pay whom, as `[giver, recipient]`, bool. Both settings must allow it."""
+        if n_agents < 2:
+            raise InputError("giving needs a game with at least two agents")
+        listed = [k for giver, paid in (self.may_pay or {}).items() for k in (giver, *paid)]
+        for key, named in {"givers": self.givers or (), "may_pay": listed}.items():
+            if max(named, default=0) >= n_agents:
+                raise InputError(
+                    f"alg.{key} names agent {max(named)}, "
+                    f"but the game's agents are 0 to {n_agents - 1}"
+                )
+        agents = range(n_agents)
+        givers = agents if self.givers is None else self.givers
+        recipients = dict.fromkeys(agents, agents) if self.may_pay is None else self.may_pay
+        return pay_graph(
+            np.array([np.isin(agents, recipients.get(i, ())) & (i in givers) for i in agents])
+        )
+
+    @field_validator("may_pay", mode="before")
+    @classmethod
+    def _is_by_giver(cls, graph: Any) -> Any:
+        if not isinstance(graph, Mapping | None):
+            raise ValueError("should list each giver's recipients, as in {0: [1, 2], 1: [0]}")
+        return graph
+
+    @model_validator(mode="after")
+    def _nobody_pays_itself(self) -> Self:
+        for giver, recipients in (self.may_pay or {}).items():
+            if giver in recipients:
+                raise ValueError(f"alg.may_pay lets agent {giver} pay itself")
+        return self
+
+
+class GiverSettings(PaySettings):
     max_incentive: Rate = 2.0
     """R, the most that a giver can pay one recipient in one step."""
 
 
+Fine = Annotated[Number, Field(le=0), ADDED]
+
+
 class LIOSettings(GiverSettings):
+    rollouts = 2
+    filled_in = ("cost_schedule_moves",)
+
+    min_incentive: Fine = 0.0
+    """The least that a giver can pay. Below 0 it can fine, which costs it as much as paying."""
     centre_advantages: bool = False
     """From both losses' advantages, subtract each step's mean over the rollout's episodes."""
     funds: Literal["unlimited", "earned"] = "unlimited"
@@ -158,16 +251,28 @@ class LIOSettings(GiverSettings):
             "lr_cost": ("cost", "separate"),
             "cost_weight": ("cost", "penalty"),
             "lr_opponent": ("recipient_model", "opponent_model"),
-            "lr_critic": ("learner", "actor_critic"),
             "target_rate": ("learner", "actor_critic"),
         }
+        if self.learner != "ppo":
+            needs["lr_critic"] = ("learner", "actor_critic")
         if self.cost == "penalty":
             needs["cost_weight"] = ("cost_schedule", "constant")
-        return {
+        return super().unused() | {
             key: f"unless alg.{switch} is {value}"
             for key, (switch, value) in needs.items()
             if getattr(self, switch) != value
         }
+
+    def completed(self, iterations: int, eval_every: int) -> Self:
+        if self.cost_schedule == "constant" or self.cost_schedule_moves:
+            return self
+        moves = iterations // (eval_every if self.cost_schedule == "adaptive" else 1)
+        return self.model_copy(update={"cost_schedule_moves": max(moves, 1)})
+
+    def learning_size(self, n_agents: int) -> LearningSize:
+        episodes, units = super().learning_size(n_agents)
+        copies = n_agents if self.recipient_model == "opponent_model" else 1
+        return LearningSize(episodes * copies, units)
 
     @model_validator(mode="after")
     def _schedule_needs_penalty(self) -> Self:
@@ -193,19 +298,20 @@ class DesignerSettings(LIOSettings):
     def _stands_outside(self) -> Self:
         if (
             self.givers is not None
+            or self.may_pay is not None
             or self.cost == "chain_rule"
             or self.recipient_model != "true_weights"
             or self.funds != "unlimited"
         ):
             raise ValueError(
-                "the designer is no agent: it takes no alg.givers, alg.funds, chain rule or "
-                "opponent models"
+                "the designer is no agent: it takes no alg.givers, alg.may_pay, alg.funds, chain "
+                "rule or opponent models"
             )
         return self
 
 
 class MateSettings(LearnerSettings):
-    learner: Literal["actor_critic"] = "actor_critic"
+    learner: Literal["actor_critic", "ppo"] = "actor_critic"
     """An agent's critic says whether it is content."""
     token: Rate = 1.0
     """x, what a request or an answer is worth."""
@@ -221,6 +327,8 @@ class GiftSettings(GiverSettings):
 class ContinuousGiftSettings(GiftSettings):
     constants = ()
 
+    min_incentive: Fine = 0.0
+    """The least that a gift can be. Below 0 it is a fine, which costs as much as a gift."""
     incentive_layers: Layers = (64, 16)
     """Hidden widths of the network that gives the gifts' means."""
 
@@ -258,6 +366,10 @@ class TeamSettings(NetworkSettings):
     """How many of the latest episodes each seed keeps."""
     batch_episodes: Annotated[Count, Field(le=4096)] = 32
     """How many of them an update draws."""
+
+    def learning_size(self, n_agents: int) -> LearningSize:
+        episodes, units = super().learning_size(n_agents)
+        return LearningSize(max(episodes, self.batch_episodes), units)
 
     @model_validator(mode="after")
     def _rollout_fits(self) -> Self:

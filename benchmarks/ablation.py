@@ -48,8 +48,8 @@ for study in sys.argv[1:] or STUDIES:
             out = f"results/ablation/{preset}/{','.join(settings) or 'whole'}"
             run = lio.train(preset, ["run.first_seed=1000", *settings], out=out, resume=True)
         final = run.metrics.groupby("seed").tail(1)
-        returns, bar = final["collective_return"], run.record["game"]["success_above"]
-        good = "" if bar is None else f", {(returns > bar).sum()} succeed"
+        returns, threshold = final["collective_return"], run.record["game"]["success_above"]
+        good = "" if threshold is None else f", {(returns > threshold).sum()} succeed"
         print(
             f"{trial}\n  {len(final)} seeds{good}, {returns.isna().sum()} non-finite; "
             f"mean {returns.mean():.2f}, "

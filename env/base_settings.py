@@ -4,6 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+ADDED = object()
+"""Marks a setting that is newer than format 1. Left at its default, it does not rename a sweep's
+jobs, so that a sweep begun by an earlier release still resumes."""
+
 
 class Settings(BaseModel):
     """Immutable and validated. An unknown key is an error."""
@@ -11,6 +15,14 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
     )
+
+    def added_defaults(self) -> set[str]:
+        """Return the names of the `ADDED` settings that have their default values."""
+        return {
+            name
+            for name, field in type(self).model_fields.items()
+            if ADDED in field.metadata and getattr(self, name) == field.default
+        }
 
 
 def _refuse_bool(value: Any) -> Any:

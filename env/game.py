@@ -103,7 +103,8 @@ class Outcome(NamedTuple):
     counts: Mapping[str, tf.Tensor] = {}
     """[batch, agent] each. Summed over an episode, they become the columns `NAME_0`, ..."""
     conditions: Mapping[str, tf.Tensor] = {}
-    """[batch, agent] each, bool. Incentives received on them become `received_NAME_0`, ..."""
+    """[batch, agent] each, bool. Incentives received while one holds become
+    `received_NAME_0`, ..."""
     report: Report | None = None
     """Set by wrappers, which may change the agents, their actions or their rewards."""
     truncated: Any = None
@@ -188,5 +189,5 @@ def others(n_agents: int) -> np.ndarray:
 
 
 def near(optimum: float) -> float:
-    """The usual bar for success: within 5% of the optimum."""
+    """The usual success threshold: within 5% of the optimum."""
     return optimum - 0.05 * abs(optimum)

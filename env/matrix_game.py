@@ -31,7 +31,7 @@ class MatrixGame(Game):
         }
         self.scripts = {name: tf.one_hot(each, max(n_actions)) for name, each in moves.items()}
         optimum = float(self.table.sum(axis=1).max()) * settings.max_steps
-        bar = settings.success_above
+        threshold = settings.success_above
         self.spec = GameSpec(
             observation_shapes=[(len(self.table) + 1,)] * n_agents,
             n_actions=n_actions,
@@ -39,7 +39,7 @@ class MatrixGame(Game):
             action_names=["cooperate", "defect"] if max(n_actions) == 2 else (),
             payoffs=payoffs,
             optimum=optimum,
-            success_above=near(optimum) if bar is None else bar,
+            success_above=near(optimum) if threshold is None else threshold,
         )
 
     def reset(self, noise: tf.Tensor) -> Round:

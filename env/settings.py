@@ -93,8 +93,8 @@ class MatrixGameSettings(GameSettings):
         return payoffs
 
 
-class OrchardSettings(GameSettings):
-    symbols: ClassVar[str] = maps.WALL + maps.FLOOR + maps.SPAWN + maps.ORCHARD + maps.APPLE
+class GridWorldSettings(GameSettings):
+    symbols: ClassVar[str] = maps.WALL + maps.FLOOR + maps.SPAWN  # that a map may hold
 
     map: tuple[str, ...]
     """The board, as a block of text or a list of rows."""
@@ -124,12 +124,20 @@ class OrchardSettings(GameSettings):
             raise ValueError(
                 f"env.map has {points} spawn points ({maps.SPAWN}) for {self.n_agents} agents"
             )
-        if not self.count(maps.ORCHARD + maps.APPLE):
-            raise ValueError(f"env.map has no orchard ({maps.ORCHARD} or {maps.APPLE})")
         return self
 
     def count(self, symbols: str) -> int:
         return sum(symbol in symbols for row in self.map for symbol in row)
+
+
+class OrchardSettings(GridWorldSettings):
+    symbols: ClassVar[str] = GridWorldSettings.symbols + maps.ORCHARD + maps.APPLE
+
+    @model_validator(mode="after")
+    def _has_an_orchard(self) -> Self:
+        if not self.count(maps.ORCHARD + maps.APPLE):
+            raise ValueError(f"env.map has no orchard ({maps.ORCHARD} or {maps.APPLE})")
+        return self
 
 
 class CleanupSettings(OrchardSettings):

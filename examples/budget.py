@@ -15,7 +15,7 @@ class BudgetLIO(lio.alg.LIO):
     def give(self, weights, steps, spent):
         """The rollout calls this on one step, and the tape on whole episodes."""
         wanted = super().give(weights, steps, spent)  # [replica, giver, recipient, episode, step]
-        per_step = tf.reduce_sum(wanted, axis=2)
+        per_step = tf.reduce_sum(tf.abs(wanted), axis=2)  # a fine costs as much as a payment
         before = spent[..., None] + tf.cumsum(per_step, axis=-1, exclusive=True)
         left = tf.maximum(BUDGET - before, 0)
         affordable = tf.minimum(left / (per_step + 1e-8), 1)

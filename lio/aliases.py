@@ -52,6 +52,7 @@ _RENAMED = {
     "env.outside.episode": {"Table": "Episode"},
     "env.settings": {"GridSettings": "OrchardSettings"},
     "plot.style": {"printable": "terminal:printable"},
+    "training.rows": {name: f"runs.columns:{name}" for name in ("column_names", "figure_names")},
 }
 # By module: a class, and the old and present names of one of its methods or NamedTuple fields.
 _RENAMED_MEMBERS = {

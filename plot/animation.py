@@ -18,6 +18,7 @@ MAX_FRAMES = 500
 _SMALLEST_PAYMENT = 0.005  # less would read as 0.00
 _LISTED = 6  # payments per step, the largest first
 _GOLD = "#E69F00"
+_RED = "#FF8A80"  # for fines
 
 
 @dataclass
@@ -51,7 +52,7 @@ def _frames(episode: Episode) -> Iterator[Image.Image]:
             axes = figure.add_axes((0.02, 0.03, 0.48, 1 - 0.9 / height))
             places = _draw_board(axes, episode, step)
             payments = _payments(episode.incentives[step])
-            _draw_payments(axes, places, payments[:_LISTED], episode.incentives.max())
+            _draw_payments(axes, places, payments[:_LISTED], abs(episode.incentives).max())
             ledger = _ledger(episode, step, payments)
             figure.text(0.52, 1 - 0.65 / height, ledger, family="monospace", va="top", size=11)
             canvas.draw()  # type: ignore[no-untyped-call]
@@ -88,19 +89,21 @@ def _draw_board(axes: Axes, episode: Episode, step: int) -> np.ndarray:
 
 def _payments(incentives: np.ndarray) -> list[tuple[float, int, int]]:
     """(amount, giver, recipient), the largest first."""
-    pairs = np.argwhere(incentives >= _SMALLEST_PAYMENT)
-    return sorted(((incentives[i, j], i, j) for i, j in pairs), key=lambda payment: -payment[0])
+    pairs = np.argwhere(abs(incentives) >= _SMALLEST_PAYMENT)
+    return sorted(
+        ((incentives[i, j], i, j) for i, j in pairs), key=lambda payment: -abs(payment[0])
+    )
 
 
 def _draw_payments(
     axes: Axes, places: np.ndarray, payments: list[tuple[float, int, int]], largest: float
 ) -> None:
     for amount, giver, recipient in payments:
-        start, end = places[giver], places[recipient]
+        start, end, colour = places[giver], places[recipient], _GOLD if amount > 0 else _RED
         arrow = {
             "arrowstyle": "-|>",
-            "color": _GOLD,
-            "linewidth": 1 + 3 * amount / largest,
+            "color": colour,
+            "linewidth": 1 + 3 * abs(amount) / largest,
             "shrinkA": 12,
             "shrinkB": 12,
             "mutation_scale": 18,
@@ -113,23 +116,25 @@ def _draw_payments(
         # Between neighbours it stands further out, clear of their numbers.
         middle = (a + b) / 2 + outwards * max(0.15, 28 / max(np.hypot(*outwards), 1))
         x, y = axes.transData.inverted().transform(middle)
-        label = {"boxstyle": "round,pad=0.15", "facecolor": _GOLD, "linewidth": 0}
+        label = {"boxstyle": "round,pad=0.15", "facecolor": colour, "linewidth": 0}
         axes.text(x, y, f"{amount:.2f}", size=11, ha="center", va="center", bbox=label)
 
 
 def _ledger(episode: Episode, step: int, payments: list[tuple[float, int, int]]) -> str:
     so_far = episode.incentives[: step + 1].sum(axis=0)
+    spent = abs(episode.incentives[: step + 1]).sum(axis=(0, 2))
     rewards = episode.rewards[: step + 1].sum(axis=0)
     lines = [f"{'':<20}{' totals so far ':-^23}", f"{'agent action':<20}reward received   given"]
     for agent, action in enumerate(episode.actions[step]):
         name = printable(episode.action_names[action])[:13]
-        got, gave = so_far[:, agent].sum(), so_far[agent].sum()
+        got, gave = so_far[:, agent].sum(), spent[agent]
         lines.append(f"{agent:>5} {name:<13}{rewards[agent]:>7.4g}{got:>9.2f}{gave:>8.2f}")
     lines += [
-        f"{'all':>5} {'':<13}{rewards.sum():>7.4g}{so_far.sum():>9.2f}{so_far.sum():>8.2f}",
+        f"{'all':>5} {'':<13}{rewards.sum():>7.4g}{so_far.sum():>9.2f}{spent.sum():>8.2f}",
         "",
     ]
-    lines += [f"{i:>5} pays {j}  {amount:.2f}" for amount, i, j in payments[:_LISTED]]
+    for amount, i, j in payments[:_LISTED]:
+        lines.append(f"{i:>5} {'pays' if amount > 0 else 'fines'} {j}  {abs(amount):.2f}")
     if rest := payments[_LISTED:]:
-        lines.append(f"      and {len(rest)} smaller, {sum(p[0] for p in rest):.2f} in all")
+        lines.append(f"      and {len(rest)} smaller, {sum(abs(p[0]) for p in rest):.2f} in all")
     return "\n".join(lines if payments else [*lines, "  nobody pays"])

@@ -26,7 +26,7 @@ def comparison(
     first = resampled_means(finals[0][None], seed=1)[:, 0]
     rows = []
     for index, (experiment, final) in enumerate(zip(experiments, finals, strict=True)):
-        returns, bar = (
+        returns, threshold = (
             experiment.by_seed("collective_return").iloc[-1],
             experiment.game["success_above"],
         )
@@ -44,7 +44,7 @@ def comparison(
                 "high": high,
                 "iqm": stats.trim_mean(final, 0.25) if len(final) else np.nan,
                 "worst": values.min(),
-                "success": np.nan if bar is None else (returns > bar).mean(),
+                "success": np.nan if threshold is None else (returns > threshold).mean(),
                 "difference": values.mean() - pd.Series(finals[0]).mean() if index else np.nan,
                 "difference_low": gaps[0],
                 "difference_high": gaps[1],

@@ -59,7 +59,8 @@ class Experiment:
     @property
     def died(self) -> dict[int, int]:
         """The seeds whose incentives are all stuck at zero, and since which iteration."""
-        if "saturated_low" not in self.metrics:
+        fines = self.runs[0].config.get("alg", {}).get("min_incentive")  # then low is not zero
+        if fines or "saturated_low" not in self.metrics:
             return {}
         # Read backwards, a seed is dead until its last sign of life.
         dead = (self.by_seed("saturated_low") >= _DEAD_SHARE).iloc[::-1].cummin().iloc[::-1]

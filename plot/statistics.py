@@ -63,8 +63,8 @@ def summary(experiment: Experiment) -> str:
         lines.append(
             f"  the incentives of {len(named)} have died: {', '.join(named[:_NAMED])}{more}"
         )
-        bar = game["success_above"]
-        if bar is not None and (taught := (final[list(died)] > bar).sum()):
+        threshold = game["success_above"]
+        if threshold is not None and (taught := (final[list(died)] > threshold).sum()):
             lines.append(f"    harmless in {taught} of them, which succeed without pay")
     if forced := experiment.runs[0].record.get("forced"):
         lines.append(f"  resumed with --force after a change: {'; '.join(map(str, forced))}")

@@ -35,7 +35,7 @@ def ranking(
         values = seeds[metric].fillna(lowest).to_numpy()
         draws = np.random.default_rng(0).choice(values, (RESAMPLES, len(values)))
         low, high = np.percentile(stats.trim_mean(draws, 0.25, axis=1), [2.5, 97.5])
-        bar = seeds["success_above"].iloc[0]
+        threshold = seeds["success_above"].iloc[0]
         rows.append(
             {
                 "combination": number,
@@ -47,7 +47,9 @@ def ranking(
                 "high": high if len(values) > 1 else np.nan,
                 "mean": values.mean(),
                 "worst": values.min(),
-                "success": np.nan if np.isnan(bar) else (seeds["collective_return"] > bar).mean(),
+                "success": np.nan
+                if np.isnan(threshold)
+                else (seeds["collective_return"] > threshold).mean(),
             }
         )
     order = {"iqm": False, "non_finite": True, "mean": False, "combination": True}

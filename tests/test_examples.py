@@ -6,6 +6,7 @@ import pytest
 import tensorflow as tf
 
 import lio
+from lio.alg.gradient_check import check_gradients
 from tests.helpers import ROOT, assert_close, built, fresh_weights, play, run_python
 
 EXAMPLES = ROOT / "examples"
@@ -89,3 +90,42 @@ def test_in_the_pettingzoo_example_the_ship_pays_for_the_lamp(tmp_path, monkeypa
     settings = ["env.factory=lighthouse:Lighthouse", "env.max_steps=5"]
     last = lio.train("outside", settings, out=tmp_path).metrics.tail(2)
     assert (last["collective_return"] > 10).all()  # in the dark, only clear nights earn: 4.5
+
+
+def test_lookahead(run_example):
+    edited, plain = run_example("lookahead", "run.compile=false", "alg.lookahead_steps=2")
+    np.testing.assert_array_equal(2 * edited.metrics["episodes"], 3 * plain.metrics["episodes"])
+    game, method = built("er_3_2", env__max_steps=2, alg__lr_actor=0.05)
+    kind = runpy.run_path(str(EXAMPLES / "lookahead.py"))["FarSightedLIO"]
+    check_gradients(kind(kind.Settings(**dict(method.settings)), game.spec), game)
+
+
+def test_new_learner(run_example):
+    edited, plain = run_example("new_learner", "run.compile=false", "run.keep_every=1")
+    with np.load(plain.path / "checkpoints" / "000000000.npz") as file:
+        start = file["method/policy/0"]
+    with np.load(plain.path / "checkpoints" / "000000001.npz") as file:
+        first_step = file["method/policy/0"] - start
+    gap = last_checkpoint(edited)["method/policy/0"] - last_checkpoint(plain)["method/policy/0"]
+    assert_close(gap, 0.5 * first_step, 1e-2)
+
+
+def test_mining(tmp_path, monkeypatch):
+    path = EXAMPLES / "mining.py"
+    assert len(path.read_text().splitlines()) < 40
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["mining", *SHORT, "run.compile=false", "env.max_steps=4"])
+    names = runpy.run_path(str(path), run_name="__main__")
+    assert names["run"].metrics["blasted_0"].max() > 0
+
+    game = names["Mining"](names["Mining"].Settings())
+    lio.env.check(game, steps=2)
+    state, rewards, colours = game.example_state(), [], []
+    for action in ["blast", "up", "up"]:  # agent 0 starts at the bottom right, facing a rock
+        actions = tf.constant([[game.spec.action_names.index(name) for name in (action, "stay")]])
+        colours.append(tuple(game.board(state).cells[1, 5]))
+        state, outcome = game.step(state, actions, None, tf.fill([1, 4], 0.5))
+        state = state._replace(beam=state.beam & False)
+        rewards.append(outcome.reward[0, 0])
+    assert rewards == [0, 0, 1]
+    assert colours == [(110, 90, 70), (255, 200, 0), (255, 200, 0)]

@@ -6,15 +6,17 @@ import keras
 import tensorflow as tf
 import tensorflow_probability as tfp
 
-from lio.alg import choose
 from lio.alg.baselines.discrete_gifts import Gifts
 from lio.alg.baselines.independent import State
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.tensors import Weights, along
+from lio.alg.core.recording import held_constant
+from lio.alg.core.tensors import Weights
 from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.giving.funds import Funds
 from lio.alg.giving.incentive import IncentiveFunction
 from lio.alg.learners.policy import Likelihood, Policy
+from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
 from lio.alg.settings import ContinuousGiftSettings
@@ -29,10 +31,13 @@ class Both(NamedTuple):
 class GiftWeights(NamedTuple):
     policy: Both
     max_incentive: tf.Tensor  # R, [replica]
+    min_incentive: Any = 0.0  # [replica]
 
 
 class GivingPolicy(Policy):
     """A policy whose likelihood includes the log-density of its gifts."""
+
+    includes_gifts = True
 
     def __init__(self, moves: Policy, incentive: IncentiveFunction) -> None:
         super().__init__(moves.network, moves.distribution)
@@ -48,15 +53,24 @@ class GivingPolicy(Policy):
         """
         normal = tfp.distributions.Normal(self.incentive.logits(weights.gift, steps), 1.0)
         noise = tf.transpose(steps.gift_noise, [0, 1, 4, 2, 3])
-        return normal, tf.stop_gradient(normal.quantile(noise))
+        return normal, held_constant(normal.quantile(noise))
 
     def likelihood(self, weights: Any, played: Trajectory, epsilon: tf.Tensor) -> Likelihood:
         move = super().likelihood(weights.move, played, epsilon)
         normal, z = self.draw(weights, played.steps)
+        z = played.gift_draws if tf.is_tensor(played.gift_draws) else z
         # Through z: the transformed distribution's own log_prob is NaN from z ≈ 18.
         density = normal.log_prob(z) - tfp.bijectors.Sigmoid().forward_log_det_jacobian(z)
         gifts = tf.reduce_sum(density * self.incentive.payable(played.steps), axis=2)
         return Likelihood(move.log_prob + gifts, move.entropy)
+
+    def penalty(self, weights: Any, played: Trajectory) -> tf.Tensor | float:
+        gifts = self.incentive.penalty(weights.gift, played.steps)
+        return super().penalty(weights.move, played) + (0.0 if gifts is None else gifts)
+
+    def constrained(self, weights: Any) -> Any:
+        gift = self.incentive.network.constrained(weights.gift)
+        return Both(super().constrained(weights.move), gift)
 
 
 class ContinuousGifts(Gifts):
@@ -68,18 +82,26 @@ class ContinuousGifts(Gifts):
     def __init__(self, settings: ContinuousGiftSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = IncentiveFunction(network, choose.givers(settings, spec))
+        self.incentive = IncentiveFunction(network, settings.graph(spec.n_agents))
         self.policy = GivingPolicy(self.policy, self.incentive)
 
+    def update(
+        self, state: State, first: Trajectory, play: Play, hyper: Hyper
+    ) -> tuple[State, Metrics]:
+        # PPO's later epochs have other weights, from which the noise would draw other gifts.
+        _, z = self.policy.draw(state.policy, first.steps)
+        return super().update(state, first._replace(gift_draws=z), play, hyper)
+
     def weights(self, state: State, hyper: Hyper) -> GiftWeights:
-        return GiftWeights(state.policy, hyper.max_incentive)
+        return GiftWeights(state.policy, hyper.max_incentive, hyper.min_incentive)
 
     def act(self, weights: GiftWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights.policy.move, view, past, noise, epsilon)
 
     def give(self, weights: GiftWeights, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         _, z = self.policy.draw(weights.policy, steps)
-        return along(weights.max_incentive, z) * tf.sigmoid(z) * self.incentive.payable(steps)
+        least, most = Funds().bounds(weights.min_incentive, weights.max_incentive, steps)
+        return (least + (most - least) * tf.sigmoid(z)) * self.incentive.payable(steps)
 
     def models(self, state: State, agent: int) -> dict[str, keras.Model]:
         policy = self.policy.network.exported(state.policy.move, agent)

@@ -55,8 +55,10 @@ class Designer(LIO):
         self.passes = gradients.all_at_once(self.incentive.may_pay)
 
     def incentives_on(self, played: Trajectory, agents: PlayWeights) -> tf.Tensor:
-        steps = played.steps._replace(observation=played.whole[:, :, :, :-1])
-        return LIO.give(self, agents, steps, None)
+        return LIO.give(self, agents, self.givers_steps(played), None)
+
+    def givers_steps(self, played: Trajectory) -> Steps:
+        return played.steps._replace(observation=played.whole[:, :, :, :-1])
 
     def giver_advantages(self, critic: Any, second: Trajectory, hyper: Hyper) -> tf.Tensor:
         """The collective return from each recipient's action on."""

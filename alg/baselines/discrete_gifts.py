@@ -2,7 +2,6 @@
 
 import tensorflow as tf
 
-from lio.alg import choose
 from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
@@ -27,4 +26,4 @@ class Gifts(Independent):
 class DiscreteGifts(Gifts):
     @staticmethod
     def wrap(game: Game, settings: GiftSettings) -> Game:
-        return GiftActions(game, choose.givers(settings, game.spec), settings.max_incentive)
+        return GiftActions(game, settings.graph(game.spec.n_agents), settings.max_incentive)

@@ -10,6 +10,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import WEIGHTS, Stream
+from lio.alg.core.recording import report_gradient
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.learners.categorical import choose_from
@@ -36,7 +37,9 @@ class ExactLIO(Method):
     def values(self, state: State, hyper: Hyper) -> tf.Tensor:
         """Vᵢ = Σ p(outcome)·(reward + incentive received) / (1 − γ), as [replica, agent]."""
         chances = tf.stack([state.policy, 1 - state.policy], axis=-1)
-        rewards = tf.einsum("ra,rb,abi->ri", chances[:, 0], chances[:, 1], self.payoffs)
+        rewards = tf.einsum(
+            "ra,rb,abi->ri", chances[:, 0], chances[:, 1], tf.cast(self.payoffs, chances.dtype)
+        )
         received = tf.reduce_sum(chances * state.incentive[:, ::-1], axis=-1)
         return (rewards + received) / (1 - hyper.gamma[:, None])
 
@@ -51,6 +54,7 @@ class ExactLIO(Method):
             unpaid = State(prime, tf.zeros_like(state.incentive))
             returns = tf.unstack(self.values(unpaid, hyper), axis=1)
         gradient = _own(tape, returns, state.incentive)
+        report_gradient(tf.stack(returns, axis=1), state.incentive, gradient)
         return State(prime, state.incentive + along(hyper.lr_incentive, gradient) * gradient)
 
     def update(

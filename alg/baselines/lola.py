@@ -10,7 +10,7 @@ import tensorflow as tf
 
 from lio.alg.baselines.discrete_gifts import DiscreteGifts
 from lio.alg.baselines.independent import Independent, State
-from lio.alg.core.hyper import Hyper
+from lio.alg.core.hyper import Hyper, exploration_rate
 from lio.alg.core.tensors import along, discounted_sums
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import BaselinedReturns
@@ -40,7 +40,9 @@ class LOLA(Independent):
             outer.watch(probe)
             with tf.GradientTape(persistent=True) as inner:
                 inner.watch(state.policy)
-                log_probs = self.policy.likelihood(state.policy, played, hyper.epsilon).log_prob
+                log_probs = self.policy.likelihood(
+                    state.policy, played, exploration_rate(hyper)
+                ).log_prob
             scores = inner.gradient(log_probs, state.policy, probe)  # Σₜ probeₜ·∇log πₜ
 
         def add_offset(k: tf.Tensor, shaping: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from lio.alg.baselines.independent import Independent, State
-from lio.alg.core.hyper import Hyper
+from lio.alg.core.hyper import Hyper, with_numbers
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Metrics, Play
@@ -16,7 +16,8 @@ class MATE(Independent):
     def update(
         self, state: State, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[State, Metrics]:
-        surplus = self.advantage.estimate(state.critic, first, first.reward, hyper)
+        one_step = with_numbers(hyper, gae_lambda=tf.zeros_like(hyper.gae_lambda))
+        surplus = self.advantage.estimate(state.critic, first, first.reward, one_step)
         got = tokens(surplus, first.acted, along(hyper.token, surplus))
         state, _ = super().update(state, first._replace(reward=first.reward + got), play, hyper)
         return state, {"tokens": tf.reduce_mean(tf.reduce_sum(got, axis=-1), axis=-1)}

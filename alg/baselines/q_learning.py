@@ -67,8 +67,10 @@ class IQL(Method):
         with tf.GradientTape() as tape:
             tape.watch(state.online)
             loss = self.loss(state, self.utilities(state, batch), batch, hyper)
-        gradient = tape.gradient(loss, state.online, unconnected_gradients="zero")
+            objective = tf.reduce_sum(loss) + self.penalty(state.online, batch)
+        gradient = tape.gradient(objective, state.online, unconnected_gradients="zero")
         online, moments = Adam().step(state.moments, state.online, gradient, hyper.lr_q)
+        online = self.constrained(online)
         target = follow(state.target, online, hyper.target_rate)
         return State(online, target, moments, ring), {"td_loss": tf.reduce_mean(loss, axis=1)}
 
@@ -85,6 +87,13 @@ class IQL(Method):
         """The mean squared TD error, as `[replica, agent]` or, for the team, `[replica, 1]`."""
         reward = tf.reduce_sum(played.reward, axis=1, keepdims=True)
         return masked_mean(td_error(*utilities, played, reward, hyper) ** 2, played.acted)
+
+    def penalty(self, nets: Nets, played: Trajectory) -> tf.Tensor:
+        """Return the sum of what the layers' regularisers add to the losses."""
+        return tf.reduce_sum(self.network.penalty(nets.q, played))
+
+    def constrained(self, nets: Nets) -> Nets:
+        return nets._replace(q=self.network.constrained(nets.q))
 
     def weights(self, state: State, hyper: Hyper) -> Weights:
         return state.online.q

@@ -77,5 +77,14 @@ class QMIX(VDN):
         made = [w1, b1, hypernetwork(units), hypernetwork(1)]
         return keras.Model(state, keras.layers.Concatenate()(made))
 
+    def penalty(self, nets: Nets, played: Trajectory) -> tf.Tensor:
+        whole = tf.reshape(played.whole, [*played.whole.shape[:4], -1])[:, :, :, :-1]
+        real = tf.reduce_max(played.acted, axis=1, keepdims=True)
+        mixer = self.hypernetwork.penalty_on(nets.mixer, real, whole)
+        return super().penalty(nets, played) + tf.reduce_sum(mixer)
+
+    def constrained(self, nets: Nets) -> Nets:
+        return super().constrained(nets)._replace(mixer=self.hypernetwork.constrained(nets.mixer))
+
     def nets(self, seed: tf.Tensor) -> Nets:
         return Nets(self.network.init(seed), self.hypernetwork.init(seed))

@@ -59,7 +59,7 @@ class Actor(ABC):
         return choice._replace(memory=tf.concat([memory, past.memory[..., self.memory_size :]], -1))
 
     def inherit_needs(self, *actors: "Actor") -> None:
-        """Ask of the rollout whatever any of `actors` needs."""
+        """For an actor made of others: have the rollout supply whatever any of them needs."""
         self.memory_size = max(actor.memory_size for actor in actors)
         self.samples_gifts = any(actor.samples_gifts for actor in actors)
         self.needs_income = any(actor.needs_income for actor in actors)
@@ -70,10 +70,10 @@ class Actor(ABC):
         """Return `[replica, giver, recipient, episode, step]` incentives; by default none.
 
         `steps` is one step or whole episodes; `spent` is `[replica, giver, episode]`, what each
-        has given earlier in the episode.
+        has spent earlier in the episode, counting fines by their size.
         """
         replicas, agents, *rest = steps.acted.shape
-        return tf.zeros([replicas, agents, agents, *rest])
+        return tf.zeros([replicas, agents, agents, *rest], steps.acted.dtype)
 
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
         """V as `[replica, agent, episode]`, from a method's whole state, if it has a critic."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import T
+from lio.alg.core.tensors import T, tree_map
 from lio.env.game import Game, GameSpec
 
 
@@ -25,35 +25,50 @@ def compiled_part(spec: GameSpec, function: Callable[[], T]) -> T:
 
 
 def compiled_between_rollouts(
-    spec: GameSpec, update: Callable[[Any], T], play: Callable[[Any], Any]
+    spec: GameSpec, update: Callable[[Any], T], play: Callable[[Any], Any], like: Any = None
 ) -> T:
-    """`update(play)`, with all but `play` compiled by XLA.
+    """Return `update(play)`, with all but `play` compiled by XLA. `play` returns nests `like` this.
 
-    For a game on the host, one piece runs `update` until it asks to play. The next runs it again
-    from its start, and hands it those episodes. So `update` must make the same calls each time.
+    For a game on the host, `update` is traced once with stand-ins for the episodes. Its graph is
+    then cut at each `play`, and every part hands its results on to the later ones.
     """
-    if not spec.on_host or tf.executing_eagerly():
+    if not spec.on_host or tf.executing_eagerly() or like is None:
         return update(play)
-    played: list[Any] = []
+    cuts: list[tuple[int, Any, Any]] = []  # the operations so far, the weights and the stand-in
+    results: list[T] = []
 
-    def as_far_as_possible() -> dict[str, Any]:
-        left = list(played)
+    def stand_in(weights: Any) -> Any:
+        weights = tree_map(tf.identity, weights)
+        operations = len(tf.compat.v1.get_default_graph().get_operations())
+        cuts.append((operations, weights, tree_map(tf.identity, like)))
+        return cuts[-1][2]
 
-        def replay(weights: Any) -> Any:
-            if not left:
-                raise _WantsToPlay(weights)
-            return left.pop(0)
+    whole = tf.compat.v1.wrap_function(
+        lambda: results.append(tree_map(tf.identity, update(stand_in))), []
+    )
+    operations = whole.graph.get_operations()
+    known: dict[Any, tf.Tensor] = {}  # the values of tensors of that graph, by their references
 
-        try:
-            return {"result": update(replay)}
-        except _WantsToPlay as wanted:
-            return {"weights": wanted.args[0]}
+    def compute(wanted: Any) -> Any:
+        part = whole.prune([ref.deref() for ref in known], tf.nest.flatten(wanted))
+        return tf.nest.pack_sequence_as(wanted, compiled_part(spec, lambda: part(*known.values())))
 
-    while "weights" in (reached := compiled_part(spec, as_far_as_possible)):
-        played.append(play(reached["weights"]))
-    result: T = reached["result"]
+    def remember(tensors: Any, values: Any) -> None:
+        known.update(
+            zip([x.ref() for x in tf.nest.flatten(tensors)], tf.nest.flatten(values), strict=True)
+        )
+
+    start = 0
+    for end, weights, episodes in cuts:
+        read_later = {x.ref() for operation in operations[end:] for x in operation.inputs}
+        made = [
+            x for operation in operations[start:end] if operation.inputs for x in operation.outputs
+        ]
+        # Integers are mostly shapes and axes, which XLA must work out while it compiles.
+        handed_on = [x for x in made if x.ref() in read_later and x.dtype.is_floating]
+        handed_on = [x for x in handed_on if x.ref() not in known]
+        weights, values = compute((weights, handed_on))
+        remember((handed_on, episodes), (values, play(weights)))
+        start = end
+    result: T = compute(results[0])
     return result
-
-
-class _WantsToPlay(Exception):
-    pass

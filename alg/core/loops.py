@@ -1,5 +1,6 @@
 """Loops over steps that are traced once, however long the episode."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -59,6 +60,16 @@ def scan(
     if at_rest is not None:
         stacked = [tf.gather(x, tf.minimum(tf.range(length), end - 1)) for x in stacked]
     return carry, tf.nest.pack_sequence_as(layout, stacked)
+
+
+def repeat(body: Callable[[T], T], carry: T, times: int) -> T:
+    """Apply `body` so many times. No tape can see through it once it is compiled."""
+    if times == 1 or tf.executing_eagerly():
+        return functools.reduce(lambda before, _: body(before), range(times), carry)
+    repeated: T = tf.while_loop(
+        lambda done, _: done < times, lambda done, x: (done + 1, body(x)), (0, carry)
+    )[1]
+    return repeated
 
 
 def recurrence(cell: Cell, weights: Any, start: Any, inputs: Any) -> tuple[Any, Any]:

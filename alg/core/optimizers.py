@@ -1,5 +1,6 @@
-"""Optimisers as pure functions. Rates are `[replica]`."""
+"""Optimisers as pure functions. Rates are `[replica]` or `[replica, agent]`."""
 
+from collections import defaultdict
 from typing import Any, NamedTuple, Protocol
 
 import tensorflow as tf
@@ -51,11 +52,40 @@ class Adam:
         return Moments(zeros, zeros, tf.zeros(first.shape[:1], first.dtype))
 
     def step(self, state: Moments, weights: T, gradient: T, rate: tf.Tensor) -> tuple[T, Moments]:
+        state = self._updated(state, gradient)
+        correction = tf.sqrt(1 - self.beta2**state.steps) / (1 - self.beta1**state.steps)
+        direction = tree_map(lambda m, v: m / (tf.sqrt(v) + self.epsilon), *state[:2])
+        return descend(weights, direction, rate * along(correction, rate)), state
+
+    def scaling(self, state: Moments, gradient: T) -> T:
+        """Return 1/√v̂, the factor that a step on `gradient` would put on each entry."""
+        _, square, steps = self._updated(state, gradient)
+        correction = tf.sqrt(1 - self.beta2**steps)
+        scaling: T = tree_map(lambda v: along(correction, v) / (tf.sqrt(v) + self.epsilon), square)
+        return scaling
+
+    def _updated(self, state: Moments, gradient: Any) -> Moments:
         mean = tree_map(lambda m, g: self.beta1 * m + (1 - self.beta1) * g, state.mean, gradient)
         square = tree_map(
             lambda v, g: self.beta2 * v + (1 - self.beta2) * g * g, state.square, gradient
         )
-        steps = state.steps + 1
-        rate *= tf.sqrt(1 - self.beta2**steps) / (1 - self.beta1**steps)
-        direction = tree_map(lambda m, v: m / (tf.sqrt(v) + self.epsilon), mean, square)
-        return descend(weights, direction, rate), Moments(mean, square, steps)
+        return Moments(mean, square, state.steps + 1)
+
+
+class PPOAdam(Adam):
+    """Its memory of squares is shorter, because a run may have only a thousand updates."""
+
+    beta2, epsilon = 0.99, 1e-6
+
+
+def clipping_factors(gradient: T, max_norm: tf.Tensor) -> T:
+    """Return, for each tensor, the factors that keep every agent's norm within `max_norm`."""
+    # A shared policy has fewer entries on its second axis than an agent's other networks.
+    squares: dict[int, Any] = defaultdict(float)
+    for g in tf.nest.flatten(gradient):
+        squares[g.shape[1]] += tf.reduce_sum(tf.reshape(g * g, [*g.shape[:2], -1]), axis=-1)
+    factors = {
+        size: tf.minimum(along(max_norm, x) / (tf.sqrt(x) + 1e-12), 1)
+        for size, x in squares.items()
+    }
+    return tree_map(lambda g: along(factors[g.shape[1]], g), gradient)

@@ -153,7 +153,7 @@ class _Rollout:
             waiting = carry.past._replace(reward=carry.past.reward + record["reward"])
             past = _where(record["acted"] > 0, past, waiting)
             past = _where(record["present"] > 0, past, tree_map(tf.zeros_like, past))
-        spent = carry.spent + tf.reduce_sum(record["incentives"], axis=-1)
+        spent = carry.spent + tf.reduce_sum(tf.abs(record["incentives"]), axis=-1)
         if not self.spec.observes_incentives:
             del record["incentives"]
         state = _where(carry.alive, state, carry.state)

@@ -43,6 +43,8 @@ class Trajectory(NamedTuple):
     """[replica, agent, episode, action]: `legal` for the last of `observations`."""
     income: Any = ()
     """The game's reward at the step before, whatever is later done to `reward`."""
+    gift_draws: Any = ()
+    """In the shape of `incentives`: what an actor that samples its gifts drew, if it keeps that."""
 
     @property
     def observation(self) -> tf.Tensor:
@@ -88,8 +90,11 @@ def received(incentives: tf.Tensor) -> tf.Tensor:
 
 
 def given(incentives: tf.Tensor) -> tf.Tensor:
-    """[replica, giver, recipient, ...] → [replica, giver, ...]"""
-    return tf.reduce_sum(incentives, axis=2)
+    """Return what each giver spends: [replica, giver, recipient, ...] → [replica, giver, ...]
+
+    A fine costs its giver as much as a payment of the same size.
+    """
+    return tf.reduce_sum(tf.abs(incentives), axis=2)
 
 
 def action_features(action: tf.Tensor, n_actions: int, dtype: tf.DType) -> tf.Tensor:

@@ -12,12 +12,13 @@ from lio.alg.core.tensors import Weights, total
 from lio.alg.core.trajectory import Trajectory, given, received
 from lio.alg.giving.diagnostics import GradientSums
 from lio.alg.giving.schedules import Schedule
+from lio.env.pay_graph import pay_graph
 
 Norm = Callable[[tf.Tensor, Trajectory, Hyper], tf.Tensor]
 
 
 def l1(shares: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-    """Cᵢ = Σₜ γᵗ Σⱼ u[i→j]: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
+    """Cᵢ = Σₜ γᵗ Σⱼ |u[i→j]|: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
     return total(played.turns.discounting(hyper.gamma, played.acted) * given(shares))
 
 
@@ -28,8 +29,8 @@ def l2(shares: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
 
 class CostState(NamedTuple):
     optimizer: Any
-    gradients: GradientSums  # of what that optimiser is given
-    own: Any = ()  # what the kind of cost keeps besides
+    gradients: GradientSums  # for the diagnostics
+    own: Any = ()  # a subclass's own state
 
 
 # gradient(a, b) is ∂(a·M + b·C)/∂η. Each weight is `[replica]`, 1.0, or None to leave a term out.
@@ -37,12 +38,14 @@ Gradient = Callable[[tf.Tensor | float | None, tf.Tensor | float | None], Weight
 
 
 class Cost:
-    """Giving is free: one optimiser descends Mᵢ. The three kinds each change part of this."""
+    """Free giving: one optimiser descends Mᵢ. Each subclass adds a way to charge for it."""
 
     def __init__(self, optimizer: Optimizer, givers: np.ndarray) -> None:
         """`givers` is `[agent]`, bool."""
         self.optimizer = optimizer
-        self.pairs = givers[:, None] & ~np.eye(len(givers), dtype=bool)  # [giver, recipient]
+        # [giver, recipient]: whose learning a giver scores. That includes agents that it may not
+        # pay, since they may share their weights with one that it does.
+        self.pairs = pay_graph(givers)
 
     def init(self, weights: Weights) -> CostState:
         return CostState(self.optimizer.init(weights), GradientSums.zero(weights))

@@ -1,6 +1,6 @@
 """Figures that say why learning went as it did. They are taken at evaluations."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
@@ -11,8 +11,12 @@ SATURATED = 0.01  # a share this near to 0 or 1 has next to no gradient
 Figures = dict[str, tf.Tensor]
 
 
-def saturation(incentives: tf.Tensor, payable: tf.Tensor, most: tf.Tensor) -> Figures:
-    """`[replica]` shares. Arguments broadcast to `[replica, giver, recipient, episode, step]`."""
+def saturation(incentives: tf.Tensor, payable: tf.Tensor, most: Any, least: Any = 0) -> Figures:
+    """Return the `[replica]` shares of the incentives that are stuck at either end of their range.
+
+    The arguments broadcast to `[replica, giver, recipient, episode, step]`.
+    """
+    incentives, most = incentives - least, most - least
     payable = tf.where(most > 0, payable, 0)
 
     def share(where: tf.Tensor) -> tf.Tensor:

@@ -1,18 +1,27 @@
 """What a giver has to pay with."""
 
+from typing import Any
+
 import tensorflow as tf
 
 from lio.alg.core.trajectory import Steps
 
 
 class Funds:
-    """As published: there is always enough."""
+    """As published: a giver always has enough."""
 
     needs_income = False
 
     def limit(self, most: tf.Tensor, steps: Steps) -> tf.Tensor:
-        """For each recipient, from `[replica]` R. It broadcasts against the incentives."""
+        """Return the most that a giver can spend on one recipient at each step.
+
+        `most` is `[replica]`, and the result broadcasts against the incentives.
+        """
         return most[:, None, None, None, None]
+
+    def bounds(self, least: Any, most: tf.Tensor, steps: Steps) -> tuple[tf.Tensor, tf.Tensor]:
+        """Return the largest fine that it can afford, as a negative number, and the largest pay."""
+        return -self.limit(tf.zeros_like(most) - least, steps), self.limit(most, steps)
 
 
 class Earned(Funds):

@@ -1,26 +1,32 @@
-"""Giving each giver the gradient of its own loss, and of nobody else's.
+"""Computes each giver's gradient of its own loss only.
 
-Every Mᵢ depends on every giver's incentives, through the recipients. So one backward pass over
-Σᵢ Mᵢ would be wrong: each pass scores some pairs, and keeps only a giver's own entries.
+Every loss Mᵢ depends on every giver's incentives, through the recipients' learning. One backward
+pass over the summed losses would therefore mix in the other givers' gradients. A whole pass for
+each giver is right for any loss, and is the default. The published losses allow a shortcut with
+fewer and shorter passes, which is taken only once `lio.alg.shortcut` has seen the two agree.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import tensorflow as tf
 
-from lio.alg.core.tensors import Weights, along
+from lio.alg.core.recording import report_gradient
+from lio.alg.core.tensors import T, Weights, along, tree_map
 
 
-class Passes(NamedTuple):
-    """Both `[pass, giver, recipient]`, bool."""
+@dataclass
+class Passes:
+    """A shortcut. Both masks are `[pass, giver, recipient]`, bool."""
 
     scored: np.ndarray  # the terms of M that a pass differentiates
     kept: np.ndarray  # the entries of ∂/∂g that it keeps
+    verified: bool = False
 
 
 def per_giver(pairs: np.ndarray) -> Passes:
-    """One pass for each giver. Always right."""
+    """One pass for each giver, as far as the incentives only."""
     rows = np.eye(len(pairs), dtype=bool)[pairs.any(axis=1), :, None]
     return Passes(rows & pairs, rows & np.ones_like(pairs))
 
@@ -28,7 +34,7 @@ def per_giver(pairs: np.ndarray) -> Passes:
 def per_offset(pairs: np.ndarray) -> Passes:
     """N − 1 passes: pass k scores each recipient j by giver j + k.
 
-    Right when g[i→j] reaches no prime policy but j's.
+    This is right when g[i→j] reaches no prime policy but j's.
     """
     eye = np.eye(len(pairs), dtype=bool)
     scored = np.stack([np.roll(eye, offset, axis=0) & pairs for offset in range(1, len(pairs))])
@@ -36,17 +42,19 @@ def per_offset(pairs: np.ndarray) -> Passes:
 
 
 def all_at_once(pairs: np.ndarray) -> Passes:
-    """One pass. Right when the term for (i, j) depends on g[i→j] alone."""
+    """One pass. This is right when the term for (i, j) depends on g[i→j] alone."""
     return Passes(pairs[None], pairs[None])
 
 
 class GiverGradients:
-    """Cuts the tape where incentives leave their givers, and joins it again giver by giver."""
-
     def __init__(self, tape: tf.GradientTape, passes: Passes, incentives: tf.Tensor) -> None:
-        """`tape` is persistent and recording; `incentives` is [replica, giver, recipient, ...]."""
+        """`tape` is persistent and recording; `incentives` is [replica, giver, recipient, ...].
+
+        Recipients should learn from `paid`. Any other way to the incentives gives the right
+        gradient too, without the shortcut.
+        """
         self.tape, self.passes, self.incentives = tape, passes, incentives
-        self.paid = tf.stop_gradient(incentives)  # recipients must learn from this copy
+        self.paid = tf.stop_gradient(incentives)
         tape.watch(self.paid)
 
     def gradient(
@@ -56,35 +64,81 @@ class GiverGradients:
         costs: tf.Tensor,
         loss_weight: tf.Tensor | float | None,
         cost_weight: tf.Tensor | float | None,
+        penalties: tf.Tensor | None = None,
     ) -> Weights:
-        """∂(loss_weight·Mᵢ + cost_weight·Cᵢ)/∂ηᵢ. A weight is `[replica]`, a number, or None.
+        """Return ∂(loss_weight·(Mᵢ + penaltyᵢ) + cost_weight·Cᵢ)/∂ηᵢ.
 
-        `losses` is `[replica, giver, recipient]`, the terms of Mᵢ; `costs` is `[replica, giver]`.
+        `losses` is `[replica, giver, recipient]`, the terms of Mᵢ. `costs` and `penalties` are
+        `[replica, giver]`. A weight is `[replica]`, a number, or None to leave its terms out.
         """
-        seeds = []
-        if loss_weight is not None:
-            pairs = tf.constant(self.passes.scored.any(axis=0), losses.dtype)
-            upstream = _spread(loss_weight, losses) * pairs
-            # The first term covers any direct use of η in the losses; the second, the recipients.
-            seeds += [(losses, upstream), (self.incentives, self._own_share(losses, upstream))]
-        if cost_weight is not None:
-            seeds += [(costs, _spread(cost_weight, costs))]
-        targets, upstreams = map(list, zip(*seeds, strict=True))
-        gradient: Weights = self.tape.gradient(targets, weights, upstreams, "zero")
+        scored = tf.constant(self.passes.scored.any(axis=0), losses.dtype)
+        gives = tf.reduce_max(scored, axis=1)
+        terms = [(losses, loss_weight, scored), (penalties, loss_weight, gives)]
+        terms += [(costs, cost_weight, gives)]
+        targets, factors = [], []
+        for target, weight, mask in terms:
+            if target is not None and weight is not None:
+                targets.append(target)
+                factors.append(_spread(weight, target) * mask)
+
+        if not self.passes.verified:
+            gradient = self._giver_by_giver(weights, targets, factors)
+        elif loss_weight is None:
+            gradient = self.tape.gradient(targets, weights, factors, "zero")
+        else:
+            through_recipients = self._by_shortcut(losses, factors[0])
+            gradient = self.tape.gradient(
+                [*targets, self.incentives], weights, [*factors, through_recipients], "zero"
+            )
+        weighted = tree_map(tf.multiply, targets, factors)
+        each = [tf.reduce_sum(x, axis=range(2, x.shape.rank)) for x in weighted]
+        report_gradient(tf.add_n(each), weights, gradient)
         return gradient
 
-    def _own_share(self, losses: tf.Tensor, upstream: tf.Tensor) -> tf.Tensor:
-        """∂Mᵢ/∂g[i→j], in the shape of the incentives."""
-        scored, kept = (tf.constant(mask, losses.dtype) for mask in self.passes)
+    def _giver_by_giver(
+        self, weights: Weights, targets: list[tf.Tensor], factors: list[tf.Tensor]
+    ) -> Weights:
+        givers = np.asarray(self.passes.scored.any(axis=(0, 2)))
+        masks = tf.constant(np.eye(len(givers))[givers, None], self.paid.dtype)
 
-        def add_pass(index: tf.Tensor, share: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            everyones = self.tape.gradient(losses, self.paid, upstream * scored[index], "zero")
-            share += everyones * kept[index][:, :, None, None]
-            return index + 1, tf.ensure_shape(share, self.paid.shape)
+        def own_gradient(index: tf.Tensor) -> Weights:
+            def own(x: tf.Tensor) -> tf.Tensor:
+                return along(tf.ensure_shape(masks[index], masks.shape[1:]), x) * x
 
-        # A loop, so that compile time does not grow with the number of agents.
-        start = (0, tf.zeros_like(self.paid))
-        return tf.while_loop(lambda index, _: index < len(self.passes.scored), add_pass, start)[1]
+            upstream = list(map(own, factors))
+            by_pay = self.tape.gradient(targets, self.paid, upstream, "zero")
+            everyones = self.tape.gradient(
+                [*targets, self.incentives], weights, [*upstream, by_pay], "zero"
+            )
+            return list(map(own, everyones))
+
+        return _summed(own_gradient, int(givers.sum()), weights)
+
+    def _by_shortcut(self, losses: tf.Tensor, factor: tf.Tensor) -> tf.Tensor:
+        """Return ∂Mᵢ/∂g[i→j], in the shape of the incentives."""
+        scored, kept = (
+            tf.constant(x, losses.dtype) for x in (self.passes.scored, self.passes.kept)
+        )
+
+        def one_pass(index: tf.Tensor) -> tf.Tensor:
+            everyones = self.tape.gradient(losses, self.paid, factor * scored[index], "zero")
+            return everyones * kept[index][:, :, None, None]
+
+        return _summed(one_pass, len(self.passes.scored), self.paid)
+
+
+def _summed(term: Callable[[tf.Tensor], T], count: int, like: T) -> T:
+    """Σₖ term(k), as a loop, so that compile time does not grow with the number of agents."""
+
+    def add(index: tf.Tensor, before: T) -> tuple[tf.Tensor, T]:
+        return index + 1, tree_map(
+            lambda a, b: tf.ensure_shape(a + b, a.shape), before, term(index)
+        )
+
+    if not count:
+        return tree_map(tf.zeros_like, like)
+    result: T = tf.while_loop(lambda k, _: k < count, add, (0, tree_map(tf.zeros_like, like)))[1]
+    return result
 
 
 def _spread(weight: tf.Tensor | float, like: tf.Tensor) -> tf.Tensor:

@@ -8,13 +8,14 @@ from lio.alg.core.tensors import Weights
 from lio.alg.core.trajectory import Steps, action_features
 from lio.alg.nets.network import Network
 from lio.env.game import others
+from lio.env.pay_graph import pay_graph
 
 
 class IncentiveFunction:
     def __init__(self, network: Network, givers: np.ndarray) -> None:
-        """`givers` is `[agent]`, bool."""
+        """`givers` is as for `pay_graph`."""
         self.network = network
-        self.may_pay = givers[:, None] & ~np.eye(len(givers), dtype=bool)  # [giver, recipient]
+        self.may_pay = pay_graph(givers)  # [giver, recipient]
 
     def shares(self, weights: Weights, steps: Steps) -> tf.Tensor:
         """u[i→·] = sigmoid(f(ηᵢ; oᵢ, the others' seen actions)), zero where nothing may be paid.
@@ -27,6 +28,13 @@ class IncentiveFunction:
         """f, in the shape of the shares."""
         logits = self.network(weights, steps.observation, self.seen_by_each(steps))
         return tf.transpose(logits, [0, 1, 4, 2, 3])
+
+    def penalty(self, weights: Weights, steps: Steps) -> tf.Tensor | None:
+        """The loss that the layers' regularisers add, as `[replica, giver]`, if they have any."""
+        if not self.network.is_regularized:
+            return None
+        real = tf.reduce_max(self.payable(steps), axis=2)
+        return self.network.penalty_on(weights, real, steps.observation, self.seen_by_each(steps))
 
     def payable(self, steps: Steps) -> tf.Tensor:
         """1 where a giver is present and may pay a recipient that acted, shaped as the shares."""

@@ -1,17 +1,19 @@
 """How a giver pictures its recipients' learning: from their true weights, or from models."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import tensorflow as tf
 
-from lio.alg.core.hyper import Hyper
+from lio.alg.core.hyper import Hyper, of_agents
 from lio.alg.core.optimizers import Adam, Moments
 from lio.alg.core.tensors import Weights, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import Advantage
 from lio.alg.learners.categorical import masked
-from lio.alg.learners.policy import Policy, prime_policy
+from lio.alg.learners.learner import Learner
+from lio.alg.learners.policy import Policy
 
 
 class RecipientModel(Protocol):
@@ -73,23 +75,30 @@ class Models(NamedTuple):
     policy: Weights
     moments: Moments
     critic: Any
+    optimizer: Any = ()  # the modelled learner's; `moments` are those of the fit to its actions
 
 
 class OpponentModels:
     """Each giver fits a policy, and a critic if any, to each other agent's behaviour."""
 
-    def __init__(self, policy: Policy, advantage: Advantage, pairs: np.ndarray) -> None:
+    def __init__(
+        self,
+        policy: Policy,
+        advantage: Advantage,
+        pairs: np.ndarray,
+        make_learner: Callable[[Policy, Advantage], Learner] = Learner,
+    ) -> None:
         """`pairs` is `[giver, recipient]`, bool: whose learning each giver scores."""
         self.own_policy, self.pairs = policy, pairs
         modelled = pairs & ~np.eye(len(pairs), dtype=bool)
         self.cells = np.flatnonzero(modelled)
-        self.recipients = np.nonzero(modelled)[1].tolist()
+        self.givers, self.recipients = (agents.tolist() for agents in np.nonzero(modelled))
         self.policy = policy.modelling(self.recipients)
-        self.advantage = advantage.modelling(self.recipients)
+        self.learner = make_learner(self.policy, advantage.modelling(self.recipients))
 
     def init(self, seed: tf.Tensor) -> Models:
-        policy = self.policy.init(seed)
-        return Models(policy, Adam().init(policy), self.advantage.init(seed))
+        policy, critic, optimizer = self.learner.init(seed)
+        return Models(policy, Adam().init(policy), critic, optimizer)
 
     def fit_policies(self, state: Models, played: Trajectory, hyper: Hyper) -> Models:
         """One Adam step on the mean cross-entropy of the recipient's actions."""
@@ -97,14 +106,18 @@ class OpponentModels:
         with tf.GradientTape() as tape:
             tape.watch(state.policy)
             loss = -masked_mean(self.policy.log_prob(state.policy, watched), watched.acted)
-        gradient = tape.gradient(loss, state.policy)
-        policy, moments = Adam().step(state.moments, state.policy, gradient, hyper.lr_opponent)
-        return Models(policy, moments, state.critic)
+            loss += self.policy.penalty(state.policy, watched)
+        gradient, rate = (
+            tape.gradient(loss, state.policy),
+            of_agents(hyper, self.givers).lr_opponent,
+        )
+        policy, moments = Adam().step(state.moments, state.policy, gradient, rate)
+        return state._replace(policy=self.policy.constrained(policy), moments=moments)
 
     def fit_critics(self, state: Models, first: Trajectory, incentives: Any, hyper: Hyper) -> Any:
-        watched = self._watched(first)
-        rewards = self._rewards(watched, incentives)
-        return state._replace(critic=self.advantage.fit(state.critic, watched, rewards, hyper))
+        """Move each model's critic and optimiser as the recipient's own learning would."""
+        learned = self.learner.step(state, *self._experience(first, incentives, hyper))
+        return learned._replace(policy=state.policy)
 
     def log_probs(
         self,
@@ -115,10 +128,7 @@ class OpponentModels:
         second: Trajectory,
         hyper: Hyper,
     ) -> tf.Tensor:
-        watched = self._watched(first)
-        rewards = self._rewards(watched, incentives)
-        advantages = self.advantage.estimate(state.critic, watched, rewards, hyper)
-        imagined = prime_policy(self.policy, state.policy, watched, advantages, hyper)
+        imagined = self.learner.lookahead(state, *self._experience(first, incentives, hyper))
         by_pair = self.policy.log_prob(imagined, self._watched(second))
 
         n = len(self.pairs)
@@ -144,8 +154,14 @@ class OpponentModels:
     def _watched(self, played: Trajectory) -> Trajectory:
         return tree_map(lambda x: tf.gather(x, self.recipients, axis=1), played)
 
-    def _rewards(self, watched: Trajectory, incentives: tf.Tensor) -> tf.Tensor:
-        """rⱼ + g[i→j]: a giver knows only its own gifts."""
-        replicas, _, _, episodes, steps = incentives.shape
+    def _experience(
+        self, played: Trajectory, incentives: tf.Tensor, hyper: Hyper
+    ) -> tuple[Trajectory, tf.Tensor, Hyper]:
+        """Return the modelled agents' episodes, rewards and rates.
+
+        The rewards are rⱼ + g[i→j], because a giver knows only its own gifts.
+        """
+        watched, (replicas, _, _, episodes, steps) = self._watched(played), incentives.shape
         by_cell = tf.reshape(incentives, [replicas, -1, episodes, steps])
-        return watched.reward + tf.gather(by_cell, self.cells, axis=1)
+        rewards = watched.reward + tf.gather(by_cell, self.cells, axis=1)
+        return watched, rewards, of_agents(hyper, self.recipients)

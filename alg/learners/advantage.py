@@ -1,13 +1,16 @@
 """Aₜ, by which an action is judged. Rewards and results are [replica, agent, episode, step]."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 import tensorflow as tf
 
 from lio.alg.core.actor import Past
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.optimizers import Adam, Moments, follow
+from lio.alg.core.loops import repeat
+from lio.alg.core.optimizers import Adam, Moments, PPOAdam, clipping_factors, follow
+from lio.alg.core.recording import held_constant
 from lio.alg.core.tensors import Weights, along, discounted_sums, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets.network import Net
@@ -37,10 +40,7 @@ class Returns:
         return ()
 
     def estimate(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        turns, acted = played.turns, played.acted
-        discounts = tf.where(acted > 0, along(hyper.gamma, rewards), 1) * turns.stays
-        returns = discounted_sums(turns.by_decision(rewards) * acted, discounts)
-        return turns.by_decision(returns * acted)
+        return discounted_from_each_step(rewards, hyper.gamma, played)
 
     def fit(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         return state
@@ -74,13 +74,25 @@ class TDError:
 
     def fit(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Critic:
         """One Adam step on meanₜ (rₜ + γV′(oₜ₊₁) − V(oₜ))², then V′ ← κV + (1 − κ)V′."""
-        with tf.GradientTape() as tape:
-            tape.watch(state.value)
-            error = self.error(state, played, tf.stop_gradient(rewards), hyper)
-            loss = masked_mean(error**2, played.acted)
-        gradient = tape.gradient(loss, state.value)
+        rewards = held_constant(rewards)
+        gradient = self.gradient(
+            state.value,
+            lambda v: self.error(state._replace(value=v), played, rewards, hyper),
+            played,
+        )
         value, moments = Adam().step(state.moments, state.value, gradient, hyper.lr_critic)
+        value = self.network.constrained(value)
         return Critic(value, follow(state.target, value, hyper.target_rate), moments)
+
+    def gradient(
+        self, weights: Weights, error: Callable[[Weights], Any], played: Trajectory
+    ) -> Any:
+        """Return the gradient of the mean squared `error(weights)`, and of any regularisers."""
+        with tf.GradientTape() as tape:
+            tape.watch(weights)
+            loss = masked_mean(error(weights) ** 2, played.acted)
+            loss += self.network.penalty(weights, played)
+        return tape.gradient(loss, weights)
 
     def error(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         """What `fit` squares."""
@@ -93,7 +105,9 @@ class TDError:
         return self.network.step(state.value, observation, past)[0][..., 0]
 
     def modelling(self, agents: Sequence[int]) -> Self:
-        return type(self)(self.network.modelling(agents))
+        other = copy.copy(self)
+        other.network = self.network.modelling(agents)
+        return other
 
     def values(self, weights: Weights, played: Trajectory) -> tf.Tensor:
         """[replica, agent, episode, step + 1]"""
@@ -110,6 +124,40 @@ class BaselinedReturns(TDError):
     def error(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         returns = Returns().estimate((), played, rewards, hyper)
         return (returns - self.values(state.value, played)[..., :-1]) * played.acted
+
+
+class GAE(TDError):
+    """Aₜ = Σₖ (γλ)ᵏ δₜ₊ₖ, where δ is the TD error (Schulman et al., 2016). It has no target net."""
+
+    def __init__(self, network: Net, epochs: int) -> None:
+        super().__init__(network)
+        self.epochs = epochs
+
+    def init(self, seed: tf.Tensor) -> Critic:
+        return super().init(seed)._replace(target=[])
+
+    def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        values = tf.stop_gradient(self.values(state.value, played))
+        errors = td_error(values, values, played, rewards, hyper)
+        decay = along(hyper.gamma, errors) * along(hyper.gae_lambda, errors)
+        return discounted_from_each_step(errors, decay, played)
+
+    def fit(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Critic:
+        """Take an Adam step per epoch towards the λ-returns V + A, which are worked out once."""
+        advantages = self.estimate(state, played, held_constant(rewards), hyper)
+        returns = self.values(state.value, played)[..., :-1] + advantages
+
+        def epoch(before: Critic) -> Critic:
+            gradient = self.gradient(
+                before.value, lambda v: returns - self.values(v, played)[..., :-1], played
+            )
+            clipped = tree_map(
+                tf.multiply, gradient, clipping_factors(gradient, hyper.max_grad_norm)
+            )
+            value, moments = PPOAdam().step(before.moments, before.value, clipped, hyper.lr_critic)
+            return before._replace(value=self.network.constrained(value), moments=moments)
+
+        return repeat(epoch, state, self.epochs)
 
 
 class Centred:
@@ -131,6 +179,23 @@ class Centred:
 
     def modelling(self, agents: Sequence[int]) -> Self:
         return type(self)(self.inner.modelling(agents))
+
+
+def discounted_from_each_step(x: tf.Tensor, decay: tf.Tensor, played: Trajectory) -> tf.Tensor:
+    """Σₖ decayᵏ·xₜ₊ₖ, where t counts the agent's own decisions. `decay` leads with `replica`."""
+    turns, acted = played.turns, played.acted
+    discounts = tf.where(acted > 0, along(decay, x), 1) * turns.stays
+    return turns.by_decision(discounted_sums(turns.by_decision(x) * acted, discounts) * acted)
+
+
+def standardized(advantages: tf.Tensor, acted: tf.Tensor, floor: tf.Tensor) -> tf.Tensor:
+    """(A − mean) / (standard deviation + floor), over each agent's batch.
+
+    The mean keeps its gradient and the standard deviation does not. `floor` is `[replica]`.
+    """
+    centred = advantages - along(masked_mean(advantages, acted), advantages)
+    deviation = tf.sqrt(masked_mean(held_constant(centred) ** 2, acted))
+    return tf.math.divide_no_nan(centred, along(deviation + along(floor, deviation), centred))
 
 
 def td_error(

@@ -1,4 +1,4 @@
-"""A policy, and the step that improves it."""
+"""A policy, and its plain policy gradient."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lio.alg.core.actor import Choice, Past
-from lio.alg.core.hyper import Hyper
+from lio.alg.core.hyper import Hyper, exploration_rate
 from lio.alg.core.optimizers import descend
+from lio.alg.core.recording import report_gradient
 from lio.alg.core.tensors import Weights, along, masked_mean, total
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.categorical import Categorical
@@ -24,6 +25,8 @@ class Likelihood(NamedTuple):
 
 class Policy:
     """A network, whose outputs are those of a distribution over actions."""
+
+    includes_gifts = False  # whether its gradient is a giver's, which `lio.alg.check` then checks
 
     def __init__(self, network: Net, distribution: Categorical) -> None:
         self.network, self.distribution = network, distribution
@@ -46,6 +49,12 @@ class Policy:
         outputs = self.network.over(weights, played)
         return self.distribution.log_prob(outputs, played.legal, played.action) * played.acted
 
+    def penalty(self, weights: Weights, played: Trajectory) -> tf.Tensor | float:
+        return self.network.penalty(weights, played)
+
+    def constrained(self, weights: Weights) -> Weights:
+        return self.network.constrained(weights)
+
     def modelling(self, agents: Sequence[int]) -> "Policy":
         """The same for opponent models; see `Net.modelling`."""
         return Policy(self.network.modelling(agents), self.distribution.modelling(agents))
@@ -57,18 +66,30 @@ def policy_loss(likelihood: Likelihood, advantages: tf.Tensor, hyper: Hyper) -> 
     return -total(likelihood.log_prob * advantages + bonus)
 
 
-def prime_policy(
+def policy_gradient(
     policy: Policy, weights: Weights, played: Trajectory, advantages: tf.Tensor, hyper: Hyper
 ) -> Weights:
-    """Take one policy-gradient step: θ̂ = θ − α∇L.
+    """Return ∇L, from `[replica, agent, episode, step]` advantages.
 
-    `advantages` is [replica, agent, episode, step]. An enclosing tape can differentiate the result
-    through it, which is how a giver sees its effect on a recipient.
+    An enclosing tape can differentiate the result through the advantages, which is how a giver
+    sees its effect on a recipient.
     """
     with tf.GradientTape() as inner_tape:
         inner_tape.watch(weights)
-        loss = policy_loss(policy.likelihood(weights, played, hyper.epsilon), advantages, hyper)
-    return descend(weights, inner_tape.gradient(loss, weights), hyper.lr_actor)
+        likelihood = policy.likelihood(weights, played, exploration_rate(hyper))
+        loss = policy_loss(likelihood, advantages, hyper) + policy.penalty(weights, played)
+    gradient: Weights = inner_tape.gradient(loss, weights)
+    if policy.includes_gifts:
+        report_gradient(loss, weights, gradient)
+    return gradient
+
+
+def prime_policy(
+    policy: Policy, weights: Weights, played: Trajectory, advantages: tf.Tensor, hyper: Hyper
+) -> Weights:
+    """Take the plain step without a learner: θ̂ = θ − α∇L."""
+    gradient = policy_gradient(policy, weights, played, advantages, hyper)
+    return policy.constrained(descend(weights, gradient, hyper.lr_actor))
 
 
 def entropy(policy: Policy, weights: Weights, played: Trajectory) -> dict[str, tf.Tensor]:

@@ -3,7 +3,8 @@
 import copy
 import math
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -13,7 +14,7 @@ import tensorflow as tf
 
 from lio.alg.core.actor import Past
 from lio.alg.core.noise import WEIGHTS, Stream
-from lio.alg.core.tensors import Weights, along
+from lio.alg.core.tensors import Weights, along, masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets import stacked
 from lio.env.game import GameSpec
@@ -44,6 +45,12 @@ class Net(Protocol):
 
     def over(self, weights: Weights, played: Trajectory, with_last: bool = False) -> tf.Tensor:
         """`[replica, agent, episode, step, output]`; `with_last` adds the final observation."""
+
+    def penalty(self, weights: Weights, played: Trajectory) -> tf.Tensor | float:
+        """The loss that the layers' regularisers add, as `[replica, agent]`; 0 if none has one."""
+
+    def constrained(self, weights: Weights) -> Weights:
+        """The weights after the layers' constraints."""
 
     def exported(self, weights: Weights, agent: int) -> keras.Model:
         """A model of its own, with the first replica's weights for `agent`."""
@@ -78,25 +85,60 @@ class Network:
         ]
         models = {sizes: build(sizes) for sizes in set(true_sizes) - {padded}}
         self.true_models = [models.get(sizes, self.model) for sizes in true_sizes]
-        self._traced_once = tf.function(partial(stacked.vectorized, self.model), autograph=False)
+        self._models: dict[str, keras.Model] = {}
+        self._traced_once = tf.function(stacked.vectorized, autograph=False)
+        self.is_regularized = any(v.regularizer for v in self.model.trainable_variables) or any(
+            layer.activity_regularizer for layer in self.model._flatten_layers()
+        )
 
     def __call__(self, weights: Weights, *nested: Any) -> tf.Tensor:
         """Apply `[replica, agent, ...]` weights to `[replica, agent, *rows, *features]` inputs.
 
         Returns `[replica, agent, *rows, outputs]`.
         """
+        leading, weights, batches = self._stacked(weights, nested)
+        if stacked.runs_by_hand(self.model):
+            outputs = stacked.by_hand(self.model, weights, batches)
+        elif tf.executing_eagerly():  # `tf.vectorized_map` would trace again at every call
+            outputs = self._traced_once(self._model_for(weights), weights, batches)
+        else:
+            outputs = stacked.vectorized(self._model_for(weights), weights, batches)
+        return tf.reshape(outputs, [*leading, outputs.shape[-1]])
+
+    def penalty_on(self, weights: Weights, real: tf.Tensor, *nested: Any) -> tf.Tensor | float:
+        """`penalty`, for inputs that count where `[replica, agent, episode, step]` `real` is 1."""
+        if not self.is_regularized:
+            return 0.0
+        leading, weights, batches = self._stacked(weights, nested)
+        by_row = stacked.regularization(self._model_for(weights), weights, batches)
+        return masked_mean(tf.reshape(by_row, leading), real)
+
+    def penalty(self, weights: Weights, played: Trajectory) -> tf.Tensor | float:
+        return self.penalty_on(weights, played.acted, played.observation)
+
+    def constrained(self, weights: Weights) -> Weights:
+        return [
+            stacked.for_each_agent(variable.constraint, w) if variable.constraint else w
+            for variable, w in zip(self.model.trainable_variables, weights, strict=True)
+        ]
+
+    def _stacked(self, weights: Weights, nested: Any) -> tuple[Any, Weights, list[tf.Tensor]]:
+        """Return the leading shape, `[stack, ...]` weights and `[stack, row, ...]` inputs."""
         inputs = tf.nest.flatten(nested)
         leading = inputs[0].shape[: 1 - len(self.model.inputs[0].shape)]
         stack, rows = math.prod(leading[:2]), math.prod(leading[2:])
         weights = [tf.reshape(w, [stack, *w.shape[2:]]) for w in weights]
         batches = [tf.reshape(x, [stack, rows, *x.shape[len(leading) :]]) for x in inputs]
-        if stacked.runs_by_hand(self.model):
-            outputs = stacked.by_hand(self.model, weights, batches)
-        elif tf.executing_eagerly():  # `tf.vectorized_map` would trace again at every call
-            outputs = self._traced_once(weights, batches)
-        else:
-            outputs = stacked.vectorized(self.model, weights, batches)
-        return tf.reshape(outputs, [*leading, outputs.shape[-1]])
+        return leading, weights, batches
+
+    def _model_for(self, weights: Weights) -> keras.Model:
+        """Keras casts to a model's own type, so the gradient check needs a twin in float64."""
+        if weights and weights[0].dtype == tf.float64:
+            if "float64" not in self._models:
+                with tf.init_scope(), _default_dtype("float64"):
+                    self._models["float64"] = self._build_another()
+            return self._models["float64"]
+        return self.model
 
     def step(self, weights: Weights, observation: Any, past: Past) -> tuple[tf.Tensor, Any]:
         return self(weights, observation), None
@@ -134,6 +176,18 @@ class Network:
             scale = [_rescale(self.initializers[index], variable.shape, s) for s in true_shapes]
             weights.append(values * along(tf.constant([scale], values.dtype), values))
         return weights
+
+
+@contextmanager
+def _default_dtype(dtype: str) -> Iterator[None]:
+    floatx, policy = keras.config.floatx(), keras.config.dtype_policy()
+    keras.config.set_floatx(dtype)
+    keras.config.set_dtype_policy(dtype)
+    try:
+        yield
+    finally:
+        keras.config.set_floatx(floatx)
+        keras.config.set_dtype_policy(policy)
 
 
 class _FixedSeed(keras.random.SeedGenerator):

@@ -76,7 +76,21 @@ class Recurrent:
         return head(last, memory[0], beside), tf.concat(memory, axis=-1)
 
     def over(self, weights: Weights, played: Trajectory, with_last: bool = False) -> tf.Tensor:
-        (encoder, first), (_, kernel), (head, last) = self._with_weights(weights)
+        head, last = self._with_weights(weights)[-1]
+        return head(last, self._head_inputs(weights, played, with_last))
+
+    def penalty(self, weights: Weights, played: Trajectory) -> tf.Tensor | float:
+        head, last = self._with_weights(weights)[-1]
+        if not head.is_regularized:
+            return 0.0
+        return head.penalty_on(last, played.acted, self._head_inputs(weights, played, False))
+
+    def constrained(self, weights: Weights) -> Weights:
+        return [w for network, own in self._with_weights(weights) for w in network.constrained(own)]
+
+    def _head_inputs(self, weights: Weights, played: Trajectory, with_last: bool) -> Any:
+        """Replay the episodes through the encoder and the cell."""
+        (encoder, first), (_, kernel), _ = self._with_weights(weights)
         steps = played.acted.shape[-1] + with_last
         observation, previous = tree_map(
             lambda x: x[:, :, :, :steps], (played.observations, played.previous)
@@ -98,7 +112,7 @@ class Recurrent:
         empty = tf.zeros([*seen.shape[:3], self.settings.memory_units], seen.dtype)
         by_step = [tf.transpose(x, [3, 0, 1, 2, 4]) for x in [seen, *masks]]
         _, outputs = recurrence(advance, kernel, [empty] * self.cell.parts, by_step)
-        return head(last, tf.transpose(outputs, [1, 2, 3, 0, 4]), beside)
+        return tf.transpose(outputs, [1, 2, 3, 0, 4]), beside
 
     def exported(self, weights: Weights, agent: int) -> keras.Model:
         """[observation, previous action and reward if fed, memory] → [outputs, memory]"""

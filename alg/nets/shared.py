@@ -32,6 +32,12 @@ class Shared:
     def over(self, weights: Weights, played: Trajectory, with_last: bool = False) -> tf.Tensor:
         return self.net.over(self._by_agent(weights), played, with_last)
 
+    def penalty(self, weights: Weights, played: Trajectory) -> tf.Tensor | float:
+        return self.net.penalty(self._by_agent(weights), played)
+
+    def constrained(self, weights: Weights) -> Weights:
+        return self.net.constrained(weights)
+
     def exported(self, weights: Weights, agent: int) -> keras.Model:
         return self.net.exported(self._by_agent(weights), agent)
 

@@ -23,6 +23,29 @@ def vectorized(
     return tf.vectorized_map(one_agent, (list(weights), list(inputs)))
 
 
+def regularization(
+    model: keras.Model, weights: Sequence[tf.Tensor], inputs: Sequence[tf.Tensor]
+) -> Any:
+    """Return `[stack, row]`: the sum of the model's regularisers, if that row were the batch."""
+
+    def one_agent(arguments: tuple[list[tf.Tensor], list[tf.Tensor]]) -> tf.Tensor:
+        own, batch = arguments
+
+        def one_row(row: list[tf.Tensor]) -> tf.Tensor:
+            alone = [x[None] for x in row] if len(row) > 1 else row[0][None]
+            return tf.add_n(model.stateless_call(own, [], alone, return_losses=True)[2])
+
+        return tf.vectorized_map(one_row, batch)
+
+    return tf.vectorized_map(one_agent, (list(weights), list(inputs)))
+
+
+def for_each_agent(function: Any, weight: tf.Tensor) -> tf.Tensor:
+    """Apply a function of one agent's weight to a `[replica, agent, ...]` stack of them."""
+    stack = tf.reshape(weight, [-1, *weight.shape[2:]])
+    return tf.reshape(tf.vectorized_map(function, stack), weight.shape)
+
+
 def by_hand(model: keras.Model, weights: Sequence[tf.Tensor], inputs: Sequence[tf.Tensor]) -> Any:
     """The same as `vectorized`, for models that `runs_by_hand`. It traces and runs faster."""
     stacked = {id(v): w for v, w in zip(model.trainable_variables, weights, strict=True)}

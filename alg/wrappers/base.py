@@ -12,11 +12,11 @@ from lio.env.game import View
 
 
 class MethodWrapper(Method):
-    """Its state and its weights each have the inner method's as `inner`."""
+    """A subclass's state and weights each hold the wrapped method's, in a field `inner`."""
 
     def __init__(self, inner: Method) -> None:
         super().__init__(inner.settings, inner.spec)
-        self.inner = inner
+        self.inner, self.passes = inner, inner.passes
         self.inherit_needs(inner)
 
     def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:

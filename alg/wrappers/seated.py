@@ -23,7 +23,7 @@ _BROUGHT = ("policy/", "incentive/", "critic/value/", "critic/target/", "statist
 
 class Frozen(NamedTuple):
     members: Mixture
-    each_episode: bool  # or else seed s always meets member s, counted round
+    each_episode: bool  # if False, seed s always meets member s, modulo their number
 
 
 class WithPartners(NamedTuple):
@@ -69,28 +69,30 @@ class Seated(MethodWrapper):
     def update(
         self, state: WithPartners, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[WithPartners, Metrics]:
-        def forced(played: Trajectory) -> Trajectory:
-            """An agent with one legal action learns nothing, and nobody can shape it."""
-            if any(self.spec.continuous):  # no dimension is its own, and its choice is certain
-                taken = (played.action == 1) & along(self.is_discrete, played.action)
-            else:
-                taken = tf.one_hot(played.action, played.legal.shape[-1]) > 0
-            return played._replace(
-                legal=tf.where(along(self.is_frozen, taken), taken, played.legal)
-            )
+        def play_seated(weights: Any) -> Trajectory:
+            return self._for_learners(play(WithPartners(weights, state.seed)))
 
-        # To the learners, a frozen agent's gifts are part of the world.
-        gifts = tf.where(along(self.is_frozen, first.incentives), first.incentives, 0)
-        first = first._replace(
-            reward=first.reward + received(gifts), incentives=first.incentives - gifts
-        )
         inner, metrics = self.inner.update(
-            state.inner,
-            forced(first),
-            lambda weights: forced(play(WithPartners(weights, state.seed))),
-            hyper,
+            state.inner, self._for_learners(first), play_seated, hyper
         )
         return WithPartners(inner, state.seed), metrics
+
+    def _for_learners(self, played: Trajectory) -> Trajectory:
+        """Make the frozen agents part of the world.
+
+        Their gifts become rewards. The action that each took becomes its only legal one, so it
+        learns nothing and nobody can shape it.
+        """
+        if any(self.spec.continuous):  # a continuous agent is left with no dimension of its own
+            taken = (played.action == 1) & along(self.is_discrete, played.action)
+        else:
+            taken = tf.one_hot(played.action, played.legal.shape[-1]) > 0
+        gifts = tf.where(along(self.is_frozen, played.incentives), played.incentives, 0)
+        return played._replace(
+            legal=tf.where(along(self.is_frozen, taken), taken, played.legal),
+            reward=played.reward + received(gifts),
+            incentives=played.incentives - gifts,
+        )
 
     def weights(self, state: WithPartners, hyper: Hyper) -> WithPartners:
         return WithPartners(self.inner.weights(state.inner, hyper), state.seed)

@@ -7,7 +7,8 @@ import tensorflow as tf
 
 from lio.env import maps
 from lio.env.game import Outcome, View
-from lio.env.grid.orchard import DOWN, LEFT, RIGHT, UP, Grid, OrchardGame, lookup
+from lio.env.grid.orchard import Grid, OrchardGame
+from lio.env.grid.world import DOWN, LEFT, RIGHT, UP
 from lio.env.settings import CleanupSettings
 
 
@@ -21,7 +22,6 @@ class Cleanup(OrchardGame):
         super().__init__(settings, growing + 1, more_actions=["clean"])
         self.growing = self.orchard | self.river
         self.clean = self.spec.n_actions[0] - 1
-        self.rays = self.geometry.ray_table(settings.beam_width)
         self.column = self.geometry.places[:, 1]
         self.bank = self.column[self.river].max() + 1  # the column just right of the river
         self.riverside = (self.column >= self.column[self.river].min() - 1) & (
@@ -40,7 +40,8 @@ class Cleanup(OrchardGame):
     ) -> tuple[Grid, Outcome]:
         state, outcome = super().act(state, action, move_rank, fire_rank)
         fires = action == self.clean
-        state, cleared = self._fire(state, fires, fire_rank)
+        shots = self.fire(state, fires, fire_rank, state.waste, self.settings.beam_width)
+        state, cleared = state._replace(waste=shots.targets, beam=shots.lit), shots.hits
         return state, outcome._replace(
             reward=outcome.reward - self.settings.firing_penalty * tf.cast(fires, tf.float32),
             counts={**outcome.counts, "waste_cleared": cleared},
@@ -50,23 +51,6 @@ class Cleanup(OrchardGame):
                 "clearing": cleared > 0,
             },
         )
-
-    def _fire(self, state: Grid, fires: tf.Tensor, rank: tf.Tensor) -> tuple[Grid, tf.Tensor]:
-        """Fire beams one after another. Returns each agent's `[batch, agent]` waste cleared."""
-        rays = lookup(self.rays, state.position, state.facing)  # [batch, agent, ray, distance]
-        rays = tf.where(fires[:, :, None, None], rays, -1)
-        occupied, distance = self.geometry.marked(state.position), tf.range(rays.shape[-1])
-        waste, beam, cleared = state.waste, tf.zeros_like(state.beam), tf.zeros_like(rank)
-        for turn in range(self.spec.n_agents):
-            its_turn = rank == turn
-            ray = tf.reduce_max(tf.where(its_turn[:, :, None, None], rays, -1), axis=1)
-            stops = tf.gather(waste | occupied, tf.maximum(ray, 0), batch_dims=1)
-            end = tf.reduce_min(tf.where(stops, distance, distance[-1]), axis=-1, keepdims=True)
-            reached = tf.reshape(tf.where(distance <= end, ray, -1), [ray.shape[0], -1])
-            lit = self.geometry.marked(reached)
-            hits = tf.reduce_sum(tf.cast(lit & waste, tf.int32), axis=1, keepdims=True)
-            waste, beam, cleared = waste & ~lit, beam | lit, tf.where(its_turn, hits, cleared)
-        return state._replace(waste=waste, beam=beam), cleared
 
     def spawn_probabilities(self, state: Grid) -> list[tf.Tensor]:
         """[batch] each: of an apple in each vacant cell, and of waste anywhere."""

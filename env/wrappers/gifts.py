@@ -5,26 +5,24 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from lio.env.game import Game, Outcome, View, legal_actions, others
+from lio.env.game import Game, Outcome, View, legal_actions
+from lio.env.pay_graph import pay_graph
 from lio.env.wrappers.base import Wrapper, refuse_continuous, refuse_too_many, reported
 
 
 class GiftActions(Wrapper):
-    """Action = move + moves · subset. Bit k of the subset pays the k-th other agent `amount`."""
+    """Action = move + moves · subset. Bit k pays `amount` to the k-th agent that it may pay."""
 
     def __init__(self, game: Game, givers: np.ndarray, amount: float) -> None:
-        n, moves = game.spec.n_agents, game.spec.n_actions
-        subsets = 2 ** (n - 1)
+        """`givers` is as for `pay_graph`."""
+        may_pay, moves = pay_graph(givers), game.spec.n_actions
+        n_actions = [own * 2 ** int(row.sum()) for own, row in zip(moves, may_pay, strict=True)]
         reason = "a discrete gift is a move and a subset of the others"
         refuse_continuous(game.spec, reason)
-        refuse_too_many(max(moves) * subsets, reason)
-        n_actions = [
-            own * (subsets if gives else 1) for own, gives in zip(moves, givers, strict=True)
-        ]
+        refuse_too_many(max(n_actions), reason)
         super().__init__(game, n_actions=n_actions, observes_incentives=False)
         self.moves, self.amount = np.array(moves, np.int32), amount
-        self.bits = np.zeros((n, n), np.int32)  # [giver, recipient]
-        np.put_along_axis(self.bits, others(n), 2 ** np.arange(n - 1), axis=1)
+        self.bits = (may_pay * 2 ** may_pay.cumsum(axis=1) // 2).astype(np.int32)  # like the graph
 
     def observe(self, state: Any) -> View:
         view = self.game.observe(state)

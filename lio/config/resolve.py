@@ -4,6 +4,7 @@ import os
 import reprlib
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ def resolve(
     for section, factory in given.items():
         typed[section]["factory"] = factories.reference_to(factory)
 
+    preset = {section: dict(values) for section, values in inherited.items()}
     classes: dict[str, type[Settings]] = {"run": RunSettings}
     for section in ("env", "alg"):
         values = inherited[section] | typed[section]
@@ -47,7 +49,7 @@ def resolve(
             typed[section]["name"] = factories.label(str(values["factory"]))
 
     if _changed(typed["env"], inherited["env"], classes["env"]):
-        inherited["env"].pop("success_above", None)  # that bar was for the preset's own rules
+        inherited["env"].pop("success_above", None)  # it was the threshold for the preset's rules
 
     sections: dict[str, Any] = {}
     problems = []
@@ -59,12 +61,32 @@ def resolve(
     if problems:
         raise InputError("\n".join(problems[:10]))
     config = Config(**sections, factories=given)
+    if preset["alg"] and typed["alg"].keys() & {"factory", "name"}:
+        config = _beside_preset(
+            config, preset["alg"], keeps_length="iterations" not in typed["run"]
+        )
     for key, reason in config.alg.unused().items():
         # A saved config.yaml lists every key and has no base, so it draws no warnings.
         chosen = f"alg.{key}" in pairs or any(inherited.values())
         if chosen and key in _changed(typed["alg"], inherited["alg"], classes["alg"]):
             warnings.warn(f"alg.{key} has no effect {reason}", stacklevel=2)
     return config
+
+
+def _beside_preset(config: Config, preset: dict[str, Any], keeps_length: bool) -> Config:
+    """Warn of what a method does not take over from its preset, and note the preset's episodes."""
+    theirs, ours = factories.settings_class("alg", preset), type(config.alg)
+    dropped = [key for key in preset if key in theirs.model_fields.keys() - ours.model_fields]
+    if dropped:
+        warnings.warn(
+            f"{config.alg.name} has no setting {', '.join(f'alg.{key}' for key in dropped)}, so "
+            "the preset's values for those are not used",
+            stacklevel=3,
+        )
+    if not keeps_length:
+        return config
+    episodes = config.alg.episodes_per_update * getattr(theirs, "rollouts", 1)
+    return replace(config, preset_episodes=config.run.iterations * episodes)
 
 
 def _changed(typed: dict[str, Any], inherited: dict[str, Any], kind: type[Settings]) -> list[str]:

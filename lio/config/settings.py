@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from lio.alg.settings import MAX_EPISODES, LIOSettings, MethodSettings
+from lio.alg.settings import MAX_EPISODES, MethodSettings
 from lio.env.base_settings import Count, Index, Rate, Settings
 from lio.env.settings import GameSettings
 
@@ -50,6 +50,8 @@ class Config:
     alg: MethodSettings
     # Factories handed over as objects, by section: they may have no importable name.
     factories: dict[str, Any] = field(default_factory=dict, compare=False)
+    # The episodes per seed of a preset whose method was replaced, and whose length was kept.
+    preset_episodes: int | None = field(default=None, compare=False)
 
     def as_dict(self) -> dict[str, dict[str, Any]]:
         return {name: getattr(self, name).model_dump(mode="json") for name in SECTIONS}
@@ -57,13 +59,9 @@ class Config:
     def updated(self, section: str, **values: Any) -> Self:
         return replace(self, **{section: getattr(self, section).model_copy(update=values)})
 
-    def with_schedule_length(self) -> Self:
-        """Fix the cost schedule's length at the first start, so that a longer resume keeps it."""
-        alg, run = self.alg, self.run
-        if not isinstance(alg, LIOSettings) or alg.cost_schedule == "constant":
-            return self
-        moves = run.iterations // (run.eval_every if alg.cost_schedule == "adaptive" else 1)
-        return self.updated("alg", cost_schedule_moves=alg.cost_schedule_moves or max(moves, 1))
+    def completed(self) -> Self:
+        """Fill in the method's settings that follow from the run's length."""
+        return replace(self, alg=self.alg.completed(self.run.iterations, self.run.eval_every))
 
 
 SECTIONS = ("run", "env", "alg")

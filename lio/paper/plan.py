@@ -63,7 +63,7 @@ def overrides(preset: str, quick: bool) -> dict[str, int]:
 
 def seconds(preset: str, config: Config, cores: int, done: int = 0) -> float:
     game, _, method = preset.partition("/")
-    rollouts = (config.run.iterations - done) * (2 if config.alg.name in ("lio", "designer") else 1)
+    rollouts = (config.run.iterations - done) * config.alg.rollouts
     episodes = config.run.seeds * rollouts * config.alg.episodes_per_update
     threads = min(cores, config.run.seeds if game.startswith("cleanup") else 2)
     each = _EPISODE_MICROSECONDS[game] * _RELATIVE.get(method, _BASELINE) / 1e6

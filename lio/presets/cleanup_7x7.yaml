@@ -24,8 +24,11 @@ methods:
       incentive_layers: [32, 32]
   designer:
     alg: {funds: unlimited}
-  mate:
+  batches:
     run: {iterations: 5000, eval_every: 100}
+  ppo:
+    alg: {lr_actor: 1e-3, lr_critic: 1e-3}
+  mate:
     alg: {epsilon_iterations: 100}
   baseline:
     run: {iterations: 50_000, eval_every: 1000}

@@ -13,8 +13,9 @@ methods:
       incentive_layers: [32, 16]
   designer:
     alg: {gamma: 0.6, lr_actor: 1e-4, lr_incentive: 8e-3, lr_cost: 3e-5}
-  mate:
+  batches:
     run: {iterations: 10_000, eval_every: 20}
+  mate:
     alg:
       token: 4
       gamma: 0.8

@@ -30,8 +30,9 @@ methods:
       epsilon_iterations: 500
   designer:
     alg: {lr_actor: 2e-3, cost_weight: 5e-4, epsilon_end: 0.1}
-  mate:
+  batches:
     run: {iterations: 12_000, eval_every: 200}
+  mate:
     alg: {token: 1.5, entropy_coeff: 0.01, epsilon_end: 0.1, epsilon_iterations: 1000}
   lio_vs_pg:
     about: agent 0 is LIO, and agent 1 a plain learner

@@ -11,7 +11,7 @@ lio_dec:
   base: lio
   alg: {recipient_model: opponent_model}
 
-# With ten episodes an update, the games give these and `mate` a tenth of the iterations.
+# With ten episodes an update, the games give these and `batches` a tenth of the iterations.
 lio_plus:
   about: LIO with centred advantages, tuned on the paper's games
   base: lio
@@ -67,11 +67,26 @@ shared:
   about: independent learners on the summed reward
   base: baseline
   alg: {name: shared}
-mate:
-  about: actor-critic learners that exchange tokens when content
+batches:
   base: baseline
   run: {keep_every: 1000}
-  alg: {name: mate, learner: actor_critic, episodes_per_update: 10, target_rate: 0.02}
+  alg: {episodes_per_update: 10}
+mate:
+  about: actor-critic learners that exchange tokens when content
+  base: batches
+  alg: {name: mate, learner: actor_critic, target_rate: 0.02}
+ppo:
+  about: independent PPO
+  base: batches
+  alg:
+    learner: ppo
+    standardize_advantages: true
+    gamma: 0.99
+    lr_actor: 3e-3
+    lr_critic: 1e-2
+    entropy_coeff: 0.01
+    epsilon_start: 0
+    epsilon_end: 0
 lola:
   alg:
     learner: policy_gradient

@@ -21,8 +21,10 @@ alg:
 methods:
   lio_plus:
     alg: {episodes_per_update: 16}
+  batches:
+    alg: {episodes_per_update: 16}
   mate:
-    alg: {episodes_per_update: 16, target_rate: 0.2}
+    alg: {target_rate: 0.2}
   baseline:
     run: {iterations: 1000, eval_every: 50}
     alg: {target_rate: 0.2}

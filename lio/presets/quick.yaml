@@ -4,7 +4,7 @@ run: {seeds: 10, iterations: 30_000, eval_every: 250, eval_episodes: 20}
 methods:
   lio_plus:
     run: {iterations: 3000, eval_every: 25}
-  mate:
+  batches:
     run: {iterations: 6000, eval_every: 50}
   baseline:
     run: {iterations: 60_000, eval_every: 500}

@@ -8,8 +8,9 @@ methods:
     alg: {gamma: 0.99}
   designer:
     alg: {gamma: 0.99}
-  mate:
+  batches:
     run: {iterations: 1000, eval_every: 10}
+  mate:
     alg: {gamma: 0.99}
   baseline:
     run: {iterations: 10_000, eval_every: 100}

@@ -15,12 +15,10 @@ from lio.config.settings import Config
 from lio.errors import InputError
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.files import PARTIAL, write_text
-from lio.runs.provenance import digest, factory_folders, source_hashes
+from lio.runs.provenance import changed_files, digest, factory_folders, source_hashes
 from lio.runs.run import FORMAT, MACHINE_SETTINGS, Run, read_record
 
 LOCK = ".lock"
-# Settings that the first start fills in. Left unset on resuming, they keep their saved values.
-_SETTLED = [("run", "shard_size"), ("alg", "cost_schedule_moves")]
 
 
 def default_path(name: str, resuming: Config | None = None) -> Path:
@@ -144,8 +142,9 @@ class RunFolder:
         self.note(finished=True, ends=sorted({*self.record.get("ends", []), iteration}))
 
     def _settled(self, config: Config) -> Config:
-        for section, key in _SETTLED:
-            if self.saved and getattr(getattr(config, section), key, "absent") is None:
+        """Settings that the first start filled in keep their saved values, if left unset."""
+        for section, key in [("run", "shard_size"), *(("alg", k) for k in config.alg.filled_in)]:
+            if self.saved and getattr(getattr(config, section), key) is None:
                 config = config.updated(section, **{key: self.saved[section].get(key)})
         return config
 
@@ -175,8 +174,7 @@ class RunFolder:
         return changes
 
     def _changed_source(self, config: Config) -> list[str]:
-        old, new = self.record.get("source", {}), source_hashes(config)
-        changed = sorted(name for name in old | new if old.get(name) != new.get(name))
+        changed = changed_files(self.record.get("source", {}), source_hashes(config))
         return [f"the source has changed ({', '.join(changed)})"] if changed else []
 
 

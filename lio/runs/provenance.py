@@ -7,6 +7,7 @@ import platform
 import shlex
 import subprocess
 import sys
+import warnings
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import metadata
@@ -19,6 +20,8 @@ from lio.config.factories import factory_of
 from lio.config.settings import Config
 
 _PACKAGES = [Path(package.__file__ or "").resolve().parent for package in (lio.alg, lio.env)]
+# By the digest of their `alg/` and `env/`: earlier releases, whose results this one repeats.
+_RELEASES = {"9b819f592b62d7ba": "0.1.0"}
 
 
 def source_hashes(config: Config) -> dict[str, str]:
@@ -58,6 +61,18 @@ def factory_folders(config: Config, run_folder: Path) -> list[str]:
 
 def digest(hashes: dict[str, str]) -> str:
     return hashlib.sha256(repr(sorted(hashes.items())).encode()).hexdigest()[:16]
+
+
+def changed_files(old: dict[str, str], new: dict[str, str]) -> list[str]:
+    """Name the files whose hashes differ. An upgrade from an unedited release is no change."""
+    library = ("alg/", "env/")
+    release = _RELEASES.get(digest({k: x for k, x in old.items() if k.startswith(library)}))
+    if release:
+        warnings.warn(
+            f"this was begun by lio {release}, and goes on with the present code", stacklevel=2
+        )
+    changed = sorted(name for name in old | new if old.get(name) != new.get(name))
+    return [name for name in changed if not (release and name.startswith(library))]
 
 
 def this_start(device: str, iteration: int) -> dict[str, Any]:

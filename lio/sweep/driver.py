@@ -14,7 +14,7 @@ from lio.config import yaml_text
 from lio.errors import InputError
 from lio.plot import sweeps
 from lio.runs.files import PARTIAL, naming, write_text
-from lio.runs.provenance import source_hashes
+from lio.runs.provenance import changed_files, source_hashes
 from lio.runs.tables import read_table
 from lio.sweep.executors import Local, OnRay
 from lio.sweep.plan import Job, Plan
@@ -46,7 +46,10 @@ class Sweep:
             if path.exists():
                 try:
                     saved = json.loads(path.read_bytes())
-                    same_jobs, same_source = saved["jobs"] == names, saved["source"] == source
+                    same_jobs, same_source = (
+                        saved["jobs"] == names,
+                        not changed_files(saved["source"], source),
+                    )
                 except (ValueError, KeyError, TypeError):
                     raise InputError(
                         f"{path} is damaged; remove the folder, or choose another --out"

@@ -31,7 +31,7 @@ def main(folder: Path, threads: int) -> None:
     config = resolve(job["config"], {"run.threads": threads})
     with claim(folder / "run", resume=True) as run:
         config = run.continuation(config, force=not run.record.get("finished"))
-        config = config.with_schedule_length()
+        config = config.completed()
         if not run.record.get("finished"):
             train_in(run, config, list(job["variants"].values()))
         table = read_table(run.path / "metrics.csv", ["variant", "seed", "iteration"])
@@ -39,8 +39,8 @@ def main(folder: Path, threads: int) -> None:
     iterations = np.unique(table["iteration"])[::-1]
     table = table[table["iteration"].isin(iterations[:: max(len(iterations) // EVALUATIONS, 1)])]
     table.insert(0, "combination", np.array(list(job["variants"]))[table.pop("variant")])
-    bar = run.record["game"]["success_above"]
-    table.insert(1, "success_above", np.nan if bar is None else bar)
+    threshold = run.record["game"]["success_above"]
+    table.insert(1, "success_above", np.nan if threshold is None else threshold)
     write_text(folder / "result.csv", table.to_csv(index=False, float_format="%.7g", na_rep="nan"))
 
 

@@ -24,7 +24,12 @@ class Job:
 
     @property
     def name(self) -> str:
-        return hashlib.sha256(self.payload().encode()).hexdigest()[:10]
+        config = self.config.as_dict()
+        for section, values in config.items():
+            for name in getattr(self.config, section).added_defaults():
+                del values[name]
+        identity = json.dumps({"config": config, "variants": self.variants})
+        return hashlib.sha256(identity.encode()).hexdigest()[:10]
 
 
 class Plan:

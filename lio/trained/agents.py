@@ -9,6 +9,7 @@ import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps, unless_waiting
+from lio.alg.settings import GiverSettings
 from lio.alg.wrappers.normalized import Normalized
 from lio.env.game import GameSpec
 from lio.errors import InputError
@@ -158,13 +159,11 @@ class Agents:
         incentives = self._give(rows)["incentives"]
         if action_noise:
             settings = self._saved.config.alg
-            if not (action_noise > 0 and hasattr(settings, "max_incentive")):
+            if not (action_noise > 0 and isinstance(settings, GiverSettings)):
                 raise InputError("action_noise must be positive, and these agents must be givers")
-            givers = getattr(settings, "givers", None)
-            gives = np.isin(range(n), range(n) if givers is None else givers)
-            may_pay = gives[:, None] * (1 - np.eye(n))
-            incentives += may_pay * rng.normal(0, action_noise, incentives.shape)
-            incentives = np.clip(incentives, 0, settings.max_incentive)
+            incentives += settings.graph(n) * rng.normal(0, action_noise, incentives.shape)
+            least = getattr(settings, "min_incentive", 0)
+            incentives = np.clip(incentives, least, settings.max_incentive)
         result: np.ndarray = incentives[0] if single else incentives
         return result
 

@@ -142,7 +142,7 @@ class Saved:
 
 
 def refuse_other_games(configs: Mapping[str, Config]) -> None:
-    """`configs` are by name. The bar for success is no part of a game's rules."""
+    """`configs` are by name. The success threshold is no part of a game's rules."""
     (first, rules), *rest = ((name, config.as_dict()["env"]) for name, config in configs.items())
     for name, others in rest:
         for key in (key for key in rules | others if key != "success_above"):

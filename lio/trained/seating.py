@@ -6,6 +6,7 @@ A run keeps copies of those agents, so it does not depend on what becomes of the
 from pathlib import Path
 
 from lio.alg.method import Method
+from lio.alg.settings import PaySettings
 from lio.alg.wrappers.seated import Frozen, Seated
 from lio.assembly import build, build_game
 from lio.config.settings import Config
@@ -48,7 +49,7 @@ def build_seated(config: Config, sources: Sources) -> tuple[Game, Method]:
     n_agents = build_game(config).spec.n_agents
     if max(seats) >= n_agents:
         raise InputError(f"alg.seats names seat {max(seats)}, but they are 0 to {n_agents - 1}")
-    if hasattr(config.alg, "givers"):
+    if isinstance(config.alg, PaySettings):
         givers = range(n_agents) if config.alg.givers is None else config.alg.givers
         learners = tuple(k for k in givers if k not in seats or seats[k].learning)
         config = config.updated("alg", givers=learners)

@@ -1,6 +1,7 @@
 """The training loop: Python wakes between chunks of iterations to log, show progress and save."""
 
 import time
+import warnings
 from concurrent.futures import Future
 from contextlib import closing
 from typing import NamedTuple
@@ -55,7 +56,7 @@ class Training:
         everyone = config.updated("run", seeds=replicas.count)
         size = sizing.shard_size(everyone, method, device)
         config = config.updated("run", shard_size=config.run.shard_size or size)
-        self.run = config.run
+        self.run, self.preset_episodes = config.run, config.preset_episodes
 
         fresh = shards.initializer(method, size)
         sizing.refuse_if_too_large(everyone, game.spec, device, fresh.structured_outputs)
@@ -117,7 +118,7 @@ class Training:
             # An empty first call compiles, and keeps that time out of the speed.
             self._wait(workers.submit(0, 0))
             compile_cache.sign_new_entries()
-            if not self.game.spec.on_host:  # there the pieces compile in the first real chunk
+            if not self.game.spec.on_host:  # there the parts compile in the first real chunk
                 self.progress.reached(self.iteration)
 
             queue: list[_Chunk] = []
@@ -162,6 +163,20 @@ class Training:
             self._log(results)
         self.shards, self.iteration = [result.shard for result in results], chunk.end
         self.progress.reached(self.iteration)
+        if chunk.start == 0:
+            self._warn_of_other_length()
+
+    def _warn_of_other_length(self) -> None:
+        """Only a real iteration shows how many rollouts a method plays."""
+        each = int(self.shards[0].episodes[0]) // self.iteration
+        played = each * self.run.iterations
+        if self.preset_episodes and played != self.preset_episodes:
+            warnings.warn(
+                f"this method will play {played:,} episodes, and the preset's own plays "
+                f"{self.preset_episodes:,}; to compare them fairly, set "
+                f"run.iterations={self.preset_episodes // each}",
+                stacklevel=1,
+            )
 
     def _wait(self, results: list[Future[Result]]) -> list[Result]:
         try:

@@ -14,6 +14,7 @@ from lio.alg.core.tensors import along, tree_map
 from lio.alg.evaluation import evaluate
 from lio.alg.iteration import Iteration, iterate
 from lio.alg.method import Method, Metrics
+from lio.alg.shortcut import verify_shortcut
 from lio.compute.shards import Shard
 from lio.config.settings import RunSettings
 from lio.env.game import Game
@@ -24,6 +25,8 @@ class Program:
     def __init__(self, game: Game, method: Method, run: RunSettings, example: Shard) -> None:
         """`example` gives the shapes of a shard; its `totals` are found here."""
         self.game, self.method, self.batch = game, method, run.eval_episodes
+        if run.compile:
+            verify_shortcut(method, example.method, example.numbers)
         # Loops need the layout of their results in advance, so their bodies are traced first.
         arguments = (example.method, example.seed, example.numbers, example.iteration)
         traced: Any = partial(tf.function, autograph=False) if run.compile else lambda f: f

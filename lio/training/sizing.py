@@ -57,7 +57,7 @@ def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: A
         raise InputError(
             f"this run needs about {needed / 2**30:,.1f} GiB of memory, and there are "
             f"{_memory_limit() / 2**30:,.1f}; lower run.seeds, run.shard_size, run.eval_episodes, "
-            "alg.episodes_per_update, alg.replay_episodes, env.max_steps or the layers' widths, "
+            "env.max_steps, or the method's numbers of episodes and its layers' widths, "
             "or raise run.eval_every"
         )
 
@@ -71,12 +71,9 @@ def _working_bytes(config: Config, spec: GameSpec) -> int:
     """A rough size of one replica's trajectories, activations and their gradients."""
     recorded = math.prod(spec.observation_shape) + spec.n_agents + 2 * max(spec.n_actions) + 16
     recorded += 2 * max(spec.step_noise, spec.reset_noise) // spec.n_agents
-    hidden = sum(sum(widths) for name, widths in config.alg if name.endswith("_layers"))
-    hidden += 16 * getattr(config.alg, "memory_units", 0) * bool(getattr(config.alg, "memory", 0))
+    episodes, hidden = config.alg.learning_size(spec.n_agents)
     patches = 9 * math.prod(spec.observation_shape) * (len(spec.observation_shape) == 3)
-    models = spec.n_agents if getattr(config.alg, "recipient_model", "") == "opponent_model" else 1
-    episodes = max(config.alg.episodes_per_update, getattr(config.alg, "batch_episodes", 0))
-    learning = episodes * (6 * recorded + 4 * hidden + 2 * patches) * models
+    learning = episodes * (6 * recorded + 4 * hidden + 2 * patches)
     evaluating = config.run.eval_episodes * (3 * recorded + hidden // 2 + patches)
     evaluating *= max(1, len(spec.probes) * spec.n_agents)
     return int(4 * spec.n_agents * (spec.max_steps + 1) * max(learning, evaluating))

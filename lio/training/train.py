@@ -42,7 +42,7 @@ def train(
 
     path = Path(out) if out else default_path(_name(config, settled), settled if resume else None)
     with claim(path, resume) as folder:
-        settled = folder.continuation(settled, force).with_schedule_length()
+        settled = folder.continuation(settled, force).completed()
         if not folder.is_finished(settled):
             train_in(folder, settled)
         from lio.plot import curves

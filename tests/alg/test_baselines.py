@@ -11,6 +11,7 @@ import lio
 from lio import InputError
 from lio.alg.baselines.exact_lio import State
 from lio.alg.baselines.lola import LOLA
+from lio.alg.core.actor import Actor, Choice
 from lio.alg.core.measures import measure
 from lio.config import presets
 from lio.config.resolve import resolve
@@ -204,6 +205,14 @@ def test_exact_lio_has_its_closed_form_and_reaches_cooperation():
     assert (figures["collective_return"], figures["incentives_given"]) == (-10, 30)
 
 
+class Replaying(Actor):
+    def __init__(self, actions):
+        self.actions = iter(tf.unstack(actions, axis=-1))
+
+    def act(self, weights, view, past, noise, epsilon):
+        return Choice(next(self.actions), noise)
+
+
 @pytest.mark.parametrize(
     "preset",
     [
@@ -230,7 +239,9 @@ def test_baselines_learn_from_what_they_play_and_report_the_real_game(preset):
     expected = measure(plain_game, play(plain_game, plain, fresh_weights(plain), episodes=4))
     figures = measure(game, played)
     assert {k: v.shape for k, v in figures.items()} == {k: v.shape for k, v in expected.items()}
-    assert np.all(figures["return"] % 1 == 0)  # no penalty or gift has leaked into it
+    # The same actions and noise in the plain game: no penalty or gift has leaked into the return.
+    replayed = play(plain_game, Replaying(played.real.action), (), episodes=4)
+    np.testing.assert_array_equal(figures["return"], np.sum(replayed.reward, axis=-1))
 
 
 @pytest.mark.slow
@@ -247,7 +258,7 @@ def test_every_method_of_a_game_plays_as_many_episodes_and_is_evaluated_alike():
             config = resolve(f"{game}/{method}")
             run, each = (
                 config.run,
-                config.alg.episodes_per_update * (1 + (config.alg.name in ("lio", "designer"))),
+                config.alg.episodes_per_update * config.alg.rollouts,
             )
             counts = (run.iterations * each, run.eval_every * each, run.eval_episodes, run.seeds)
             budgets.add((*counts, run.final_eval_episodes, str(config.env)))

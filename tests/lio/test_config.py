@@ -154,7 +154,7 @@ def test_the_docs_list_every_setting():
             assert f"`{name}`" in page, name
 
 
-def test_a_presets_bar_for_success_goes_when_the_rules_change():
+def test_a_presets_success_threshold_goes_when_the_rules_change():
     assert resolve("ipd", ["env.max_steps=5"]).env.success_above == -11
     assert resolve("ipd", ["env.max_steps=50"]).env.success_above is None
 
@@ -169,3 +169,9 @@ def test_a_setting_without_effect_draws_a_warning():
 def test_a_factory_whose_arguments_could_not_be_saved_is_refused():
     with pytest.raises(InputError, match="not a partial"):
         resolve("ipd", given={"env": functools.partial(dict, growth=10)})
+
+
+def test_a_method_is_told_which_of_its_presets_settings_it_lacks():
+    with pytest.warns(UserWarning, match="has no setting .*alg.max_incentive"):
+        config = resolve("ipd", ["alg.name=independent"])
+    assert config.preset_episodes == 2 * 60_000

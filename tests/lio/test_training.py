@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from lio.plot.experiments import pooled
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.folder import claim, default_path
 from lio.training import loop
+from lio.training.train import train_in
 from tests.helpers import assert_close
 from tests.lio.conftest import SMALL, rows
 
@@ -226,3 +228,11 @@ def test_the_diagnostics_figure_says_whose_incentives_have_died(small_run, tmp_p
     assert main(["plot", str(tmp_path / "run"), "--metric", "equality"]) == 0
     assert "harmless in 1 of them" in capsys.readouterr().out
     assert (tmp_path / "run" / "curves.png").read_bytes() == curves
+
+
+def test_a_method_that_plays_less_than_its_preset_is_told_so(tmp_path):
+    config = resolve("er_2_1", ["alg.name=independent"])
+    short = {"seeds": 1, "iterations": 1, "compile": False, "final_eval_episodes": 1}
+    config = replace(config.updated("run", **short), preset_episodes=2)
+    with claim(tmp_path, resume=False) as folder, pytest.warns(match="set run.iterations=2"):
+        train_in(folder, config)

@@ -88,7 +88,7 @@ def test_an_episode_replays_in_a_fresh_environment(module, continuous):
     kwargs = {"max_cycles": 4, "continuous_actions": continuous}
     game, method = built_on(module.parallel_env, kwargs=kwargs)
     played, env = played_by(game, method), module.parallel_env(**kwargs)
-    env.reset(seed=game.copies.tables[0].seed)
+    env.reset(seed=game.copies.episodes[0].seed)
     for step in range(4):
         actions = dict(zip(env.agents, played.action[0, :, 0, step].numpy(), strict=True))
         if continuous:  # the bounds are 0 and 1

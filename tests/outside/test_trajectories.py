@@ -6,13 +6,16 @@ import tensorflow as tf
 from gymnasium import spaces
 from numpy.testing import assert_allclose, assert_array_equal
 
+import lio
+from lio.alg.core.compiling import program
 from lio.alg.core.measures import measure
 from lio.alg.giving import cost
+from lio.alg.iteration import iterate
 from lio.alg.learners.advantage import Returns, td_error
 from lio.assembly import build
 from lio.config.resolve import resolve
 from lio.trained import own_terms
-from tests.helpers import assert_close, fresh_weights, hyper_for, play
+from tests.helpers import assert_close, built, fresh_weights, hyper_for, play
 from tests.outside import games
 
 END = {"end": ["__all__"]}
@@ -283,3 +286,28 @@ def test_seats_are_dealt_to_each_kind_of_agent():
 def test_a_games_own_ids_come_before_seat_numbers():
     game, _ = built_on(games.Scripted, kwargs={"script": [], "agents": [1, 2]})
     assert own_terms.seats(game, [1, 2, "2", 0]) == [0, 1, 1, 0]
+
+
+def test_on_the_host_an_update_is_traced_once_however_often_it_plays():
+    calls = []
+
+    class Counting(lio.alg.LIO):
+        def update(self, state, first, play, hyper):
+            calls.append(1)
+            state, _ = super().update(state, first, play, hyper)
+            return super().update(state, play(self.weights(state, hyper)), play, hyper)
+
+    settings = {"env__factory": "tests.outside.games:Leaving", "env__max_steps": 3}
+    game, method = built("outside", alg__episodes_per_update=2, **settings)
+    method, seed = Counting(method.settings, game.spec), tf.constant([0])
+
+    def iteration(state):
+        return iterate(method, game, state, seed, hyper_for(method.settings)).state
+
+    after = program(game, iteration)(method.init(seed))
+    assert len(calls) == 1
+    expected = iteration(method.init(seed))
+    for ours, eager in zip(
+        after.policy + after.incentive, expected.policy + expected.incentive, strict=True
+    ):
+        assert_close(ours, eager, 1e-3)

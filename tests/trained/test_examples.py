@@ -1,8 +1,11 @@
 import runpy
 import sys
 
+import numpy as np
 import pytest
+import tensorflow as tf
 
+import lio
 from tests.helpers import ROOT
 from tests.trained.conftest import TINY
 
@@ -23,8 +26,18 @@ def test_use_agents(trained, printed_by):
 
 
 def test_population(trained, printed_by):
-    printed = printed_by("population", trained("er_2_1/lio_ac").path, trained("er_2_1/ia").path)
-    assert -2 <= float(printed.rpartition("among strangers:")[2]) <= 9
+    run = trained("er_2_1/lio_ac")
+    printed = float(printed_by("population", run.path).rpartition("among strangers:")[2])
+    members = [lio.load(run, seed) for seed in (0, 1)]
+    start = members[0].game.observe(members[0].game.example_state()).observation[0]
+
+    def chances(member, seat):
+        return tf.nn.softmax(members[member].policy_model(seat)(start[seat][None]))[0].numpy()
+
+    together = np.array([[-2, -1, 9], [-1, 0, -1], [9, -1, -2]])  # by lever, start and door
+    pairs = [np.outer(chances(member, 0), chances(1 - member, 1)) for member in (0, 1)]
+    mean, square = (np.sum(np.mean(pairs, axis=0) * together**power) for power in (1, 2))
+    assert printed == pytest.approx(mean, abs=3 * np.sqrt((square - mean**2) / 250))
 
 
 @pytest.mark.slow

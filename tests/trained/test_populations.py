@@ -1,6 +1,7 @@
 """Populations, cross-play and newcomers."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,13 @@ import lio
 from lio import InputError
 from lio.alg.core.measures import measure
 from lio.cli import main
+from lio.config.resolve import resolve
 from lio.runs.checkpoints import Checkpoints
 from lio.trained.crossplay import lineups
 from lio.trained.evaluate import evaluation_table
 from lio.trained.saved import Saved
-from tests.helpers import assert_close, hyper_for, play
+from lio.trained.seating import build_seated, seat_sources
+from tests.helpers import assert_close, fresh_weights, hyper_for, play
 from tests.trained.conftest import TINY
 
 
@@ -179,3 +182,21 @@ def test_impossible_seats_are_refused(trained, tmp_path, preset, seat, message):
     seat = {k: v | {"runs": trained(v["runs"])} if "runs" in v else v for k, v in seat.items()}
     with pytest.raises(InputError, match=message):
         seated(tmp_path, preset, seat)
+
+
+def test_a_frozen_givers_pay_reaches_every_learner_in_every_rollout(trained):
+    settings = {"alg.seats.1.runs": str(trained("er_3_2").path), "env.max_steps": 3}
+    config = resolve("er_3_2", settings)
+    game, seated = build_seated(config, seat_sources(config, Path("unstarted")))
+    learned_from = []
+
+    def update(state, first, play, hyper):
+        learned_from.extend([first, play(seated.inner.weights(state, hyper))])
+        return state, {}
+
+    seated.inner.update = update
+    played = play(game, seated, fresh_weights(seated))
+    seated.update(seated.init(tf.constant([0])), played, lambda _: played, hyper_for(config.alg))
+    assert np.all(played.incentives[0, 1, ::2, 0, 0] > 0)
+    for each in learned_from:
+        np.testing.assert_allclose(each.reward, played.reward + played.incentives[:, 1])

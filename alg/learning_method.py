@@ -1,0 +1,74 @@
+"""What LIO and the policy-gradient baselines share: a policy, an advantage and a learner."""
+
+from functools import cached_property
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from lio.alg import choose
+from lio.alg.core.actor import Past
+from lio.alg.learners.advantage import Advantage
+from lio.alg.learners.learner import Learner
+from lio.alg.learners.policy import Policy
+from lio.alg.method import Method
+from lio.alg.nets.models import default_model
+from lio.alg.nets.network import Sizes
+from lio.alg.settings import LearnerSettings
+from lio.env.game import GameSpec, View
+
+
+class LearningMethod(Method):
+    """A subclass swaps a part by overriding its `make_` method, or by assigning it in `__init__`.
+
+    Whatever follows from a part is worked out at its first use, so it cannot go stale.
+    """
+
+    Settings = LearnerSettings
+    settings: LearnerSettings
+
+    def __init__(self, settings: LearnerSettings, spec: GameSpec) -> None:
+        super().__init__(settings, spec)
+        self.policy = self.make_policy()
+        self.advantage = self.make_advantage()
+
+    @property
+    def advantage(self) -> Advantage:
+        """The advantage that was made or assigned, centred if the settings say so."""
+        return choose.centred(self.settings, self._advantage)
+
+    @advantage.setter
+    def advantage(self, advantage: Advantage) -> None:
+        self._advantage = advantage
+
+    @cached_property
+    def learner(self) -> Learner:
+        return self.make_learner(self.policy, self.advantage)
+
+    @cached_property
+    def memory_size(self) -> int:  # type: ignore[override]
+        return self.policy.network.memory_size
+
+    def make_policy(self) -> Policy:
+        return choose.policy(self.settings, self.policy_model, self.spec)
+
+    def make_advantage(self) -> Advantage:
+        return choose.advantage(self.settings, self.value_model, self.spec)
+
+    def make_learner(self, policy: Policy, advantage: Advantage) -> Learner:
+        """Called for the agents themselves, and again for any opponent models."""
+        return choose.learner(self.settings, policy, advantage)
+
+    def policy_model(self, sizes: Sizes) -> keras.Model:
+        """Build one agent's network from an observation to a logit per action."""
+        return default_model(self.settings, sizes, self.settings.policy_layers, sizes.actions)
+
+    def value_model(self, sizes: Sizes) -> keras.Model:
+        """Build one agent's network from an observation to `[value]`."""
+        return default_model(self.settings, sizes, self.settings.policy_layers, 1)
+
+    def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
+        return self.advantage.value(state.critic, view.observation, past)
+
+    def models(self, state: Any, agent: int) -> dict[str, keras.Model]:
+        return {"policy": self.policy.network.exported(state.policy, agent)}

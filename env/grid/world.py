@@ -1,0 +1,195 @@
+"""What every grid game shares: agents that walk on a map, fire beams and see pixels."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from lio.env import maps
+from lio.env.game import Board, Game, GameSpec, Outcome, View
+from lio.env.grid.geometry import AHEAD, Geometry, ranks, resolve_moves
+from lio.env.settings import GridWorldSettings
+
+LEFT, RIGHT, UP, DOWN, STAY, CLOCKWISE, ANTICLOCKWISE = range(7)
+
+Colour = tuple[int, int, int]
+AGENT_COLOURS = [
+    *[(159, 67, 255), (2, 81, 154), (204, 0, 204), (230, 40, 40), (255, 150, 0)],
+    *[(255, 240, 60), (255, 170, 200), (0, 130, 110), (255, 255, 255), (120, 0, 40)],
+]
+BEAM_COLOUR = (100, 255, 255)
+
+
+class World(NamedTuple):
+    position: tf.Tensor  # [batch, agent], cells
+    facing: tf.Tensor  # [batch, agent]
+    things: dict[str, tf.Tensor]  # by symbol: [batch, cell], bool
+    beam: tf.Tensor  # [batch, cell], bool: where the last step's beams went
+
+
+class Shots(NamedTuple):
+    lit: tf.Tensor  # [batch, cell], bool
+    targets: tf.Tensor  # [batch, cell], bool: those that are left
+    hits: tf.Tensor  # [batch, agent]: how many targets each agent removed
+    struck: tf.Tensor  # [batch, shooter, agent], bool
+
+
+class GridWorld(Game):
+    """A step is `act`, then `spawn`. A new game sets `colours`, and overrides either or both."""
+
+    Settings: ClassVar[type[GridWorldSettings]] = GridWorldSettings
+    colours: ClassVar[Mapping[str, Colour]] = {}
+    """The colour of each of the game's own symbols. Later ones are drawn over earlier ones."""
+    fixed_colours: ClassVar[Mapping[str, Colour]] = {
+        maps.FLOOR: (0, 0, 0),
+        maps.WALL: (180, 180, 180),
+    }
+    """The same for symbols that never change. The first is also the ground and the outside."""
+
+    def __init__(
+        self, settings: GridWorldSettings, spawn_noise: int = 0, more_actions: Sequence[str] = ()
+    ) -> None:
+        """`spawn` gets `spawn_noise` random numbers. `more_actions` follow the moves and turns."""
+        self.settings, self.spawn_noise = settings, spawn_noise
+        self.geometry, n = Geometry(settings.map), settings.n_agents
+        self.spawn_points = np.flatnonzero(self.geometry.where(maps.SPAWN))[::-1].astype(np.int32)
+        self.steps = self.geometry.step_table()
+        self.palette = palette_of(type(self))
+        layers = [entry * self.geometry.where(s) for entry, s in enumerate(self.fixed_colours)]
+        self.scenery = np.max(layers, axis=0).astype(np.int32)  # [cell]: its entry of the palette
+
+        actions = ["left", "right", "up", "down", "stay"]
+        actions += ["clockwise", "anticlockwise"] * settings.rotation + list(more_actions)
+        # By [facing, action]: the direction of the step (4: none), and the facing afterwards.
+        facings = np.arange(4, dtype=np.int32)[:, None]
+        self.direction = np.full((4, len(actions)), 4, np.int32)
+        self.direction[:, [UP, RIGHT, DOWN, LEFT]] = (facings + np.arange(4)) % 4
+        self.turned = np.tile(facings, len(actions))
+        if settings.rotation:
+            self.turned[:, [CLOCKWISE, ANTICLOCKWISE]] = (facings + np.array([1, -1])) % 4
+
+        side = 2 * settings.view_radius + 1
+        self.spec = GameSpec(
+            observation_shapes=[(side, side, 3)] * n,
+            n_actions=[len(actions)] * n,
+            max_steps=settings.max_steps,
+            reset_noise=spawn_noise + n + len(self.spawn_points),
+            step_noise=spawn_noise + 2 * n,
+            action_names=actions,
+            success_above=settings.success_above,
+        )
+
+    # What a game overrides
+
+    def act(
+        self, state: Any, action: tf.Tensor, move_rank: tf.Tensor, fire_rank: tf.Tensor
+    ) -> tuple[Any, Outcome]:
+        """Move and turn, for no reward. All are `[batch, agent]`; the ranks are random orders."""
+        direction = lookup(self.direction, state.facing, action)
+        target = lookup(self.steps, state.position, direction)
+        position = resolve_moves(state.position, target, move_rank)
+        state = state._replace(position=position, facing=lookup(self.turned, state.facing, action))
+        return state, Outcome(tf.zeros(action.shape), tf.zeros(action.shape[:1], tf.bool))
+
+    def spawn(self, state: Any, noise: tf.Tensor) -> Any:
+        """Let things appear, at the start and after each step. `noise` is [batch, spawn_noise]."""
+        return state
+
+    def first_state(self, world: World) -> Any:
+        """A game may keep its state in a NamedTuple of its own, and then overrides `things`."""
+        return world
+
+    def things(self, state: Any) -> Mapping[str, tf.Tensor]:
+        """Return where each symbol of `colours` lies, as `[batch, cell]`, bool."""
+        things: Mapping[str, tf.Tensor] = state.things
+        return things
+
+    # What a game calls
+
+    def fire(
+        self, state: Any, fires: tf.Tensor, rank: tf.Tensor, targets: tf.Tensor, width: int = 1
+    ) -> Shots:
+        """Fire beams of 1 or 3 rays, one after another. `fires` and `rank` are `[batch, agent]`.
+
+        A ray stops at a wall, an agent, or one of the `[batch, cell]` targets, which it removes.
+        """
+        rays = lookup(self.geometry.ray_table(width), state.position, state.facing)
+        rays = tf.where(fires[:, :, None, None], rays, -1)  # [batch, agent, ray, distance]
+        occupied, distance = self.geometry.marked(state.position), tf.range(rays.shape[-1])
+        beam, hits, struck = tf.zeros_like(targets), tf.zeros_like(rank), tf.constant(False)
+        for turn in range(self.spec.n_agents):
+            its_turn = rank == turn
+            ray = tf.reduce_max(tf.where(its_turn[:, :, None, None], rays, -1), axis=1)
+            stops = tf.gather(targets | occupied, tf.maximum(ray, 0), batch_dims=1)
+            end = tf.reduce_min(tf.where(stops, distance, distance[-1]), axis=-1, keepdims=True)
+            reached = tf.reshape(tf.where(distance <= end, ray, -1), [ray.shape[0], -1])
+            lit = self.geometry.marked(reached)
+            removed = tf.reduce_sum(tf.cast(lit & targets, tf.int32), axis=1, keepdims=True)
+            targets, beam, hits = targets & ~lit, beam | lit, tf.where(its_turn, removed, hits)
+            struck |= its_turn[:, :, None] & self.under_agents(state, lit)[:, None]
+        return Shots(beam, targets, hits, struck)
+
+    def under_agents(self, state: Any, cells: tf.Tensor) -> tf.Tensor:
+        """Return the `[batch, agent]` entries of `[batch, cell]` where the agents stand."""
+        return tf.gather(cells, state.position, batch_dims=1)
+
+    # The functions of a `Game`
+
+    def reset(self, noise: tf.Tensor) -> Any:
+        batch, n = noise.shape[0], self.spec.n_agents
+        for_spawn, for_facing, for_points = tf.split(noise, [self.spawn_noise, n, -1], axis=1)
+        points = tf.tile(tf.range(n)[None], [batch, 1])
+        if self.settings.shuffle_spawn:
+            points = tf.argsort(for_points, axis=1)[:, :n]
+        world = World(
+            position=tf.gather(self.spawn_points, points),
+            facing=tf.cast(for_facing * (4 if self.settings.random_facing else 0), tf.int32),
+            things={s: tf.tile(self.geometry.where(s)[None], [batch, 1]) for s in self.colours},
+            beam=tf.zeros([batch, self.geometry.size], tf.bool),
+        )
+        return self.spawn(self.first_state(world), for_spawn)
+
+    def step(
+        self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
+    ) -> tuple[Any, Outcome]:
+        n = self.spec.n_agents
+        for_spawn, for_moves, for_beams = tf.split(noise, [self.spawn_noise, n, n], axis=1)
+        state, outcome = self.act(state, action, ranks(for_moves), ranks(for_beams))
+        return self.spawn(state, for_spawn), outcome
+
+    def observe(self, state: Any) -> View:
+        radius = self.settings.view_radius
+        seen = self.geometry.views(self._drawn(state), state.position, state.facing, radius)
+        return View(self._pixels(seen))
+
+    def whole_state(self, state: Any) -> tf.Tensor:
+        return self._pixels(tf.reshape(self._drawn(state), [-1, *self.geometry.shape]))
+
+    def board(self, state: Any) -> Board:
+        cells = self.palette[self._drawn(state)[0]].reshape(*self.geometry.shape, 3)
+        return Board(cells, self.geometry.places[state.position[0]], AHEAD[state.facing[0]])
+
+    def _drawn(self, state: Any) -> tf.Tensor:
+        """Return each cell's entry of the palette, as `[batch, cell]`."""
+        things, cells = self.things(state), tf.range(self.geometry.size)
+        layers = [things[symbol] for symbol in self.colours]
+        layers += [state.position[:, agent, None] == cells for agent in range(self.spec.n_agents)]
+        drawn = self.scenery
+        for entry, layer in enumerate(layers, start=len(self.fixed_colours)):
+            drawn = tf.where(layer, entry, drawn)
+        return tf.where(state.beam, len(self.palette) - 1, drawn)
+
+    def _pixels(self, drawn: tf.Tensor) -> tf.Tensor:
+        return tf.gather((self.palette / 256).astype(np.float32), drawn)
+
+
+def palette_of(game: type[GridWorld]) -> np.ndarray:
+    """Return every colour of a game, as `[entry, RGB]`, in the order of drawing."""
+    colours = [*game.fixed_colours.values(), *game.colours.values(), *AGENT_COLOURS, BEAM_COLOUR]
+    return np.array(colours, np.uint8)
+
+
+def lookup(table: np.ndarray, row: tf.Tensor, column: tf.Tensor) -> tf.Tensor:
+    """Return table[row, column], elementwise."""
+    return tf.gather(table.reshape(-1, *table.shape[2:]), row * table.shape[1] + column)
