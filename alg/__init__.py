@@ -6,6 +6,7 @@ A replica is an independent run. Between pairs of agents, `agent` becomes `giver
 
 from typing import TYPE_CHECKING
 
+from lio.alg.auto_settings import AutoSettings
 from lio.alg.settings import LIOSettings, MethodSettings
 from lio.importing import lazy_exports
 
@@ -15,11 +16,14 @@ if TYPE_CHECKING:
     from lio.alg.core.recording import held_constant, report_gradient
     from lio.alg.learners.learner import Learner
     from lio.alg.lio import LIO
+    from lio.alg.lio_auto import LIOAuto
     from lio.alg.method import Method
 
 __all__ = [
     "LIO",
+    "AutoSettings",
     "Choice",
+    "LIOAuto",
     "LIOSettings",
     "Learner",
     "Method",
@@ -36,6 +40,7 @@ __getattr__ = lazy_exports(
         "core.recording": ["held_constant", "report_gradient"],
         "learners.learner": ["Learner"],
         "lio": ["LIO"],
+        "lio_auto": ["LIOAuto"],
         "method": ["Method"],
     },
 )

@@ -61,11 +61,15 @@ class LearningMethod(Method):
 
     def policy_model(self, sizes: Sizes) -> keras.Model:
         """Build one agent's network from an observation to a logit per action."""
-        return default_model(self.settings, sizes, self.settings.policy_layers, sizes.actions)
+        return self._default_model(sizes, sizes.actions)
 
     def value_model(self, sizes: Sizes) -> keras.Model:
         """Build one agent's network from an observation to `[value]`."""
-        return default_model(self.settings, sizes, self.settings.policy_layers, 1)
+        return self._default_model(sizes, 1)
+
+    def _default_model(self, sizes: Sizes, outputs: int) -> keras.Model:
+        widths, gain = self.settings.policy_layers, self.settings.output_gain
+        return default_model(self.settings, sizes, widths, outputs, output_gain=gain)
 
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
         return self.advantage.value(state.critic, view.observation, past)

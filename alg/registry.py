@@ -1,6 +1,7 @@
 """The built-in methods, by `alg.name`."""
 
 from lio.alg import settings
+from lio.alg.auto_settings import AutoLearnerSettings, AutoSettings
 from lio.env.base_settings import Settings
 
 _BASELINES = "lio.alg.baselines"
@@ -8,6 +9,9 @@ _BASELINES = "lio.alg.baselines"
 # name: (module:class, its settings). With None, the class's own `Settings` attribute is used.
 METHODS: dict[str, tuple[str, type[Settings] | None]] = {
     "lio": ("lio.alg.lio:LIO", settings.LIOSettings),
+    "lio_auto": ("lio.alg.lio_auto:LIOAuto", AutoSettings),
+    "no_incentives": (f"{_BASELINES}.independent:Independent", AutoLearnerSettings),
+    "summed_reward": (f"{_BASELINES}.cooperative:SharedReward", AutoLearnerSettings),
     "independent": (f"{_BASELINES}.independent:Independent", settings.LearnerSettings),
     "discrete_gifts": (f"{_BASELINES}.discrete_gifts:DiscreteGifts", settings.GiftSettings),
     "continuous_gifts": (

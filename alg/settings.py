@@ -3,6 +3,7 @@
 The defaults are the released configuration for Escape Room.
 """
 
+import math
 import os
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
@@ -63,6 +64,8 @@ class MethodSettings(Settings):
     """`module:name` of your own method."""
     episodes_per_update: Annotated[Count, Field(le=MAX_EPISODES)] = 1
     """Episodes in each rollout. Policy losses sum over them."""
+    batch_steps: Annotated[Annotated[Count, Field(le=MAX_EPISODES)] | None, ADDED] = None
+    """If set, a rollout has more episodes where it needs them to be this many steps long."""
     epsilon_start: Probability = 0.5
     """ε, the share of uniformly random actions, at the first iteration."""
     epsilon_end: Probability = 0.1
@@ -73,8 +76,16 @@ class MethodSettings(Settings):
     """A factor on the game's rewards, as they are learned from. Evaluations leave it out."""
     normalize_observations: bool = False
     """Standardise each agent's observations by a running mean and deviation."""
+    normalize_rewards: Annotated[bool, ADDED] = False
+    """Divide the rewards that agents learn from by the largest of the recent ones."""
+    reward_memory: Annotated[Probability, ADDED] = 0.98
+    """The share of that largest reward that is remembered from one iteration to the next."""
     seats: dict[Index, Seat] = Field(default_factory=dict)
     """Trained or scripted agents, by the seat that they take; see [agents.md](agents.md)."""
+
+    def episodes(self, max_steps: int) -> int:
+        """Return how many episodes a rollout has, in a game with this time limit."""
+        return max(self.episodes_per_update, math.ceil((self.batch_steps or 0) / max_steps))
 
     def floats(self) -> dict[str, float]:
         fields = type(self).model_fields
@@ -92,10 +103,10 @@ class MethodSettings(Settings):
         """Fill in whatever follows from the length of the run, when it first starts."""
         return self
 
-    def learning_size(self, n_agents: int) -> LearningSize:
+    def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
         """Return what an update holds in memory, for the estimate of whether a run fits."""
         units = sum(sum(widths) for name, widths in self if name.endswith("_layers"))
-        return LearningSize(self.episodes_per_update, units)
+        return LearningSize(self.episodes(max_steps), units)
 
     @model_validator(mode="after")
     def _floats_reach_hyper(self) -> Self:
@@ -105,12 +116,14 @@ class MethodSettings(Settings):
 
 
 class NetworkSettings(MethodSettings):
+    output_gain: ClassVar[float] = 1.0  # a factor on the last layer's first weights
+
     gamma: Probability = 0.99
     """γ, the discount."""
     policy_layers: Layers = (64, 32)
     """Hidden widths of the policy and the critic."""
-    conv_filters: Annotated[Count, Field(le=64)] = 6
-    """Filters of the 3×3 convolution with which every network begins on images."""
+    conv_filters: Annotated[Index, Field(le=64)] = 6
+    """Filters of the 3×3 convolution with which every network begins on images. 0 leaves it out."""
     memory: Literal["gru", "lstm"] | None = None
     """A recurrent cell before those layers, in the policy and in the critic."""
     memory_units: Annotated[Count, Field(le=1024)] = 32
@@ -123,8 +136,8 @@ class NetworkSettings(MethodSettings):
     """A policy's name by agent, as in `{"agent_*": walker}`. Agents with one name share its policy
     and critic, and those left out have their own."""
 
-    def learning_size(self, n_agents: int) -> LearningSize:
-        episodes, units = super().learning_size(n_agents)
+    def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
+        episodes, units = super().learning_size(n_agents, max_steps)
         return LearningSize(episodes, units + 16 * self.memory_units * bool(self.memory))
 
     @model_validator(mode="after")
@@ -269,8 +282,8 @@ class LIOSettings(GiverSettings):
         moves = iterations // (eval_every if self.cost_schedule == "adaptive" else 1)
         return self.model_copy(update={"cost_schedule_moves": max(moves, 1)})
 
-    def learning_size(self, n_agents: int) -> LearningSize:
-        episodes, units = super().learning_size(n_agents)
+    def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
+        episodes, units = super().learning_size(n_agents, max_steps)
         copies = n_agents if self.recipient_model == "opponent_model" else 1
         return LearningSize(episodes * copies, units)
 
@@ -367,8 +380,8 @@ class TeamSettings(NetworkSettings):
     batch_episodes: Annotated[Count, Field(le=4096)] = 32
     """How many of them an update draws."""
 
-    def learning_size(self, n_agents: int) -> LearningSize:
-        episodes, units = super().learning_size(n_agents)
+    def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
+        episodes, units = super().learning_size(n_agents, max_steps)
         return LearningSize(max(episodes, self.batch_episodes), units)
 
     @model_validator(mode="after")
@@ -395,8 +408,11 @@ class ExactSettings(MethodSettings):
 
     @model_validator(mode="after")
     def _learns_from_no_episodes(self) -> Self:
-        if self.seats or self.normalize_observations or self.reward_scale != 1:
-            raise ValueError(
-                "exact_lio takes no alg.seats, alg.normalize_observations or alg.reward_scale"
-            )
+        if (
+            self.seats
+            or self.normalize_observations
+            or self.normalize_rewards
+            or self.reward_scale != 1
+        ):
+            raise ValueError("exact_lio takes no alg.seats, alg.reward_scale or normalisation")
         return self

@@ -6,7 +6,7 @@ not count steps or handle ended episodes: the rollout enforces the time limit an
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,6 +49,10 @@ class GameSpec:
     """Whether `reset` and `step` call Python, so that XLA can compile only what is between them."""
     whole_shape: tuple[int, ...] | None = None
     """If set, every view has `whole`, and trajectories keep it."""
+    ratios: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """More columns. Each divides two of `Outcome.counts`, totalled over agents and episodes."""
+    reward_drift: Callable[[tf.Tensor], tf.Tensor] | None = None
+    """Set from `env.reward_drift`: the factor on learned rewards, by `[replica]` iteration."""
 
     @property
     def n_agents(self) -> int:

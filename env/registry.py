@@ -9,6 +9,7 @@ GAMES: dict[str, tuple[str, type[Settings] | None]] = {
     "asymmetric_room": ("lio.env.asymmetric_room:AsymmetricRoom", settings.AsymmetricRoomSettings),
     "matrix": ("lio.env.matrix_game:MatrixGame", settings.MatrixGameSettings),
     "two_step": ("lio.env.two_step:TwoStep", settings.GameSettings),
+    "coin": ("lio.env.coin:Coin", settings.CoinSettings),
     "cleanup": ("lio.env.grid.cleanup:Cleanup", settings.CleanupSettings),
     "harvest": ("lio.env.grid.harvest:Harvest", settings.HarvestSettings),
     "outside": ("lio.env.outside.game:OutsideGame", settings.KeywordSettings),  # by env.factory

@@ -5,12 +5,13 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from lio.env import maps
-from lio.env.base_settings import Count, Number, Probability, Rate, Settings
+from lio.env.base_settings import ADDED, Count, Number, Probability, Rate, Settings
 
 MAX_AGENTS = 100
 MAX_GRID_AGENTS = 10
 MAX_STEPS = 10_000
 MAX_OUTCOMES = 4096
+NOT_RULES = ("success_above", "reward_drift", "drift_iterations")  # two games may differ in these
 
 Steps = Annotated[Count, Field(le=MAX_STEPS)]
 
@@ -22,6 +23,12 @@ class GameSettings(Settings):
     """A built-in game. With `factory`, only a label."""
     factory: str | None = None
     """`module:name` of your own game."""
+    reward_drift: Annotated[Literal["linear", "decay", "steps", "damped_cosine"] | None, ADDED] = (
+        None
+    )
+    """A factor that changes over the run, on the rewards that agents learn from."""
+    drift_iterations: Annotated[Count | None, ADDED] = None
+    """The iterations that the drift takes. Unset: as many as the run has when it first starts."""
 
 
 class KeywordSettings(GameSettings):
@@ -91,6 +98,23 @@ class MatrixGameSettings(GameSettings):
                 "as in [[[-1, -1], [-3, 0]], [[0, -3], [-2, -2]]]"
             )
         return payoffs
+
+
+class CoinSettings(GameSettings):
+    n_agents: Annotated[Count, Field(ge=2, le=MAX_GRID_AGENTS)] = 2
+    """The number of agents."""
+    size: Annotated[Count, Field(le=maps.MAX_SIDE)] = 3
+    """The side of the square grid."""
+    max_steps: Steps = 150
+    """The time limit."""
+
+    @model_validator(mode="after")
+    def _everything_has_a_cell(self) -> Self:
+        if self.size**2 <= self.n_agents:
+            raise ValueError(
+                f"env.size={self.size} has no room for {self.n_agents} agents and a coin"
+            )
+        return self
 
 
 class GridWorldSettings(GameSettings):

@@ -1,14 +1,17 @@
 """From a Config to its game and method."""
 
 import inspect
+from dataclasses import replace
 from functools import partial
 
 from lio.alg.method import Method
 from lio.alg.wrappers.normalized import Normalized
+from lio.alg.wrappers.scaled_rewards import ScaledRewards
 from lio.config.factories import factory_of
 from lio.config.settings import Config
+from lio.env.drift import reward_factor
 from lio.env.game import Game
-from lio.env.settings import KeywordSettings
+from lio.env.settings import GameSettings, KeywordSettings
 from lio.errors import InputError
 
 
@@ -16,9 +19,14 @@ def build(config: Config) -> tuple[Game, Method]:
     """The game comes wrapped as the method needs it. `build_seated` adds `alg.seats`."""
     factory = factory_of(config, "alg")
     game = getattr(factory, "wrap", Method.wrap)(build_game(config), config.alg)
+    if drift := config.env.reward_drift:
+        length = config.env.drift_iterations or config.run.iterations
+        game.spec = replace(game.spec, reward_drift=partial(reward_factor, drift, length))
     method = factory(config.alg, game.spec)
     if not isinstance(method, Method):
         raise InputError(f"alg.factory made a {type(method).__name__}, not a lio.alg.Method")
+    if config.alg.normalize_rewards:
+        method = ScaledRewards(method)
     return game, Normalized(method) if config.alg.normalize_observations else method
 
 
@@ -43,7 +51,10 @@ def build_game(config: Config) -> Game:
     make = partial(factory, **env.kwargs)
     game = made(make)
     if isinstance(game, Game):
-        for key in env.model_dump(exclude_defaults=True).keys() - {"name", "factory", "kwargs"}:
+        for key in env.model_dump(exclude_defaults=True).keys() - {
+            *GameSettings.model_fields,
+            "kwargs",
+        }:
             raise InputError(f"env.{key} is for games in Python; a lio.env.Game takes env.kwargs")
         return game
     if not (hasattr(game, "reset") and hasattr(game, "step")):

@@ -24,6 +24,10 @@ _METHOD_COLOURS = {
     "designer": "#997700",
     "lio_plus": "#EE3377",
     "ppo": "#CC3311",
+    "lio_auto": "#004488",
+    "fixed_shares": "#DDAA33",
+    "no_incentives": "#BB5566",
+    "summed_reward": "#777777",
 }
 COLOURS = list(_METHOD_COLOURS.values())
 ROLE_COLOURS = ["#332288", "#44AA99", "#CC6677"]  # for agents, roles and actions

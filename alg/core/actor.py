@@ -33,6 +33,8 @@ class Actor(ABC):
     """Whether `give` needs `Steps.gift_noise`."""
     needs_income = False
     """Whether `give` reads `Steps.income`."""
+    needs_results = False
+    """Whether `give` reads `Steps.results`. A game is shown what `give` returns without them."""
     sees_whole_state = False
     """Whether `act` needs `View.whole`."""
     sees_all_rewards = False
@@ -63,6 +65,7 @@ class Actor(ABC):
         self.memory_size = max(actor.memory_size for actor in actors)
         self.samples_gifts = any(actor.samples_gifts for actor in actors)
         self.needs_income = any(actor.needs_income for actor in actors)
+        self.needs_results = any(actor.needs_results for actor in actors)
         self.sees_whole_state = any(actor.sees_whole_state for actor in actors)
         self.sees_all_rewards = any(actor.sees_all_rewards for actor in actors)
 

@@ -107,7 +107,8 @@ class _Rollout:
         }
         record |= self.actions(choice.action, record)
         if self.spec.observes_incentives:
-            now = tree_map(lambda x: x[:, :, :, None], Steps(*map(record.get, Steps._fields)))
+            now = Steps(*(record.get(name, ()) for name in Steps._fields))
+            now = tree_map(lambda x: x[:, :, :, None], now)
             paid = self.actor.give(self.weights, now, carry.spent)[..., 0]
             record["incentives"] = tf.transpose(paid, [0, 1, 3, 2])
         for_game = self.to_game(choice.action), self.to_game(record["incentives"]), game_noise
@@ -162,21 +163,23 @@ class _Rollout:
     def trajectory(self, records: Record, last_view: View, last_past: Past) -> Trajectory:
         """From the steps' records, which lead with `step`."""
         fields = tree_map(lambda x: tf.transpose(x, [1, 2, 3, 0, *range(4, x.shape.rank)]), records)
-        if self.spec.observes_incentives:
-            fields["incentives"] = tf.transpose(fields["incentives"], [0, 1, 4, 2, 3])
-        else:
-            steps = Steps(*map(fields.get, Steps._fields))
-            fields["incentives"] = self.actor.give(self.weights, steps, tf.zeros(self.shape))
+        shown = fields.pop("incentives", None)
         for name, last in self.beside_observation(last_view, last_past).items():
             fields[name] = tree_map(
                 lambda a, b: tf.concat([a, b[:, :, :, None]], 3), fields[name], last
             )
         present = fields.pop("present")
-        return Trajectory(
+        played = Trajectory(
+            incentives=(),
             observations=fields.pop("observation"),
             turns=Turns.of(present, fields["acted"]) if last_view.turn else Lockstep(),
             last_legal=last_view.legal,
             **fields,
+        )
+        if shown is not None and not self.actor.needs_results:
+            return played._replace(incentives=tf.transpose(shown, [0, 1, 4, 2, 3]))
+        return played._replace(
+            incentives=self.actor.give(self.weights, played.steps, tf.zeros(self.shape))
         )
 
     def from_game(self, x: tf.Tensor) -> tf.Tensor:

@@ -54,7 +54,10 @@ class Trajectory(NamedTuple):
     @property
     def steps(self) -> "Steps":
         seen = self.observation, self.action, self.seen_action
-        return Steps(*seen, self.acted, self.gift_noise, self.turns.present, self.income)
+        results = results_of(
+            self.observations, self.reward, self.terminated, self.acted, self.turns
+        )
+        return Steps(*seen, self.acted, self.gift_noise, self.turns.present, self.income, results)
 
     @property
     def real(self) -> Report:
@@ -76,6 +79,18 @@ class Steps(NamedTuple):
     gift_noise: Any = ()
     present: Any = ()  # 1 or 0, unless every agent acts at every step
     income: Any = ()  # the game's reward at the step before; a giver should read only its own
+    results: Any = ()  # from `results_of`, unless the game has yet to take these steps
+
+
+def results_of(
+    observations: Any,
+    reward: tf.Tensor,
+    terminated: tf.Tensor,
+    acted: tf.Tensor,
+    turns: Turns | Lockstep,
+) -> Trajectory:
+    """Return a trajectory of only what a critic without memory needs to judge the steps."""
+    return Trajectory(observations, (), (), (), reward, acted, terminated, (), {}, {}, turns=turns)
 
 
 def unless_waiting(seen_action: tf.Tensor, acted: tf.Tensor) -> tf.Tensor:

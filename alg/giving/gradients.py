@@ -41,6 +41,12 @@ def per_offset(pairs: np.ndarray) -> Passes:
     return Passes(scored, scored)
 
 
+def in_rotation(pairs: np.ndarray, iteration: tf.Tensor, dtype: tf.DType) -> tf.Tensor:
+    """Return a `[replica, giver, recipient]` mask: one pass of `per_offset` at each iteration."""
+    masks = tf.constant(per_offset(pairs).scored, dtype)
+    return tf.gather(masks, iteration % masks.shape[0])
+
+
 def all_at_once(pairs: np.ndarray) -> Passes:
     """One pass. This is right when the term for (i, j) depends on g[i→j] alone."""
     return Passes(pairs[None], pairs[None])
@@ -56,6 +62,7 @@ class GiverGradients:
         self.tape, self.passes, self.incentives = tape, passes, incentives
         self.paid = tf.stop_gradient(incentives)
         tape.watch(self.paid)
+        self.by_pay: tf.Tensor = None  # ∂Mᵢ/∂g[i→j], once `gradient` has been taken with M
 
     def gradient(
         self,
@@ -82,13 +89,13 @@ class GiverGradients:
                 factors.append(_spread(weight, target) * mask)
 
         if not self.passes.verified:
-            gradient = self._giver_by_giver(weights, targets, factors)
+            gradient, self.by_pay = self._giver_by_giver(weights, targets, factors)
         elif loss_weight is None:
             gradient = self.tape.gradient(targets, weights, factors, "zero")
         else:
-            through_recipients = self._by_shortcut(losses, factors[0])
+            self.by_pay = self._by_shortcut(losses, factors[0])
             gradient = self.tape.gradient(
-                [*targets, self.incentives], weights, [*factors, through_recipients], "zero"
+                [*targets, self.incentives], weights, [*factors, self.by_pay], "zero"
             )
         weighted = tree_map(tf.multiply, targets, factors)
         each = [tf.reduce_sum(x, axis=range(2, x.shape.rank)) for x in weighted]
@@ -97,11 +104,11 @@ class GiverGradients:
 
     def _giver_by_giver(
         self, weights: Weights, targets: list[tf.Tensor], factors: list[tf.Tensor]
-    ) -> Weights:
+    ) -> tuple[Weights, tf.Tensor]:
         givers = np.asarray(self.passes.scored.any(axis=(0, 2)))
         masks = tf.constant(np.eye(len(givers))[givers, None], self.paid.dtype)
 
-        def own_gradient(index: tf.Tensor) -> Weights:
+        def own_gradient(index: tf.Tensor) -> tuple[Weights, tf.Tensor]:
             def own(x: tf.Tensor) -> tf.Tensor:
                 return along(tf.ensure_shape(masks[index], masks.shape[1:]), x) * x
 
@@ -110,9 +117,9 @@ class GiverGradients:
             everyones = self.tape.gradient(
                 [*targets, self.incentives], weights, [*upstream, by_pay], "zero"
             )
-            return list(map(own, everyones))
+            return list(map(own, everyones)), own(by_pay)
 
-        return _summed(own_gradient, int(givers.sum()), weights)
+        return _summed(own_gradient, int(givers.sum()), (weights, self.paid))
 
     def _by_shortcut(self, losses: tf.Tensor, factor: tf.Tensor) -> tf.Tensor:
         """Return ∂Mᵢ/∂g[i→j], in the shape of the incentives."""

@@ -1,5 +1,7 @@
 """The incentive function."""
 
+from typing import Any
+
 import keras
 import numpy as np
 import tensorflow as tf
@@ -12,6 +14,8 @@ from lio.env.pay_graph import pay_graph
 
 
 class IncentiveFunction:
+    own_features = 0  # how many numbers a subclass's `inputs` adds after the seen actions
+
     def __init__(self, network: Network, givers: np.ndarray) -> None:
         """`givers` is as for `pay_graph`."""
         self.network = network
@@ -26,7 +30,7 @@ class IncentiveFunction:
 
     def logits(self, weights: Weights, steps: Steps) -> tf.Tensor:
         """f, in the shape of the shares."""
-        logits = self.network(weights, steps.observation, self.seen_by_each(steps))
+        logits = self.network(weights, *self.inputs(steps))
         return tf.transpose(logits, [0, 1, 4, 2, 3])
 
     def penalty(self, weights: Weights, steps: Steps) -> tf.Tensor | None:
@@ -34,7 +38,11 @@ class IncentiveFunction:
         if not self.network.is_regularized:
             return None
         real = tf.reduce_max(self.payable(steps), axis=2)
-        return self.network.penalty_on(weights, real, steps.observation, self.seen_by_each(steps))
+        return self.network.penalty_on(weights, real, *self.inputs(steps))
+
+    def inputs(self, steps: Steps) -> tuple[Any, tf.Tensor]:
+        """Return the network's two inputs, each `[replica, giver, episode, step, ...]`."""
+        return steps.observation, self.seen_by_each(steps)
 
     def payable(self, steps: Steps) -> tf.Tensor:
         """1 where a giver is present and may pay a recipient that acted, shaped as the shares."""
@@ -44,7 +52,10 @@ class IncentiveFunction:
 
     def seen_by_each(self, steps: Steps) -> tf.Tensor:
         """[replica, giver, episode, step, feature]: the others' seen actions, joined."""
-        n_agents, features = len(self.may_pay), self.network.model.inputs[1].shape[-1]
+        n_agents, features = (
+            len(self.may_pay),
+            self.network.model.inputs[1].shape[-1] - self.own_features,
+        )
         seen = tf.gather(steps.seen_action, others(n_agents), axis=1)
         seen = tf.transpose(seen, [0, 1, 3, 4, 2, *range(5, seen.shape.rank)])
         each = action_features(seen, features // (n_agents - 1), steps.acted.dtype)

@@ -17,13 +17,14 @@ def default_model(
     extra_inputs: int | None = None,
     output_bias: bool = True,
     join_late: bool = False,
+    output_gain: float = 1.0,
 ) -> keras.Model:
     """ReLU layers of `widths`, behind a convolution if the observation is an image.
 
     With `extra_inputs` the model takes `[observation, extra]`. The extra features join a vector
     at once, and an image after the first hidden layer, as they also do with `join_late`.
     """
-    is_image = len(sizes.observation) == 3
+    is_image = len(sizes.observation) == 3 and settings.conv_filters > 0
     inputs = [keras.Input(sizes.observation)]
     x = inputs[0]
     if is_image:
@@ -32,7 +33,8 @@ def default_model(
         x = keras.layers.Flatten()(x)
 
     layers = [keras.layers.Dense(w, "relu", name=f"dense{i}") for i, w in enumerate(widths, 1)]
-    layers.append(keras.layers.Dense(outputs, use_bias=output_bias, name="output"))
+    glorot = keras.initializers.VarianceScaling(output_gain**2, "fan_avg", "uniform")
+    layers.append(keras.layers.Dense(outputs, None, output_bias, glorot, name="output"))
     for index, layer in enumerate(layers):
         if extra_inputs is not None and index == (is_image or join_late):
             inputs.append(keras.Input((extra_inputs,)))

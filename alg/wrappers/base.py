@@ -4,8 +4,9 @@ from typing import Any
 
 import tensorflow as tf
 
-from lio.alg.core.actor import Past
+from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
+from lio.alg.core.noise import Stream
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Method, Metrics
 from lio.env.game import View
@@ -18,6 +19,15 @@ class MethodWrapper(Method):
         super().__init__(inner.settings, inner.spec)
         self.inner, self.passes = inner, inner.passes
         self.inherit_needs(inner)
+
+    def weights(self, state: Any, hyper: Hyper) -> Any:
+        return state._replace(inner=self.inner.weights(state.inner, hyper))
+
+    def begin(self, weights: Any, stream: Stream, episodes: int) -> Any:
+        return weights._replace(inner=self.inner.begin(weights.inner, stream, episodes))
+
+    def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+        return self.inner.act(weights.inner, view, past, noise, epsilon)
 
     def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
         return self.inner.diagnose(state.inner, played, hyper)

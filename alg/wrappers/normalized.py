@@ -7,7 +7,6 @@ import tensorflow as tf
 
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.noise import Stream
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.method import Metrics, Play
@@ -73,16 +72,12 @@ class Normalized(MethodWrapper):
     def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
         return super().diagnose(state, _normalized(state, played), hyper)
 
-    def weights(self, state: WithStatistics, hyper: Hyper) -> WithStatistics:
-        return state._replace(inner=self.inner.weights(state.inner, hyper))
-
-    def begin(self, weights: WithStatistics, stream: Stream, episodes: int) -> WithStatistics:
-        return weights._replace(inner=self.inner.begin(weights.inner, stream, episodes))
-
     def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.inner.act(weights.inner, _seen(weights, view), past, noise, epsilon)
 
     def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        if steps.results:
+            steps = steps._replace(results=_normalized(weights, steps.results))
         return self.inner.give(weights.inner, _seen(weights, steps), spent)
 
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:

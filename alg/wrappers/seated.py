@@ -18,7 +18,14 @@ from lio.env.game import View
 from lio.errors import InputError
 
 # The parts of a state that a learning agent brings along. Its optimisers start afresh.
-_BROUGHT = ("policy/", "incentive/", "critic/value/", "critic/target/", "statistics/")
+_BROUGHT = (
+    "policy/",
+    "incentive/",
+    "critic/value/",
+    "critic/target/",
+    "game_critic/value/",
+    "statistics/",
+)
 
 
 class Frozen(NamedTuple):
@@ -94,9 +101,6 @@ class Seated(MethodWrapper):
             incentives=played.incentives - gifts,
         )
 
-    def weights(self, state: WithPartners, hyper: Hyper) -> WithPartners:
-        return WithPartners(self.inner.weights(state.inner, hyper), state.seed)
-
     def begin(self, weights: WithPartners, stream: Stream, episodes: int) -> WithPartners:
         draws = stream._replace(purpose=stream.purpose + PARTNERS)
         noise = draws.uniform(episodes, 1, self.spec.n_agents)[0]
@@ -157,7 +161,7 @@ class Seated(MethodWrapper):
 
 
 def _is_brought(path: str) -> bool:
-    return path.removeprefix("inner/").startswith(_BROUGHT)
+    return path.replace("inner/", "").startswith(_BROUGHT)
 
 
 def _episodes_apart(x: tf.Tensor) -> tf.Tensor:

@@ -63,6 +63,8 @@ def find(preset: str) -> dict[str, Any]:
     def sections(name: str) -> dict[str, Any]:
         entry = entries[name]
         base = sections(entry["base"]) if "base" in entry else document
+        if entry.get("same_in_every_game"):
+            base = base | {"alg": {}}
         return {key: _merged(base.get(key, {}), entry.get(key, {})) for key in SECTIONS}
 
     return sections(method_name)

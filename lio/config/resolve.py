@@ -15,7 +15,7 @@ from lio.config import factories, legacy, presets, yaml_text
 from lio.config.settings import SECTIONS, Config, RunSettings
 from lio.config.suggestions import nearest
 from lio.env.base_settings import Settings
-from lio.env.settings import KeywordSettings
+from lio.env.settings import NOT_RULES, KeywordSettings
 from lio.errors import InputError
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
@@ -48,7 +48,7 @@ def resolve(
         if values.get("factory") and "name" not in typed[section]:
             typed[section]["name"] = factories.label(str(values["factory"]))
 
-    if _changed(typed["env"], inherited["env"], classes["env"]):
+    if set(_changed(typed["env"], inherited["env"], classes["env"])) - set(NOT_RULES):
         inherited["env"].pop("success_above", None)  # it was the threshold for the preset's rules
 
     sections: dict[str, Any] = {}

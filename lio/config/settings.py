@@ -60,7 +60,9 @@ class Config:
         return replace(self, **{section: getattr(self, section).model_copy(update=values)})
 
     def completed(self) -> Self:
-        """Fill in the method's settings that follow from the run's length."""
+        """Fill in the settings that follow from the run's length."""
+        if self.env.reward_drift and not self.env.drift_iterations:
+            return self.updated("env", drift_iterations=self.run.iterations).completed()
         return replace(self, alg=self.alg.completed(self.run.iterations, self.run.eval_every))
 
 

@@ -18,5 +18,9 @@ env:
   success_above: null
 alg: {epsilon_iterations: 1000}
 methods:
+  auto:
+    run: {iterations: 4150, eval_every: 50}
+  control:
+    run: {iterations: 8300, eval_every: 100}
   ac_c:
     alg: {lr_actor: 1e-3}

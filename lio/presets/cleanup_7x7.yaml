@@ -9,6 +9,10 @@ alg:
   lr_critic: 1e-3
   policy_layers: [64, 64]
 methods:
+  auto:
+    run: {iterations: 1650, eval_every: 50}
+  control:
+    run: {iterations: 3300, eval_every: 100}
   lio:
     alg: {incentive_layers: [64, 64], cost: penalty, cost_weight: 1e-4}
   lio_plus:

@@ -11,6 +11,31 @@ lio_dec:
   base: lio
   alg: {recipient_model: opponent_model}
 
+# A game gives these the length of their runs, and nothing else. An iteration of `auto` plays two
+# batches of 300 steps, and one of `control` plays one.
+auto:
+  same_in_every_game: true
+  run: {iterations: 500, eval_every: 10, keep_every: 1000}
+lio_auto:
+  about: LIO without units, with one setting for all games; start here with a new game
+  base: auto
+  alg: {name: lio_auto}
+fixed_shares:
+  about: "a control for lio_auto: its shares stay where they start"
+  base: lio_auto
+  alg: {lr_incentive: 0}
+control:
+  same_in_every_game: true
+  run: {iterations: 1000, eval_every: 20, keep_every: 1000}
+no_incentives:
+  about: "a control for lio_auto: its learners alone"
+  base: control
+  alg: {name: no_incentives}
+summed_reward:
+  about: "a control for lio_auto: its learners, on the summed reward"
+  base: control
+  alg: {name: summed_reward}
+
 # With ten episodes an update, the games give these and `batches` a tenth of the iterations.
 lio_plus:
   about: LIO with centred advantages, tuned on the paper's games

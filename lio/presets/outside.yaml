@@ -19,6 +19,10 @@ alg:
   epsilon_end: 0.02
   epsilon_iterations: 200
 methods:
+  auto:
+    run: {iterations: 1000, eval_every: 50}
+  control:
+    run: {iterations: 2000, eval_every: 100}
   lio_plus:
     alg: {episodes_per_update: 16}
   batches:

@@ -143,7 +143,8 @@ class RunFolder:
 
     def _settled(self, config: Config) -> Config:
         """Settings that the first start filled in keep their saved values, if left unset."""
-        for section, key in [("run", "shard_size"), *(("alg", k) for k in config.alg.filled_in)]:
+        filled_in = [("run", "shard_size"), ("env", "drift_iterations")]
+        for section, key in [*filled_in, *(("alg", k) for k in config.alg.filled_in)]:
             if self.saved and getattr(getattr(config, section), key) is None:
                 config = config.updated(section, **{key: self.saved[section].get(key)})
         return config

@@ -92,6 +92,8 @@ class Run:
             return "lio_dec"
         if alg.get("name") == "lio" and alg.get("centre_advantages"):
             return "lio_plus"
+        if alg.get("name") == "lio_auto" and alg.get("lr_incentive") == 0:
+            return "fixed_shares"
         if alg.get("name") == "independent" and alg.get("learner") == "ppo":
             return "ppo"
         return _PRESETS.get(str(alg.get("name")), alg.get("name"))

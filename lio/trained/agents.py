@@ -8,7 +8,8 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
-from lio.alg.core.trajectory import Steps, unless_waiting
+from lio.alg.core.trajectory import Steps, results_of, unless_waiting
+from lio.alg.core.turns import Lockstep
 from lio.alg.settings import GiverSettings
 from lio.alg.wrappers.normalized import Normalized
 from lio.env.game import GameSpec
@@ -134,6 +135,9 @@ class Agents:
         *,
         spent: Any = None,
         income: Any = None,
+        rewards: Any = None,
+        next_obs: Any = None,
+        terminated: Any = None,
         explore: bool = True,
         action_noise: float = 0.0,
         seed: int | None = None,
@@ -151,16 +155,20 @@ class Agents:
             raise InputError(
                 "these givers pay out of their rewards at the step before; pass income"
             )
-        amounts = {"spent": spent, "income": income}
+        if self._player.needs_results and (rewards is None or next_obs is None):
+            raise InputError("these givers pay after the step; pass its rewards and next_obs")
+        amounts = {"spent": spent, "income": income, "rewards": rewards, "terminated": terminated}
         if single:
-            obs, actions = [obs], [actions]
+            obs, actions, next_obs = [obs], [actions], [next_obs]
             amounts = {name: x if x is None else [x] for name, x in amounts.items()}
         rows = inputs.gifts_of(self.game, obs, actions, amounts, rng, explore)
+        if self._player.needs_results:
+            rows += inputs.gifts_of(self.game, next_obs, actions, {}, rng, explore)[:1]
         incentives = self._give(rows)["incentives"]
         if action_noise:
             settings = self._saved.config.alg
             if not (action_noise > 0 and isinstance(settings, GiverSettings)):
-                raise InputError("action_noise must be positive, and these agents must be givers")
+                raise InputError("action_noise must be positive, and needs an alg.max_incentive")
             incentives += settings.graph(n) * rng.normal(0, action_noise, incentives.shape)
             least = getattr(settings, "min_incentive", 0)
             incentives = np.clip(incentives, least, settings.max_incentive)
@@ -205,9 +213,13 @@ class Agents:
         def as_step(x: tf.Tensor) -> tf.Tensor:
             return tf.transpose(x, [1, 0, *range(2, x.shape.rank)])[None, :, :, None]
 
-        observation, action, acted, noise, spent, income = rows
+        observation, action, acted, noise, spent, income, reward, terminated, *following = rows
         seen = unless_waiting(self.game.seen_action(action), acted)
         steps = tree_map(as_step, Steps(observation, action, seen, acted, noise, income=income))
+        if following:
+            both = tf.concat([steps.observation, as_step(following[0])], axis=3)
+            after = as_step(reward), as_step(terminated), steps.acted
+            steps = steps._replace(results=results_of(both, *after, Lockstep()))
         incentives = self._player.give(self._current(self._weights), steps, as_step(spent)[..., 0])
         return {"incentives": tf.transpose(incentives[0, ..., 0], [2, 0, 1])}
 

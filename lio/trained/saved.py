@@ -15,6 +15,7 @@ from lio.compute import runtime
 from lio.config import yaml_text
 from lio.config.resolve import resolve
 from lio.config.settings import Config
+from lio.env.settings import NOT_RULES
 from lio.errors import InputError
 from lio.runs.checkpoints import Arrays, Checkpoints
 from lio.runs.files import write_text
@@ -142,10 +143,10 @@ class Saved:
 
 
 def refuse_other_games(configs: Mapping[str, Config]) -> None:
-    """`configs` are by name. The success threshold is no part of a game's rules."""
+    """`configs` are by name. The success threshold and any drift are no part of a game's rules."""
     (first, rules), *rest = ((name, config.as_dict()["env"]) for name, config in configs.items())
     for name, others in rest:
-        for key in (key for key in rules | others if key != "success_above"):
+        for key in (key for key in rules | others if key not in NOT_RULES):
             if rules.get(key) != others.get(key):
                 raise InputError(
                     f"{first} and {name} are of different games: "

@@ -81,7 +81,7 @@ def _refuse_unless_alike(config: Config, source: Saved, seat: int) -> None:
         )
     if getattr(config.alg, "policies", None) or getattr(theirs, "policies", None):
         raise InputError(f"alg.seats.{seat}: an agent that goes on learning takes no alg.policies")
-    for key in ("name", "normalize_observations"):
+    for key in ("name", "normalize_observations", "normalize_rewards"):
         if getattr(theirs, key) != getattr(config.alg, key):
             raise InputError(
                 f"alg.seats.{seat}: to go on learning, an agent needs this run's method, "

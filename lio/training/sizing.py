@@ -26,7 +26,7 @@ def shard_size(config: Config, method: Method, device: Device) -> int:
     if config.run.shard_size is not None:
         return min(config.run.shard_size, seeds)
     if spec.on_host:  # shards take turns there, so only the number of copies limits them
-        episodes = max(config.alg.episodes_per_update, config.run.eval_episodes)
+        episodes = max(config.alg.episodes(spec.max_steps), config.run.eval_episodes)
         shards = math.ceil(seeds / max(1, _HOST_COPIES // episodes))
     elif device.is_gpu:
         each = 3 * _state_bytes(initializer(method, 1).structured_outputs)
@@ -71,7 +71,7 @@ def _working_bytes(config: Config, spec: GameSpec) -> int:
     """A rough size of one replica's trajectories, activations and their gradients."""
     recorded = math.prod(spec.observation_shape) + spec.n_agents + 2 * max(spec.n_actions) + 16
     recorded += 2 * max(spec.step_noise, spec.reset_noise) // spec.n_agents
-    episodes, hidden = config.alg.learning_size(spec.n_agents)
+    episodes, hidden = config.alg.learning_size(spec.n_agents, spec.max_steps)
     patches = 9 * math.prod(spec.observation_shape) * (len(spec.observation_shape) == 3)
     learning = episodes * (6 * recorded + 4 * hidden + 2 * patches)
     evaluating = config.run.eval_episodes * (3 * recorded + hidden // 2 + patches)

@@ -251,10 +251,13 @@ def test_baselines_conform(method):
     lio.alg.check(method, game)
 
 
+IN_STEPS = ["lio_auto", "fixed_shares", "no_incentives", "summed_reward"]  # see test_lio_auto.py
+
+
 def test_every_method_of_a_game_plays_as_many_episodes_and_is_evaluated_alike():
     for game in presets.game_names():
         budgets = set()
-        for method in presets.methods(presets.game(game)).keys() - {"exact_lio"}:
+        for method in presets.methods(presets.game(game)).keys() - {"exact_lio", *IN_STEPS}:
             config = resolve(f"{game}/{method}")
             run, each = (
                 config.run,

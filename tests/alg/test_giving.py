@@ -109,7 +109,8 @@ def test_the_check_uses_three_agents(monkeypatch):
 
     def of_the_sum(self, weights, targets, factors):
         by_pay = self.tape.gradient(targets, self.paid, factors, "zero")
-        return self.tape.gradient([*targets, self.incentives], weights, [*factors, by_pay], "zero")
+        targets, factors = [*targets, self.incentives], [*factors, by_pay]
+        return self.tape.gradient(targets, weights, factors, "zero"), by_pay
 
     monkeypatch.setattr(GiverGradients, "_giver_by_giver", of_the_sum)
     check_gradients(*made(LIO, "er_2_1"))

@@ -1,0 +1,186 @@
+"""LIO without units: a giver passes on a learned share of what each step was worth to it.
+
+θ are the policies' weights and η the incentive functions'. δ, the surprise, is the TD error of an
+agent's game reward. Rewards arrive divided by the largest of the recent ones (`ScaledRewards`).
+docs/lio_auto.md has the equations.
+"""
+
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import keras
+import tensorflow as tf
+
+from lio.alg import choose
+from lio.alg.auto_settings import AutoSettings
+from lio.alg.core.actor import Choice, Past
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.optimizers import PPOAdam
+from lio.alg.core.recording import held_constant
+from lio.alg.core.tensors import Weights, along, masked_mean, total
+from lio.alg.core.trajectory import Steps, Trajectory, given
+from lio.alg.giving.cost import CostState
+from lio.alg.giving.gradients import GiverGradients, Passes, all_at_once, in_rotation
+from lio.alg.giving.relative_cost import RealPay, RelativeCost
+from lio.alg.giving.surprise import SharesOfSurprise, with_surprise
+from lio.alg.learners.advantage import GAE, Critic, td_error
+from lio.alg.learners.policy import entropy
+from lio.alg.learning_method import LearningMethod
+from lio.alg.method import Metrics, Play
+from lio.alg.nets.models import default_model
+from lio.alg.nets.network import Network, Sizes
+from lio.env.game import GameSpec, View
+
+
+class State(NamedTuple):
+    policy: Weights  # θ
+    critic: Any  # of the rewards and the pay together
+    optimizer: Any
+    incentive: Weights  # η
+    game_critic: Critic  # of the game's rewards alone
+    cost: CostState
+
+
+class AutoWeights(NamedTuple):
+    """The weights that the agents need in order to act and give."""
+
+    policy: Weights
+    incentive: Weights
+    game_value: Weights
+    gamma: tf.Tensor  # [replica]
+
+
+class LIOAuto(LearningMethod):
+    Settings = AutoSettings
+    settings: AutoSettings
+    needs_results = True
+
+    def __init__(self, settings: AutoSettings, spec: GameSpec) -> None:
+        super().__init__(settings, spec)
+        network = Network("incentive", self.incentive_model, spec)
+        self.incentive = SharesOfSurprise(network, settings.graph(spec.n_agents))
+        self.game_advantage = GAE(Network("game value", self.value_model, spec), epochs=1)
+        self.cost = self.make_cost()
+
+    def init(self, seed: tf.Tensor) -> State:
+        incentive, game_critic = self.incentive.network.init(seed), self.game_advantage.init(seed)
+        return State(*self.learner.init(seed), incentive, game_critic, self.cost.init(incentive))
+
+    # One iteration
+
+    def update(
+        self, state: State, first: Trajectory, play: Play, hyper: Hyper
+    ) -> tuple[State, Metrics]:
+        weights = self.weights(state, hyper)
+        # Each giver scores one recipient, in turn. Then one backward pass serves all the givers.
+        scored = in_rotation(self.cost.pairs, hyper.iteration, first.reward.dtype)
+
+        with tf.GradientTape(persistent=True) as tape:
+            tape.watch(state.incentive)
+
+            # 1. What was paid on the first batch, τ, is a function of η.
+            paid = self.pay(weights, first.steps)
+            paid = tf.where(along(scored, paid) > 0, paid, held_constant(paid))
+            givers = GiverGradients(tape, self.passes, paid)
+
+            # 2. Each agent learns from that pay, so its new policy θ̂ is a function of η too.
+            rewards = self.cost.learned_rewards(first, givers.paid)
+            learned = self.learner.differentiable_step(state, first, rewards, hyper)
+
+            # 3. The agents play a second batch, τ̂, with θ̂.
+            second = play(weights._replace(policy=learned.policy))
+
+            # 4. Each giver judges its recipient's new behaviour by its own game rewards.
+            log_probs = self.policy.log_prob(learned.policy, second)[:, None]
+            advantages = self.giver_advantages(state.game_critic, second, hyper)
+            losses = scored * self.incentive_loss(log_probs, advantages, hyper)
+
+            # 5. Giving has a cost.
+            costs = total(given(paid))
+            penalties = self.incentive.penalty(state.incentive, self.seen(weights, first.steps)[0])
+
+        # 6. Each giver descends its own loss and cost, through θ̂.
+        gradient = partial(givers.gradient, state.incentive, losses, costs, penalties=penalties)
+        incentive, cost = self.cost.step(state.cost, state.incentive, gradient, hyper)
+        counted = along(scored, paid) * self.incentive.payable(first.steps)
+        square = tf.reduce_sum(masked_mean(givers.by_pay**2, counted), axis=2)
+        cost = self.cost.observed(cost, square, paid, first, hyper)
+        state = learned._replace(incentive=self.incentive.network.constrained(incentive), cost=cost)
+
+        # 7. The agents learn from τ̂ as well, paid by the new η.
+        state = self.with_game_critic_fitted(state, first, hyper)
+        paid = self.pay(self.weights(state, hyper), second.steps)
+        state = self.learner.step(state, second, self.cost.learned_rewards(second, paid), hyper)
+        return self.with_game_critic_fitted(state, second, hyper), self.cost.metrics(cost, hyper)
+
+    def pay(self, weights: AutoWeights, steps: Steps) -> tf.Tensor:
+        """Return g[i→j] = u[i→j]·δᵢ, as `[replica, giver, recipient, episode, step]`."""
+        steps, surprise = self.seen(weights, steps)
+        return self.incentive.shares(weights.incentive, steps) * surprise[:, :, None]
+
+    def seen(self, weights: AutoWeights, steps: Steps) -> tuple[Steps, tf.Tensor]:
+        """Return the steps as the incentive functions see them, and δ = r + γV(o′) − V(o)."""
+        results, hyper = steps.results, Hyper({"gamma": weights.gamma}, None)
+        values = self.game_advantage.values(weights.game_value, results)
+        errors = td_error(values, values, results, results.reward, hyper)
+        surprise = results.turns.by_decision(errors)
+        return with_surprise(steps, surprise), surprise
+
+    def giver_advantages(self, game_critic: Critic, second: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """Return Â less its mean over the batch, as `[replica, giver, 1, episode, step]`."""
+        advantages = self.game_advantage.estimate(game_critic, second, second.reward, hyper)
+        return (advantages - along(masked_mean(advantages, second.acted), advantages))[:, :, None]
+
+    def incentive_loss(self, log_probs: tf.Tensor, advantages: tf.Tensor, hyper: Hyper) -> Any:
+        """Return the terms of Mᵢ = −Σⱼ Σₜ log π(θ̂ⱼ; âₜ)·Âᵢ,ₜ, as `[replica, giver, recipient]`."""
+        return -total(log_probs * advantages)
+
+    def with_game_critic_fitted(self, state: State, played: Trajectory, hyper: Hyper) -> State:
+        fitted = self.game_advantage.fit(state.game_critic, played, played.reward, hyper)
+        return state._replace(game_critic=fitted)
+
+    def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
+        steps, _ = self.seen(self.weights(state, hyper), played.steps)
+        shares = self.incentive.shares(state.incentive, steps)
+        summed, count = (
+            tf.reduce_sum(total(x), 2) for x in (shares, self.incentive.payable(steps))
+        )
+        return {
+            "share": tf.math.divide_no_nan(summed, count),
+            **entropy(self.policy, state.policy, played),
+            **state.cost.gradients.figures(),
+        }
+
+    def after_evaluation(self, state: State, collective_return: tf.Tensor) -> State:
+        return state._replace(cost=self.cost.after_evaluation(state.cost, collective_return))
+
+    # Playing
+
+    def weights(self, state: State, hyper: Hyper) -> AutoWeights:
+        return AutoWeights(state.policy, state.incentive, state.game_critic.value, hyper.gamma)
+
+    def act(self, weights: AutoWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+        return self.policy.act(weights.policy, view, past, noise, epsilon)
+
+    def give(self, weights: AutoWeights, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        """Pay is known only after the step, so a game that shows incentives is shown none."""
+        return self.pay(weights, steps) if steps.results else super().give(weights, steps, spent)
+
+    def models(self, state: State, agent: int) -> dict[str, keras.Model]:
+        return super().models(state, agent) | self.incentive.models(state.incentive, agent)
+
+    # The parts. `LearningMethod` has those of the learner.
+
+    def incentive_model(self, sizes: Sizes) -> keras.Model:
+        """Build a giver's network from [observation, actions, r and δ] to a logit per agent."""
+        settings, extra = self.settings, sizes.seen_actions + SharesOfSurprise.own_features
+        widths, gain = settings.incentive_layers, settings.output_gain
+        return default_model(settings, sizes, widths, sizes.agents, extra, output_gain=gain)
+
+    def make_cost(self) -> RelativeCost:
+        kind = RealPay if self.settings.real_pay else RelativeCost
+        return kind(PPOAdam(), choose.givers(self.settings, self.spec))
+
+    @cached_property
+    def passes(self) -> Passes:  # type: ignore[override]
+        return all_at_once(self.cost.pairs)

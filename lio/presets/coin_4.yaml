@@ -1,0 +1,19 @@
+about: "Coin: 4 agents on a 5×5 grid"
+base: coin_2
+run: {iterations: 10_000}
+env: {n_agents: 4, size: 5}
+methods:
+  auto:
+    run: {iterations: 5000}
+  control:
+    run: {iterations: 10_000}
+  lio_plus:
+    run: {iterations: 1000}
+  baseline:
+    run: {iterations: 20_000}
+  batches:
+    run: {iterations: 2000}
+  lola:
+    run: {iterations: 400}
+  team:
+    run: {iterations: 5000}

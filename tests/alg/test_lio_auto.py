@@ -1,0 +1,197 @@
+"""`lio_auto`: its pay, its gradient, its cost, and its indifference to the rewards' units."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import tensorflow as tf
+
+import lio
+from lio.alg.core.hyper import with_numbers
+from lio.alg.giving.gradients import in_rotation
+from lio.alg.gradient_check import check_gradients
+from lio.alg.iteration import iterate
+from lio.alg.shortcut import verify_shortcut
+from lio.cli import main
+from lio.config import presets
+from lio.config.resolve import resolve
+from lio.env.drift import reward_factor
+from tests.dilemmas import SideBySide
+from tests.helpers import assert_close, built, compiled, episode, hyper_for, play
+
+SMALL = {"alg__batch_steps": 6, "alg__policy_layers": [4], "alg__incentive_layers": [4]}
+
+
+def test_every_game_has_the_one_setting_and_its_controls_share_the_learner():
+    one = lio.alg.AutoSettings(name="lio_auto")
+    for game in presets.game_names():
+        assert presets.find(f"{game}/lio_auto")["alg"] == {"name": "lio_auto"}
+        auto = resolve(f"{game}/lio_auto")
+        assert auto.alg == one
+        for name in ("fixed_shares", "no_incentives", "summed_reward"):
+            control = resolve(f"{game}/{name}")
+            assert {k for k, x in control.alg if x != getattr(one, k)} <= {"name", "lr_incentive"}
+            assert control.run.iterations * control.alg.rollouts == 2 * auto.run.iterations
+
+
+def test_pay_is_a_share_of_the_givers_surprise():
+    """V is the observation, and γ = ½. Agent 0's δ is 2 + 2 − 1, and then −1 − 4 at a true end."""
+    _, scaled = built("ipd/lio_auto", alg__gamma=0.5)
+    method, state = scaled.inner, scaled.inner.init(tf.constant([0]))
+    method.game_advantage.values = lambda weights, played: played.observations[..., 0]
+    silent = [tf.zeros_like(w) for w in state.incentive[:-1]] + [
+        tf.fill([1, 2, 2], np.log(3, dtype="f"))
+    ]
+    weights = method.weights(state._replace(incentive=silent), hyper_for(method.settings))
+    seen = np.tile(np.array([[1, 0], [4, 0], [9, 0]])[..., None], 5)
+    played = episode(seen, [[0, 0]] * 2, [[2, 1], [-1, 0]], 2, ended=True)
+    expected = 0.75 * np.array([[[0, 0], [3, -5]], [[1, 0], [0, 0]]])
+    assert_close(method.pay(weights, played.steps)[0, :, :, 0], expected)
+
+
+def test_in_rotation_each_giver_scores_every_recipient_once():
+    pairs = ~np.eye(4, dtype=bool)
+    masks = in_rotation(pairs, tf.constant([3, 4, 5]), tf.float32).numpy()
+    np.testing.assert_array_equal(masks.sum(axis=0), pairs)
+    assert np.all(masks.sum(axis=1) == 1) and np.all(masks.sum(axis=2) == 1)
+
+
+@pytest.mark.parametrize(
+    ("preset", "settings", "shortcut"),
+    [
+        ("er_3_2", {"env__max_steps": 2}, True),
+        ("er_3_2", {"env__max_steps": 2, "alg__real_pay": True}, False),
+        ("outside", {"env__factory": "tests.outside.games:Aiming", "env__max_steps": 2}, True),
+        ("outside", {"env__factory": "tests.outside.games:Alternating", "env__max_steps": 6}, True),
+    ],
+)
+def test_the_meta_gradient_against_finite_differences(preset, settings, shortcut):
+    game, method = built(f"{preset}/lio_auto", **SMALL, **settings)
+    check_gradients(method, game)
+    verify_shortcut(method, method.init(tf.constant([0])), hyper_for(method.settings).numbers)
+    assert method.passes.verified == shortcut
+
+
+@pytest.mark.slow
+def test_it_conforms():
+    lio.alg.check(lio.alg.LIOAuto)
+
+
+def test_the_rewards_units_change_no_bit():
+    """Three replicas of one seed meet rewards that are 1, 1024 and 1/1024 times as large."""
+    game, method = built("er_3_2/lio_auto", alg__batch_steps=50)
+    seed, factors = tf.zeros([3], tf.int32), tf.constant([1, 1024, 1 / 1024])
+    step = game.step
+
+    def scaled_step(*arguments):
+        state, outcome = step(*arguments)
+        return state, outcome._replace(reward=tf.repeat(factors, 10)[:, None] * outcome.reward)
+
+    game.step = scaled_step
+
+    @compiled
+    def iteration(state, number):
+        hyper = hyper_for(method.settings, 3, number)
+        return iterate(method, game, state, seed, hyper).state
+
+    state = start = method.init(seed)
+    for number in range(30):
+        state = iteration(state, tf.constant(number))
+    assert np.any(state.inner.incentive[0] != start.inner.incentive[0])
+    for leaf in tf.nest.flatten(state.inner):
+        np.testing.assert_array_equal(leaf[1:], [leaf[0], leaf[0]])
+    played = play(
+        game, method, method.weights(state, hyper_for(method.settings, 3)), (0, 0, 0), episodes=10
+    )
+    np.testing.assert_array_equal(played.action[1:], [played.action[0]] * 2)
+    np.testing.assert_array_equal(played.incentives[1], 1024 * played.incentives[0])
+    assert np.any(played.incentives) and not np.any(played.observations[..., -2:])
+
+
+@pytest.mark.parametrize(
+    ("last_earnings", "pay", "rises"), [(10, 8, True), (10, 1, False), (0, 8, False)]
+)
+def test_the_cost_rises_only_while_a_giver_overspends_and_its_return_holds(
+    last_earnings, pay, rises
+):
+    _, method = built("ipd/lio_auto", alg__cost_growth=0.01, alg__pay_budget=0.4)
+    cost, state = method.inner.cost, method.init(tf.constant([0])).inner.cost
+    paid, markups = tf.fill([1, 2, 2, 1, 1], pay / 2), []
+    for iteration, earnings in enumerate([0] * 60 + [10] * 200 + [last_earnings] * 20):
+        played = episode(np.zeros((2, 2, 5)), [[0, 0]], [[earnings] * 2], 2)
+        hyper = hyper_for(method.settings, iteration=iteration)
+        state = cost.observed(state, tf.ones([1, 2]), paid, played, hyper)
+        markups.append(float(state.own.markup[0, 0]))
+    assert markups[59] == 0  # a return that has never risen does not count as holding
+    assert (markups[-1] > markups[-2]) == rises
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("linear", [1, 2, 3.5]),
+        ("decay", [1, 0.367879, 0.082085]),
+        ("steps", [10, 11, 12]),
+        ("damped_cosine", [1, 0.129884, 0.030174]),
+    ],
+)
+def test_drifts_by_hand(kind, expected):
+    assert_close(reward_factor(kind, 4000, tf.constant([0, 1000, 2500])), expected)
+
+
+def test_a_drift_scales_what_is_learned_from_and_not_the_unit_of_pay():
+    game, method = built("ipd/lio_auto", env__reward_drift="linear", run__iterations=4, **SMALL)
+    seed, hyper = tf.constant([0]), hyper_for(method.settings, iteration=2)
+    hyper = with_numbers(hyper, reward_scale=tf.constant([2.0]))
+    state = iterate(method, game, method.init(seed), seed, hyper).state
+    assert (state.largest[0], state.unit[0]) == (3 * 2 * 3, 3)
+
+
+def test_loaded_agents_pay_as_they_did_in_play_and_can_be_filmed_and_mixed(tmp_path):
+    short = {
+        "run.iterations": 2,
+        "run.seeds": 2,
+        "run.final_eval_episodes": 2,
+        "run.compile": False,
+    }
+    short |= {"env.max_steps": 6, "alg.batch_steps": 60, "alg.normalize_observations": True}
+    run = lio.train("coin_2/lio_auto", short, out=tmp_path)
+    agents = lio.load(run)
+    played = play(agents.game, agents._player, agents._weights, epsilon=0.0)
+    seen, action, reward = (
+        np.swapaxes(x[0, :, 0], 0, 1) for x in (played.observations, played.action, played.reward)
+    )
+    paid = agents.compute_incentives(seen[:-1], action, rewards=reward, next_obs=seen[1:])
+    assert_close(paid, np.moveaxis(played.incentives[0, :, :, 0], -1, 0))
+    with pytest.raises(lio.InputError, match="pass its rewards and next_obs"):
+        agents.compute_incentives(seen[0], action[0])
+
+    assert (
+        main(["render", str(tmp_path)])
+        == main(["crossplay", str(tmp_path), "--episodes", "10"])
+        == 0
+    )
+    assert main(["evaluate", str(tmp_path), "--episodes", "10"]) == 0
+    crossed, alone = (pd.read_csv(tmp_path / name) for name in ("crossplay.csv", "evaluation.csv"))
+    columns = ["incentives_given", "own_coin_share"]
+    assert_close(crossed.query("row == column")[columns], alone[columns])
+
+
+@pytest.mark.slow
+def test_shares_go_to_the_partner_and_not_to_strangers(tmp_path):
+    settings = {
+        "run.seeds": 4,
+        "run.first_seed": 1000,
+        "run.iterations": 3000,
+        "run.eval_every": 500,
+    }
+    run = lio.train("outside/lio_auto", settings, game=SideBySide, out=tmp_path)
+    shares = []
+    for seed in range(1000, 1004):
+        agents = lio.load(run, seed)
+        method, weights = agents._player.inner, agents._weights
+        played = play(agents.game, agents._player, weights, episodes=100, epsilon=0.0)
+        steps, _ = method.seen(weights.inner, played._replace(reward=played.reward / 3).steps)
+        shares.append(np.mean(method.incentive.shares(weights.inner.incentive, steps)[0], (2, 3)))
+    same_pair = np.kron(np.eye(2), np.ones((2, 2))) > 0
+    assert np.mean(shares, axis=0)[same_pair & ~np.eye(4, dtype=bool)].mean() > 0.8
+    assert np.mean(shares, axis=0)[~same_pair].mean() < 0.2
