@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from setuptools import setup
@@ -16,7 +17,7 @@ def packages_in(folder: str) -> list[str]:
 
 setup(
     name="lio",
-    version="0.2.0",
+    version=re.findall('__version__ = "(.*)"', Path("lio/__init__.py").read_text("utf-8"))[0],
     description="Learning to incentivize other learning agents, in TensorFlow 2",
     long_description=Path("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
@@ -28,7 +29,7 @@ setup(
     entry_points={"console_scripts": ["lio = lio.cli:main"]},
     install_requires=[
         "tensorflow~=2.22.0",
-        "keras>=3.16,<4",
+        "keras~=3.16.0",  # alg/nets uses three of its private names
         "tensorflow-probability[tf]~=0.25.0",
         "setuptools",  # TensorFlow Probability imports distutils
         "numpy>=2",
@@ -42,7 +43,7 @@ setup(
         "pettingzoo>=1.25",
         "gymnasium>=1.0",
         "cloudpickle>=3",
-        "filelock>=3.15",
+        "filelock>=4.7",
         "platformdirs>=4",
         "psutil>=6",
     ],
@@ -52,6 +53,7 @@ setup(
         "tensorboard": ["tensorboard~=2.22.0"],
         "test": [
             *("pytest>=8", "ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"),
+            "lbforaging>=2",
             "jax~=0.10.2",  # only two benchmarks use it
         ],
         "lint": [

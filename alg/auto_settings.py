@@ -23,7 +23,7 @@ class AutoLearnerSettings(LearnerSettings):
     learner: Literal["policy_gradient", "actor_critic", "ppo"] = "ppo"
     ppo_epochs: Annotated[Count, Field(le=100)] = 1
     gamma: Probability = 0.95
-    gae_lambda: Probability = 0.8
+    gae_lambda: Probability = 0.5
     standardize_advantages: bool = True
     deviation_floor: Rate = 0.05
     entropy_coeff: Rate = 0.03
@@ -38,9 +38,9 @@ class AutoSettings(AutoLearnerSettings, PaySettings):
     """Adam's rate for the incentive function. With 0, the shares stay where they start."""
     incentive_layers: Layers = (32, 32)
     """Hidden widths of the incentive function."""
-    cost_weight: Rate = 3e-3
+    cost_weight: Rate = 1e-3
     """The least cost of a unit of pay, as a share of the usual size of ∂M/∂g."""
-    cost_growth: Rate = 0.0
+    cost_growth: Rate = 6e-3
     """The rate at which a giver's cost rises while it overspends and its return holds."""
     pay_budget: Rate = 0.4
     """A giver overspends when its pay is more than this share of the size of its return."""

@@ -1,5 +1,6 @@
 """The one place where settings pick parts."""
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -64,7 +65,10 @@ def learner(settings: LearnerSettings, policy: Policy, advantage: Advantage) -> 
     return Learner(policy, advantage)
 
 
-def funds(settings: LIOSettings) -> Funds:
+def funds(settings: LIOSettings, spec: GameSpec | None = None) -> Funds:
+    if settings.funds == "earned" and spec and spec.payoffs is not None and spec.payoffs.max() <= 0:
+        message = "this game has no positive rewards, so with alg.funds=earned nobody can ever pay"
+        warnings.warn(message, stacklevel=2)
     return Earned() if settings.funds == "earned" else Funds()
 
 

@@ -54,7 +54,7 @@ class LIO(LearningMethod):
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
         self.incentive = IncentiveFunction(network, settings.graph(spec.n_agents))
-        self.funds = choose.funds(settings)
+        self.funds = choose.funds(settings, spec)
         self.cost = self.make_cost()
         self.cost_norm = choose.cost_norm(settings)
 

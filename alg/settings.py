@@ -11,14 +11,13 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
-from lio.env.base_settings import ADDED, Count, Index, Number, Probability, Rate, Settings
+from lio.env.base_settings import ADDED, Count, Index, Label, Number, Probability, Rate, Settings
 from lio.env.pay_graph import pay_graph
 from lio.errors import InputError
 
 MAX_EPISODES = 100_000
 
 Layers = Annotated[tuple[Annotated[Count, Field(le=4096)], ...], Field(min_length=1, max_length=16)]
-Label = Annotated[str, Field(coerce_numbers_to_str=True)]
 
 
 class Seat(Settings):

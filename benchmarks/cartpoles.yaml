@@ -1,4 +1,4 @@
 # lio train --config benchmarks/cartpoles.yaml
 base: outside/ppo
-run: {seeds: 5, first_seed: 1000, iterations: 50, eval_every: 5, eval_episodes: 10, final_eval_episodes: 10}
+run: {seeds: 5, first_seed: 1000, iterations: 36, eval_every: 4, eval_episodes: 10, final_eval_episodes: 10}
 env: {factory: cartpoles:CartPoles, max_steps: 500}

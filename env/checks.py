@@ -1,5 +1,7 @@
 """Checking numbers that come from a user or a user's game."""
 
+import math
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,17 @@ def numbers(values: Any, name: str, *shapes: tuple[int, ...]) -> np.ndarray:
     if not np.isfinite(array).all():
         raise InputError(f"{name} holds NaN or infinity")
     return array
+
+
+def reward_amount(reward: Any, agent: Hashable) -> float:
+    """Return a game's reward as a finite number. None means no reward."""
+    if isinstance(reward, float | int) and math.fabs(reward) < 1e38:  # saves most of the time
+        return reward
+    return (
+        0.0
+        if reward is None
+        else float(numbers(np.squeeze(reward), f"the reward of {agent!r}", ()))
+    )
 
 
 def _any(shapes: tuple[tuple[int, ...], ...]) -> str:

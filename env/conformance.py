@@ -10,12 +10,18 @@ from lio.env.game import Game, GameSpec, Outcome, View, legal_actions
 BATCH = 7
 
 
-def check(game: Game, steps: int = 20) -> None:
+def check(game: Any, steps: int = 20) -> None:
     """Play `game` at random, and raise AssertionError at the first rule of `Game` that it breaks.
 
     Shapes and types must match the spec, numbers be finite, padding be zero, the episodes of a
-    batch be independent, and compiled and eager results agree.
+    batch be independent, and compiled and eager results agree. A game in Python must keep to its
+    spaces and its interface, and play the same twice from one seed.
     """
+    if not isinstance(game, Game):
+        from lio.env.outside.trial import check_outside  # PettingZoo is slow to import
+
+        check_outside(game, steps)
+        return
     spec, rng = game.spec, np.random.default_rng(0)
     _require(
         len(spec.observation_shapes) == spec.n_agents,

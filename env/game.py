@@ -47,6 +47,8 @@ class GameSpec:
     """The collective return above which a seed succeeds."""
     on_host: bool = False
     """Whether `reset` and `step` call Python, so that XLA can compile only what is between them."""
+    agent_order: Sequence[str] = ()
+    """For a game on the host: the `env.agent_order` that seats its agents like this again."""
     whole_shape: tuple[int, ...] | None = None
     """If set, every view has `whole`, and trajectories keep it."""
     ratios: Mapping[str, tuple[str, str]] = field(default_factory=dict)
@@ -167,6 +169,9 @@ class Game(ABC):
     def run(self, program: Callable[[], Any]) -> Any:
         """Call a compiled program that plays this game. A game on the host serves it meanwhile."""
         return program()
+
+    def warn_if_unrepeatable(self) -> None:  # noqa: B027
+        """Called before training. A tensor game takes its noise from us, and always repeats."""
 
     def close(self) -> None:  # noqa: B027
         """Let go of any processes, until the next episode."""

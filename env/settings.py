@@ -5,13 +5,14 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from lio.env import maps
-from lio.env.base_settings import ADDED, Count, Number, Probability, Rate, Settings
+from lio.env.base_settings import ADDED, Count, Label, Number, Probability, Rate, Settings
 
 MAX_AGENTS = 100
 MAX_GRID_AGENTS = 10
 MAX_STEPS = 10_000
 MAX_OUTCOMES = 4096
-NOT_RULES = ("success_above", "reward_drift", "drift_iterations")  # two games may differ in these
+# Two games that differ only in these settings have the same rules.
+NOT_RULES = ("success_above", "reward_drift", "drift_iterations", "log_infos")
 
 Steps = Annotated[Count, Field(le=MAX_STEPS)]
 
@@ -42,6 +43,10 @@ class KeywordSettings(GameSettings):
     """For a game in Python: this many seats, which joining agents reuse. Unset: one per agent."""
     success_above: Number | None = None
     """For a game in Python: the collective return above which a seed succeeds."""
+    log_infos: Annotated[tuple[str, ...], Field(max_length=64), ADDED] = ()
+    """For a game in Python: keys of its infos, to be summed over an episode and logged."""
+    agent_order: Annotated[tuple[Label, ...] | None, ADDED] = None
+    """For a game in Python: its agents' names by seat. Unset: its own order, which is saved."""
 
 
 class EscapeRoomSettings(GameSettings):

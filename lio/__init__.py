@@ -8,6 +8,7 @@ from lio.errors import InputError
 from lio.importing import lazy_exports
 
 if TYPE_CHECKING:
+    from lio.compute.runtime import prepare
     from lio.export import parallel_env
     from lio.runs.run import Run
     from lio.trained.loading import load
@@ -21,11 +22,13 @@ os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # unused by XLA, and it pri
 
 aliases.install()
 
-__all__ = ["InputError", "Population", "Run", "load", "parallel_env", "train"]
+__version__ = "0.2.0"
+__all__ = ["InputError", "Population", "Run", "load", "parallel_env", "prepare", "train"]
 __getattr__ = lazy_exports(
     __name__,
     {
         "training.train": ["train"],
+        "compute.runtime": ["prepare"],
         "export": ["parallel_env"],
         "runs.run": ["Run"],
         "trained.loading": ["load"],

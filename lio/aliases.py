@@ -49,6 +49,7 @@ _RENAMED = {
     "alg.wrappers.seated": {"Table": "WithPartners"},
     "env.base_settings": {"InputError": "errors:InputError", "GameError": "errors:GameError"},
     "env.grid.orchard": {"GridGame": "OrchardGame"},
+    "env.outside.layout": {"described": "errors:described"},
     "env.outside.episode": {"Table": "Episode"},
     "env.settings": {"GridSettings": "OrchardSettings"},
     "plot.style": {"printable": "terminal:printable"},

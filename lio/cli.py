@@ -2,13 +2,17 @@
 
 import argparse
 import importlib
+import io
 import sys
 import warnings
 from collections.abc import Sequence
 
+import lio
 from lio.errors import InputError, RunError
+from lio.terminal import printable
 from lio.training.interrupts import Interrupted
 
+_LONGEST = 2000  # characters of a line, which may quote a user's value
 COMMANDS = [
     "train",
     "presets",
@@ -23,8 +27,11 @@ COMMANDS = [
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every character
+        sys.stdout.reconfigure(errors="backslashreplace")
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="lio", description="Agents that learn to pay each other.")
+    parser.add_argument("--version", action="version", version=f"lio {lio.__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     for name in COMMANDS:
         module = importlib.import_module(f"lio.commands.{name}")
@@ -57,4 +64,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _say(message: str) -> None:
-    print(message, file=sys.stderr)
+    lines = [line[:_LONGEST] + "..." * (len(line) > _LONGEST) for line in message.split("\n")]
+    print(printable("\n".join(lines)), file=sys.stderr)

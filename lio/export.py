@@ -9,7 +9,9 @@ from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
 from lio.assembly import build_game
+from lio.compute import runtime
 from lio.config.resolve import Overrides, Source, resolve
+from lio.config.settings import Config
 from lio.env.game import Game, legal_actions
 from lio.errors import InputError
 
@@ -23,14 +25,18 @@ def parallel_env(
     config: Source = "er_2_1", overrides: Overrides = (), render_mode: str | None = None
 ) -> "Exported":
     """The game of a preset, file or dict; the first two arguments are those of `lio.train`."""
-    settled = resolve(config, overrides)
-    rules = settled.env.model_dump_json()
-    if settled.env.factory or rules not in _PROGRAMS:
-        game = build_game(settled)
+    return Exported(resolve(config, overrides), render_mode)
+
+
+def _program(config: Config) -> tuple[Game, Any]:
+    rules = config.env.model_dump_json()
+    if config.env.factory or rules not in _PROGRAMS:
+        runtime.share_gpus()
+        game = build_game(config)
         if game.spec.on_host or any(game.spec.continuous):
             raise InputError("only a tensor game with discrete actions can be exported")
         _PROGRAMS[rules] = game, _compiled_step(game)
-    return Exported(settled.env.name, *_PROGRAMS[rules], render_mode)
+    return _PROGRAMS[rules]
 
 
 def _compiled_step(game: Game) -> Any:
@@ -51,12 +57,13 @@ def _shown(game: Game, state: Any) -> tuple[tf.Tensor, tf.Tensor]:
 class Exported(ParallelEnv[str, np.ndarray, int]):
     """Each info has the agent's `action_mask`."""
 
-    def __init__(self, name: str, game: Game, step: Any, render_mode: str | None) -> None:
+    def __init__(self, config: Config, render_mode: str | None) -> None:
         if render_mode not in (None, "rgb_array"):
             raise InputError(f"render_mode is rgb_array or None, not {render_mode!r}")
-        self.metadata = {"name": name, "render_modes": ["rgb_array"], "render_fps": 4}
-        self.game, self._step, self.render_mode = game, step, render_mode
-        spec = game.spec
+        self.metadata = {"name": config.env.name, "render_modes": ["rgb_array"], "render_fps": 4}
+        self._config, self.render_mode = config, render_mode
+        self.game, self._step = _program(config)
+        spec = self.game.spec
         self.possible_agents = spec.names
         self.agents: list[str] = []
         self._state: Any = None
@@ -66,8 +73,18 @@ class Exported(ParallelEnv[str, np.ndarray, int]):
         self.action_spaces = dict(
             zip(spec.names, map(spaces.Discrete, spec.n_actions), strict=True)
         )
-        self.state_space = _box(game.whole_shape())
+        self.state_space = _box(self.game.whole_shape())
         self._rng, _ = seeding.np_random()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the episode so far, and the config from which the game is made again."""
+        kept = {name: x for name, x in vars(self).items() if name not in ("game", "_step")}
+        return kept | {"_state": _converted(self._state, np.asarray)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self.game, self._step = _program(self._config)
+        self._state = _converted(self._state, tf.constant)  # only now is TensorFlow set up
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -153,3 +170,7 @@ class Exported(ParallelEnv[str, np.ndarray, int]):
 
 def _box(shape: tuple[int, ...]) -> spaces.Box:
     return spaces.Box(-np.inf, np.inf, shape, np.float32)
+
+
+def _converted(state: Any, convert: Any) -> Any:
+    return None if state is None else tf.nest.map_structure(convert, state)

@@ -18,6 +18,7 @@ from lio.errors import RunError
 from lio.plot.experiments import Experiment
 from lio.plot.statistics import interval
 from lio.plot.style import RC
+from lio.runs.files import replacing
 from lio.terminal import printable
 
 MAX_POINTS = 500
@@ -35,7 +36,10 @@ def panels(rows: int, columns: int, *paths: Path) -> Iterator[tuple[Figure, Any]
         yield figure, figure.subplots(rows, columns, squeeze=False)
         for path in paths:
             path.parent.mkdir(parents=True, exist_ok=True)
-            figure.savefig(path, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)
+            kind = path.suffix[1:].lower()
+            with replacing(path) as file:
+                undated = {"CreationDate": None} if kind == "pdf" else None
+                figure.savefig(file, format=kind, metadata=undated)
 
 
 def curve(axes: Axes, experiment: Experiment, values: pd.DataFrame, colour: str) -> Line2D:

@@ -3,16 +3,18 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lio.errors import RunError
 from lio.runs.legacy import LegacyRun, is_legacy
 from lio.runs.run import MACHINE_SETTINGS, Run
+from lio.runs.tables import warn_of_gaps
 
 _SAME_EXPERIMENT = MACHINE_SETTINGS | {
     f"run.{key}" for key in ("seeds", "first_seed", "shard_size", "keep_every", "compile")
@@ -26,6 +28,7 @@ class Experiment:
 
     label: str
     runs: list[Run | LegacyRun]
+    _checked: set[str] = field(default_factory=set, init=False)  # columns, for their gaps
 
     @property
     def game(self) -> dict[str, Any]:
@@ -48,8 +51,13 @@ class Experiment:
             raise RunError(
                 f"{self.label} has no column {column!r}; it has {', '.join(self.metrics.columns)}"
             )
-        table = self.metrics.set_index(["iteration", "seed"], drop=False)
-        return (table[column] if column in table else table[columns].mean(axis=1)).unstack()
+        if column not in self._checked:
+            self._checked.add(column)
+            for run in self.runs:
+                own = [name for name in columns if name in run.metrics]
+                warn_of_gaps(run.metrics, own, run.table, "is left out")
+        table = self.metrics.set_index(["iteration", "seed"], drop=False)[columns]
+        return table.where(np.isfinite(table)).mean(axis=1, skipna=False).unstack()
 
     def columns(self, name: str) -> list[str]:
         """That column, or else each agent's."""

@@ -66,6 +66,12 @@ def summary(experiment: Experiment) -> str:
         threshold = game["success_above"]
         if threshold is not None and (taught := (final[list(died)] > threshold).sum()):
             lines.append(f"    harmless in {taught} of them, which succeed without pay")
+    earned = experiment.runs[0].config.get("alg", {}).get("funds") == "earned"
+    if earned and not experiment.metrics["incentives_given"].any():
+        lines.append(
+            "  nobody ever paid: alg.funds=earned needs a positive reward before an episode's "
+            "last step"
+        )
     if forced := experiment.runs[0].record.get("forced"):
         lines.append(f"  resumed with --force after a change: {'; '.join(map(str, forced))}")
     if experiment.diverged:

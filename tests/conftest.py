@@ -20,6 +20,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    if config.getoption("device") == "cpu":  # subprocesses would take a GPU, and round otherwise
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
     from lio import InputError
     from lio.compute import runtime
     from lio.config.settings import RunSettings

@@ -4,6 +4,18 @@ import tensorflow as tf
 
 from lio.alg.core.trajectory import Trajectory, given, received
 from lio.env.game import Game
+from lio.errors import InputError
+
+_STANDARD = {
+    "return",
+    "net_return",
+    "given",
+    "received",
+    "collective_return",
+    "incentives_given",
+    "equality",
+    "episode_length",
+}
 
 
 def equality(returns: tf.Tensor) -> tf.Tensor:
@@ -20,6 +32,8 @@ def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
     """Each episode's figures, `[replica, episode]` or `[replica, agent, episode]`, by column."""
     _, reward, incentives = played.real
     got, gave = received(incentives), given(incentives)
+    for name in played.counts.keys() & _STANDARD:
+        raise InputError(f"the game logs {name!r}, which is the name of a standard column")
     steps = {
         "return": reward,
         "net_return": reward + got - gave,

@@ -10,16 +10,14 @@ from lio.alg.core.tensors import swapped
 
 
 class Ring(NamedTuple):
-    # [replica, slot, number]. They are held as bits, or the check for non-finite numbers would
-    # read them all at every iteration.
-    rows: tf.Tensor
+    rows: tf.Tensor  # [replica, slot, number]
     written: tf.Tensor  # [replica], how many episodes so far
     seed: tf.Tensor  # [replica]
 
 
 def empty(seed: tf.Tensor, slots: int, numbers: int) -> Ring:
     """Room for `slots` episodes, of up to this many numbers each."""
-    return Ring(tf.zeros([seed.shape[0], slots, numbers], tf.int32), tf.zeros_like(seed), seed)
+    return Ring(tf.zeros([seed.shape[0], slots, numbers]), tf.zeros_like(seed), seed)
 
 
 def added(ring: Ring, episodes: Any) -> Ring:
@@ -27,7 +25,7 @@ def added(ring: Ring, episodes: Any) -> Ring:
     leaves = tf.nest.flatten(episodes)
     (replicas, _, count), (_, slots, numbers) = leaves[0].shape[:3], ring.rows.shape
     flat = [tf.reshape(swapped(tf.cast(x, tf.float32)), [replicas, count, -1]) for x in leaves]
-    rows = tf.bitcast(tf.concat(flat, axis=-1), tf.int32)
+    rows = tf.concat(flat, axis=-1)
     rows = tf.pad(rows, [[0, 0], [0, 0], [0, numbers - rows.shape[-1]]])
     slot = (ring.written[:, None] + tf.range(count)) % slots
     places = tf.stack([tf.range(replicas)[:, None] + 0 * slot, slot], axis=-1)
@@ -41,7 +39,7 @@ def drawn(ring: Ring, like: Any, count: int, iteration: tf.Tensor) -> Any:
     kept = tf.minimum(ring.written, ring.rows.shape[1])[:, None]
     noise = Stream(ring.seed, iteration, REPLAY).uniform(1, 1, count)[0, :, 0]
     slot = tf.minimum(tf.cast(noise * tf.cast(kept, noise.dtype), tf.int32), kept - 1)
-    rows = tf.bitcast(tf.gather(ring.rows, slot, batch_dims=1), tf.float32)
+    rows = tf.gather(ring.rows, slot, batch_dims=1)
 
     leaves = tf.nest.flatten(like)
     shapes = [[x.shape[1], *x.shape[3:]] for x in leaves]

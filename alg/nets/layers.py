@@ -10,6 +10,7 @@ from lio.alg.nets.products import product
 _WIDEST_TILE = 9
 
 
+@keras.saving.register_keras_serializable("lio")
 class PatchConv2D(keras.layers.Layer):
     """`Conv2D(filters, kernel_size, padding="same")`, as one matrix product over image patches.
 
@@ -40,6 +41,21 @@ class PatchConv2D(keras.layers.Layer):
         activation = keras.activations.serialize(self.activation)
         own = {"filters": self.filters, "kernel_size": self.kernel_size, "activation": activation}
         return {**super().get_config(), **own}
+
+
+def with_stock_layers(model: keras.Model) -> keras.Model:
+    """Return a model with Keras's own Conv2D for each PatchConv2D, so that it loads without lio."""
+
+    def stock(layer: keras.Layer) -> keras.Layer:
+        if type(layer) is not PatchConv2D:
+            return layer
+        return keras.layers.Conv2D(padding="same", **layer.get_config())
+
+    if isinstance(model, keras.Function | keras.Sequential) and PatchConv2D in map(
+        type, model.layers
+    ):
+        return keras.models.clone_model(model, clone_function=stock)
+    return model
 
 
 def convolve(images: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor, multiply: Any = product) -> Any:

@@ -17,8 +17,9 @@ from lio.alg.core.noise import WEIGHTS, Stream
 from lio.alg.core.tensors import Weights, along, masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets import stacked
+from lio.alg.nets.layers import with_stock_layers
 from lio.env.game import GameSpec
-from lio.errors import InputError
+from lio.errors import InputError, refuse_other_backend
 
 
 class Sizes(NamedTuple):
@@ -68,6 +69,7 @@ class Network:
     memory_size = 0
 
     def __init__(self, name: str, build: Build, spec: GameSpec) -> None:
+        refuse_other_backend(keras.backend.backend())
         self.label = f"{name}/"  # from which its weights are drawn
         n, seen = spec.n_agents, spec.seen_sizes
         outputs = [size * (1 + any(spec.continuous)) for size in spec.n_actions]
@@ -153,7 +155,7 @@ class Network:
         return other
 
     def exported(self, weights: Weights, agent: int) -> keras.Model:
-        model = self._build_another()
+        model = with_stock_layers(self._build_another())
         model.set_weights([w[0, agent] for w in weights])
         return model
 

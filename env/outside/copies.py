@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from lio.env.outside.episode import Episode, Frames
-from lio.env.outside.layout import Layout, described
-from lio.errors import GameError
+from lio.env.outside.layout import Layout
+from lio.errors import GameError, described
 
 
 def made(make: Callable[[], Any]) -> Any:
@@ -51,9 +51,27 @@ class Copies:
 
     def step(self, action: np.ndarray, incentives: np.ndarray) -> Frames:
         """`[copy, seat, ...]` and `[copy, giver, recipient]`."""
-        for episode, own, paid in zip(self.episodes, action, incentives, strict=True):
-            episode.step(own, paid)
+        sound = self._sound(action, incentives).tolist()
+        for episode, own, paid, is_sound in zip(
+            self.episodes, action, incentives, sound, strict=True
+        ):
+            if is_sound:
+                episode.step(own, paid)
+            else:
+                episode.abandon()
         return Frames(*map(np.copy, self.frames))
+
+    def _sound(self, action: np.ndarray, incentives: np.ndarray) -> np.ndarray:
+        """Return `[copy]`: whether the networks' outputs were finite, as far as these show it.
+
+        Logits of NaN give some arbitrary choice, which matters to the game if it is masked.
+        """
+        finite = np.isfinite(incentives).all(axis=2)
+        if self.layout.continuous:
+            finite, action = finite & np.isfinite(action).all(axis=2), action.argmax(axis=2)
+        legal = np.take_along_axis(self.frames.legal, action[..., None], axis=2)[..., 0]
+        sound: np.ndarray = (finite & (legal | ~self.frames.acts)).all(axis=1) | self.frames.over
+        return sound
 
     def whole_states(self) -> list[np.ndarray]:
         return [np.stack([episode.whole_state() for episode in self.episodes])]

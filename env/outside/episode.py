@@ -1,6 +1,5 @@
 """One copy of an outside game, whose agents come and go, as a fixed number of seats."""
 
-import math
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -8,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lio.env.checks import numbers
-from lio.env.outside.layout import Layout, described
+from lio.env.checks import numbers, reward_amount
+from lio.env.outside.layout import Layout
 from lio.env.outside.protocols import Event, protocol_of
 from lio.env.outside.spaces import MASK
-from lio.errors import GameError, InputError
+from lio.errors import GameError, InputError, described
 
 OVERRIDE = "action_taken"
 
@@ -27,6 +26,7 @@ class Frames(NamedTuple):
     action: np.ndarray  # as really taken
     reward: np.ndarray
     finished: np.ndarray
+    logged: np.ndarray  # [copy, seat, key]: `env.log_infos`, and NaN where an info lacks the key
     over: np.ndarray
     cut: np.ndarray  # by env.max_steps
 
@@ -43,6 +43,7 @@ class Frames(NamedTuple):
             action=zeros(np.float32, layout.n_actions) if layout.continuous else zeros(np.int32),
             reward=zeros(np.float32),
             finished=zeros(bool),
+            logged=zeros(np.float32, len(layout.log_infos)),
             over=np.zeros(copies, bool),
             cut=np.zeros(copies, bool),
         )
@@ -58,18 +59,26 @@ class Episode:
         self.acting: list[Hashable] = []
         self.owed: dict[Hashable, float] = defaultdict(float)  # to agents without a seat
         self.held: Event | None = None
+        self.has_acted: set[Hashable] = set()
         self.steps = 0
         self._guarded(lambda: self._absorb(self.protocol.reset(seed)))
 
     def step(self, action: np.ndarray, incentives: np.ndarray) -> None:
         """`action` is `[seat, ...]`, and `incentives` is `[giver, recipient]`."""
         self.frame.action[:], self.frame.reward[:], self.frame.finished[:] = action, 0, False
+        self.frame.logged[:] = np.nan
         if self.held is not None:
             event, self.held = self.held, None
             self._guarded(lambda: self._show(event))
         elif not self.frame.over:
             self.steps += 1
             self._guarded(lambda: self._play(incentives))
+
+    def abandon(self) -> None:
+        """End an episode whose agents have gone non-finite. Its rewards of NaN mark their seed."""
+        frame, self.held, self.acting = self.frame, None, []
+        frame.reward[:], frame.over[...], frame.logged[:] = np.nan, True, np.nan
+        frame.present[:] = frame.acts[:] = False
 
     def whole_state(self) -> np.ndarray:
         assert self.layout.whole is not None
@@ -112,7 +121,18 @@ class Episode:
                 frame.action[seat] = spaces[seat].encode(taken, name, frame.action[seat])
         for agent in [agent for agent in self.owed if agent in seats]:
             frame.reward[seats[agent]] += self.owed.pop(agent)
+        self.has_acted.update(self.acting)
         self._absorb(event)
+
+    def _log_infos(self, event: Event) -> None:
+        """An info counts when its agent would read it: at its next turn, or as it leaves."""
+        for agent in self.has_acted & {*event.acting, *event.left} & self.seats.keys():
+            seat = self.seats[agent]
+            for index, key in enumerate(self.layout.log_infos if self.frame.present[seat] else ()):
+                value = event.info(agent, key)
+                if (value := event.infos.get(key) if value is None else value) is not None:
+                    name = f"env.log_infos: the {key!r} of {agent!r}"
+                    self.frame.logged[seat, index] = numbers(np.squeeze(value), name, ())
 
     def _absorb(self, event: Event) -> None:
         """Take in the rewards and the departures."""
@@ -124,8 +144,10 @@ class Episode:
         if event.over:
             event = event._replace(left=dict.fromkeys(self.seats, False) | dict(event.left))
 
+        if self.layout.log_infos:
+            self._log_infos(event)
         for agent, reward in event.rewards.items():
-            amount = _amount(reward, agent)
+            amount = reward_amount(reward, agent)
             if agent in self.seats:
                 frame.reward[self.seats[agent]] += amount
             elif not self.layout.reuses_seats:
@@ -192,9 +214,3 @@ class Episode:
             self.frame.acts[seat] = acts
         except InputError as error:
             raise InputError(f"for {agent!r}, {error}") from None
-
-
-def _amount(reward: Any, agent: Hashable) -> float:
-    if isinstance(reward, float | int) and math.fabs(reward) < 1e38:  # saves most of the time
-        return reward
-    return float(numbers(np.squeeze(reward), f"the reward of {agent!r}", ()))

@@ -1,5 +1,7 @@
 """An outside game as a `Game`, so that the one rollout plays it and every wrapper fits it."""
 
+import itertools
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -10,13 +12,15 @@ import tensorflow as tf
 from lio.env.game import Game, GameSpec, Outcome, Turn, View
 from lio.env.outside.copies import Copies, close
 from lio.env.outside.episode import Frames
-from lio.env.outside.layout import Layout, described
+from lio.env.outside.layout import Layout
 from lio.env.outside.processes import Processes
 from lio.env.outside.relay import Relay
+from lio.env.outside.trial import UNREPEATABLE, random_play
 from lio.env.settings import KeywordSettings
-from lio.errors import GameError, InputError
+from lio.errors import GameError, InputError, described
 
 MAX_COPIES = 4096
+_TRIAL_STEPS = 30
 
 
 class Shown(NamedTuple):
@@ -47,6 +51,8 @@ class OutsideGame(Game):
         self.copies = Processes(make, layout, workers, timeout) if workers else Copies(make, layout)
         self.relay = Relay()
         self.has_warned = False
+        self.columns = [re.sub(r"\W|^(?=\d)", "_", key) for key in layout.log_infos]
+        self.unseen_keys, self.batches = set(layout.log_infos), 0
         self.spec = GameSpec(
             observation_shapes=[each.shape for each in layout.observations],
             n_actions=[each.size for each in layout.actions],
@@ -57,6 +63,7 @@ class OutsideGame(Game):
             observes_incentives=layout.observes_incentives,
             success_above=settings.success_above,
             on_host=True,
+            agent_order=layout.agent_order,
         )
 
     def reset(self, noise: tf.Tensor) -> Shown:
@@ -68,6 +75,10 @@ class OutsideGame(Game):
             )
 
         def begin(noise: np.ndarray) -> Frames:
+            self.batches += 1
+            if self.batches == 3 and self.unseen_keys:
+                keys = ", ".join(map(repr, sorted(self.unseen_keys)))
+                warnings.warn(f"env.log_infos: no info has had {keys} so far", stacklevel=1)
             return self.copies.reset((noise * [2**15, 2**16]).astype(int) @ [2**16, 1])
 
         return Shown(*self._on_host(begin, [noise], Frames.blank(self.layout, copies))[:4])
@@ -83,6 +94,7 @@ class OutsideGame(Game):
         return Shown(*frames[:4]), Outcome(
             reward=frames.reward,
             terminated=tf.zeros([action.shape[0]], tf.bool),
+            counts={name: frames.logged[..., k] for k, name in enumerate(self.columns)},
             truncated=frames.over,
             finished=frames.finished,
             action=frames.action,
@@ -94,7 +106,13 @@ class OutsideGame(Game):
             self.has_warned = True
             message = f"an episode was cut short at env.max_steps={self.layout.max_steps}"
             warnings.warn(f"{message}; raise that to let episodes end", stacklevel=1)
-        return frames
+        seen = np.isfinite(frames.logged).any(axis=(0, 1))
+        self.unseen_keys.difference_update(itertools.compress(self.layout.log_infos, seen))
+        return frames._replace(logged=np.nan_to_num(frames.logged))
+
+    def warn_if_unrepeatable(self) -> None:
+        if not np.array_equal(*random_play(self.copies, 2, _TRIAL_STEPS)):
+            warnings.warn(UNREPEATABLE, stacklevel=1)
 
     def whole_state(self, state: Shown) -> tf.Tensor:
         if self.layout.whole is None:

@@ -1,8 +1,7 @@
 """What is fixed about an outside game: its seats, and the spaces of each."""
 
-import traceback
-from collections.abc import Hashable
-from pathlib import Path
+from collections.abc import Hashable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,6 @@ from lio.env.outside.protocols import agents_of, space_of
 from lio.env.outside.spaces import Actions, Observations
 from lio.env.settings import MAX_AGENTS, KeywordSettings
 from lio.errors import InputError
-
-
-def described(error: Exception) -> str:
-    """One of our own errors by its message; any other also by the line that raised it."""
-    if isinstance(error, InputError):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 class Layout:
@@ -32,19 +23,22 @@ class Layout:
                 f"it has {len(agents):,} possible agents, and the limit is {MAX_AGENTS}; "
                 "set env.max_agents to the most that are present at once"
             )
-        self.agents: list[Hashable] = agents
+        names = _names(agents)
+        self.agents: list[Hashable] = _ordered(names, settings.agent_order or ())
+        agents, self.log_infos = self.agents, settings.log_infos
         kinds = [self._spaces(env, agent) for agent in agents]
         if settings.max_agents:  # the seats are dealt in turn to each kind of agent
             distinct = list({repr(kind): kind for kind in kinds}.values())
             self.kinds = [distinct[seat % len(distinct)] for seat in range(settings.max_agents)]
             self.names = [f"seat_{seat}" for seat in range(settings.max_agents)]
         else:
-            self.kinds, self.names = kinds, list(map(str, agents))
+            self.kinds, self.names = kinds, [names[agent] for agent in agents]
         owners = [
-            repr(agents[kinds.index(kind) if self.reuses_seats else seat])
+            agents[kinds.index(kind) if self.reuses_seats else seat]
             for seat, kind in enumerate(self.kinds)
         ]
-        each_seat = list(zip(owners, self.kinds, strict=True))
+        self.agent_order = list(dict.fromkeys(names[agent] for agent in owners))
+        each_seat = list(zip(map(repr, owners), self.kinds, strict=True))
         self.observations = [Observations(k[0], f"the observation of {a}") for a, k in each_seat]
         self.actions = [Actions(k[1], f"the action of {a}") for a, k in each_seat]
         if len({len(each.shape) for each in self.observations}) > 1:  # one model serves all seats
@@ -55,9 +49,13 @@ class Layout:
         self.n_actions = max(each.size for each in self.actions)
         self.continuous = any(each.continuous for each in self.actions)
 
-        state_space = getattr(env, "state_space", None) if hasattr(env, "state") else None
-        self.whole = None if state_space is None else Observations(state_space, "state_space")
+        self.state_space = getattr(env, "state_space", None) if hasattr(env, "state") else None
         self.observes_incentives = hasattr(env, "set_incentives")
+
+    @cached_property
+    def whole(self) -> Observations | None:
+        """It is checked at first use, because few methods read the state."""
+        return None if self.state_space is None else Observations(self.state_space, "state_space")
 
     def fitting(self, env: Any, agent: Hashable) -> list[int]:
         """The seats that `agent` could take."""
@@ -82,3 +80,19 @@ class Layout:
     def _spaces(self, env: Any, agent: Hashable) -> tuple[Any, Any]:
         known = self.agents[:MAX_AGENTS]
         return space_of(env, "observation", agent, known), space_of(env, "action", agent, known)
+
+
+def _names(agents: list[Hashable]) -> dict[Hashable, str]:
+    spelling = str if len(set(map(str, agents))) == len(agents) else repr  # as for 1 and "1"
+    return {agent: spelling(agent) for agent in agents}
+
+
+def _ordered(names: dict[Hashable, str], first: Sequence[str]) -> list[Hashable]:
+    """Return the agents that are named in `first` in that order, and then the rest."""
+    agents = {name: agent for agent, name in names.items()}
+    for name in first:
+        if name not in agents:
+            raise InputError(
+                f"env.agent_order has {name!r}, but its agents are {list(agents)[:20]}"
+            )
+    return [agents[name] for name in dict.fromkeys([*first, *agents])]

@@ -19,8 +19,8 @@ import numpy as np
 
 from lio.env.outside.copies import Copies
 from lio.env.outside.episode import Frames
-from lio.env.outside.layout import Layout, described
-from lio.errors import GameError
+from lio.env.outside.layout import Layout
+from lio.errors import GameError, described
 
 _START_SECONDS = 120.0  # added to the timeout while a worker imports and makes its copies
 _CLOSE_SECONDS = 2.0

@@ -1,11 +1,15 @@
-"""PettingZoo's two interfaces and RLlib's, as one stream of events."""
+"""PettingZoo's two interfaces, RLlib's, and Gymnasium's with tuples, as one stream of events."""
 
+import copy
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
+from lio.env.outside.spaces import idle_action
+from lio.env.outside.turn_rewards import TurnRewards
 from lio.errors import InputError
 
 ALL = "__all__"
@@ -33,10 +37,11 @@ class Simultaneous:
     def __init__(self, env: Any) -> None:
         self.env = env
         self.present: dict[Hashable, None] = {}
+        self.done: set[Hashable] = set()  # but still in `env.agents`
 
     def reset(self, seed: int) -> Event:
         observations, infos = _dicts(self.env.reset(seed=seed), "reset", "observations, infos")
-        self.present = {}
+        self.present, self.done = {}, set()
         return self._event(observations, {}, {}, {ALL: False}, infos)
 
     def step(self, actions: ByAgent) -> Event:
@@ -54,7 +59,8 @@ class Simultaneous:
         left |= {agent: True for agent, done in terminated.items() if done}
         acting = [agent for agent in seen if agent not in left]
         if isinstance(self.env, ParallelEnv):  # its observations may have other keys too
-            listed = set(self.env.agents)
+            self.done = (self.done | left.keys()) & set(self.env.agents)
+            listed = set(self.env.agents) - self.done
             left = {agent: False for agent in self.present if agent not in listed} | left
             acting = [agent for agent in acting if agent in listed]
         self.present = dict.fromkeys(a for a in [*self.present, *acting] if a not in left)
@@ -67,7 +73,7 @@ class Simultaneous:
     def _nobody_is_left(self, has_all_flag: bool) -> bool:
         """A game that reports `__all__` may stand empty until its next agent joins."""
         if isinstance(self.env, ParallelEnv):
-            return not self.env.agents
+            return self.done >= set(self.env.agents)
         return not (self.present or has_all_flag)
 
 
@@ -82,6 +88,47 @@ def _dicts(result: Any, function: str, names: str) -> Any:
     return result
 
 
+class InTuples(Simultaneous):
+    """A Gymnasium environment whose spaces are a `Tuple` by agent. The ids are 0, 1, ..."""
+
+    def reset(self, seed: int) -> Event:
+        observations, info = self.env.reset(seed=seed)
+        self.present = {}
+        return self._event(self._by_agent(observations), {}, {}, {}, self._by_agent(info))
+
+    def step(self, actions: ByAgent) -> Event:
+        # An agent that is done while the others play on takes its first action, mostly a no-op.
+        joint = [
+            actions[k] if k in actions else idle_action(space)
+            for k, space in enumerate(self.env.action_space)
+        ]
+        result = self.env.step(tuple(joint))
+        if len(result) != 5:
+            raise InputError(
+                "step must return (observations, rewards, terminated, truncated, info)"
+            )
+        seen, rewards, terminated, truncated, infos = map(self._by_agent, result)
+        seen = {agent: seen[agent] for agent in self.present}
+        return self._event(seen, rewards, terminated, truncated, infos)
+
+    def _by_agent(self, value: Any) -> ByAgent:
+        """A single number, flag or info stands for every agent."""
+        count = len(self.env.action_space)
+        if not (isinstance(value, tuple | list) or np.ndim(value)):
+            return dict.fromkeys(range(count), value)
+        if len(value) != count:
+            raise InputError(f"it returned {len(value)} entries for its {count} agents")
+        return dict(enumerate(value))
+
+
+def _is_in_tuples(env: Any) -> bool:
+    names_agents = any(hasattr(env, name) for name in ("possible_agents", "_agent_ids"))
+    return not names_agents and all(
+        isinstance(getattr(env, f"{kind}_space", None), spaces.Tuple)
+        for kind in ("observation", "action")
+    )
+
+
 class TurnBased:
     """PettingZoo's AEC interface. An agent observes when it arrives, acts and leaves."""
 
@@ -91,45 +138,56 @@ class TurnBased:
 
     def reset(self, seed: int) -> Event:
         self.env.reset(seed=seed)
-        self.known = set()
-        return self._event({})
+        self.known, self.rewards = set(), TurnRewards(self.env)
+        return self._event()._replace(rewards={})  # any so far are kept for the first step
 
     def step(self, actions: ByAgent) -> Event:
         (action,) = actions.values()
-        self.env.step(action)
-        return self._event(dict(self.env.rewards))
+        self.rewards.step(action)
+        event = self._event()
+        return event._replace(rewards=self.rewards.taken())
 
     def last_looks(self) -> ByAgent:
-        return {agent: self.env.observe(agent) for agent in self.known}
+        return {agent: self._look(agent) for agent in self.known}
 
-    def _event(self, rewards: ByAgent) -> Event:
+    def _look(self, agent: Hashable) -> Any:
+        return copy.deepcopy(self.env.observe(agent))  # a game may fill one array for everyone
+
+    def _event(self) -> Event:
         env, seen, left, infos = self.env, {}, {}, dict(self.env.infos)
         for _ in range(len(env.agents) + 1):  # an agent that is done takes one empty turn
             for agent in env.agents:
                 if agent not in left and (env.terminations[agent] or env.truncations[agent]):
-                    left[agent], seen[agent] = bool(env.terminations[agent]), env.observe(agent)
+                    left[agent], seen[agent] = bool(env.terminations[agent]), self._look(agent)
             if not env.agents or env.agent_selection not in left:
                 break
-            env.step(None)
+            self.rewards.step(None)
         else:
-            raise InputError(f"{env.agent_selection!r} is done, but step(None) does not remove it")
+            if any(agent not in left for agent in env.agents):
+                raise InputError(
+                    f"{env.agent_selection!r} is done, but step(None) does not remove it"
+                )
         staying = [agent for agent in env.agents if agent not in left]
         acting = [env.agent_selection] if staying else []
-        seen |= {a: env.observe(a) for a in staying if a in acting or a not in self.known}
+        seen |= {a: self._look(a) for a in staying if a in acting or a not in self.known}
         left = dict.fromkeys(self.known - set(staying), False) | left
         self.known = set(staying)
-        return Event(seen, acting, infos | dict(env.infos), rewards, left, not staying)
+        return Event(seen, acting, infos | dict(env.infos), {}, left, not staying)
 
 
 def protocol_of(env: Any) -> Simultaneous | TurnBased:
-    return TurnBased(env) if hasattr(env, "agent_iter") else Simultaneous(env)
+    if hasattr(env, "agent_iter"):
+        return TurnBased(env)
+    return InTuples(env) if _is_in_tuples(env) else Simultaneous(env)
 
 
 def agents_of(env: Any) -> list[Hashable]:
     """Those that the environment declares, or else those that begin an episode."""
+    if _is_in_tuples(env):
+        return list(range(len(env.action_space)))
     for name in ("possible_agents", "observation_spaces", "_agent_ids"):
-        if agents := getattr(env, name, None):
-            return sorted(agents, key=str) if isinstance(agents, set) else list(agents)
+        if (agents := getattr(env, name, None)) is not None and len(agents):
+            return sorted(agents, key=str) if isinstance(agents, set | frozenset) else list(agents)
     first = protocol_of(env).reset(0).observations
     return list(dict.fromkeys([*(getattr(env, "agents", None) or ()), *first]))
 
@@ -139,6 +197,8 @@ def space_of(env: Any, kind: str, agent: Any, known: Collection[Hashable]) -> An
     space = getattr(env, f"{kind}_space", None)
     if callable(space):
         return space(agent)
+    if _is_in_tuples(env):
+        return env.action_space[agent] if kind == "action" else env.observation_space[agent]
     for by_agent in (getattr(env, f"{kind}_spaces", None), space):
         if isinstance(by_agent, Mapping | spaces.Dict) and agent in by_agent.keys():  # noqa: SIM118
             return by_agent[agent]

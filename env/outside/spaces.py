@@ -1,5 +1,7 @@
 """Gymnasium spaces to and from the arrays that networks read and write."""
 
+import functools
+import math
 from typing import Any
 
 import numpy as np
@@ -77,7 +79,10 @@ def _flat(space: Any, value: Any, name: str) -> np.ndarray:
 
 
 class Actions:
-    """A Discrete action is an index from 0. A Box action is z, where tanh z spans the bounds."""
+    """A Discrete action is an index from 0. A Box action is z, where tanh z spans the bounds.
+
+    A MultiDiscrete or MultiBinary action is an index among all combinations of its parts.
+    """
 
     def __init__(self, space: Any, owner: str) -> None:
         self.space, self.continuous = space, isinstance(space, spaces.Box)
@@ -86,19 +91,27 @@ class Actions:
                 raise InputError(f"{owner} is {space}; a Box of actions needs floats and bounds")
             low, high = (np.ravel(bound).astype(float) for bound in (space.low, space.high))
             self.middle, self.reach = (low + high) / 2, (high - low) / 2
-        elif not isinstance(space, spaces.Discrete):
+        elif not isinstance(space, _DISCRETE):
             raise InputError(
                 f"{owner} is a {type(space).__name__} space, which is not supported; "
-                "use Gymnasium's Discrete or Box"
+                "use Gymnasium's Discrete, MultiDiscrete, MultiBinary or Box"
             )
-        self.size = int(spaces.flatdim(space))
+        self.parts: list[int] = []  # how many choices each part has
+        if isinstance(space, spaces.MultiDiscrete | spaces.MultiBinary):
+            self.parts = np.broadcast_to(getattr(space, "nvec", 2), space.shape).ravel().tolist()
+        self.size = math.prod(self.parts) if self.parts else int(spaces.flatdim(space))
         if not 0 < self.size <= MAX_ACTIONS:
-            raise InputError(f"{owner} has size {self.size:,}; it needs 1 to {MAX_ACTIONS:,}")
+            shown = f"{self.size:,}" if self.size < 10**12 else "over a trillion"
+            raise InputError(f"{owner} has size {shown}; it needs 1 to {MAX_ACTIONS:,}")
 
     def decode(self, action: np.ndarray) -> Any:
         """From an index, or from a padded vector as `GameSpec.continuous` describes it."""
         if not self.continuous:
-            return int(action.argmax() if action.ndim else action) + int(self.space.start)
+            index = int(action.argmax() if action.ndim else action)
+            if not self.parts:
+                return index + int(self.space.start)
+            chosen = np.reshape(np.unravel_index(index, self.parts), self.space.shape)
+            return (chosen + getattr(self.space, "start", 0)).astype(self.space.dtype)
         spread = self.middle + self.reach * np.tanh(action[: self.size])
         spread = spread.astype(self.space.dtype).reshape(self.space.shape)
         return np.minimum(np.maximum(spread, self.space.low), self.space.high)
@@ -111,6 +124,9 @@ class Actions:
             vector = np.arctanh(np.clip(share, -_INSIDE, _INSIDE))
         else:
             vector = _flat(self.space, action, name)
+            if self.parts:
+                chosen = np.ravel(action - np.asarray(getattr(self.space, "start", 0))).astype(int)
+                vector = np.arange(self.size) == np.ravel_multi_index(tuple(chosen), self.parts)
         padded = np.pad(vector, (0, len(like) - self.size)) if like.ndim else vector.argmax()
         return np.asarray(padded, like.dtype)
 
@@ -118,9 +134,28 @@ class Actions:
         """`[size]` or True. Games often show an empty mask to an agent that is not to act."""
         if mask is None or self.continuous:
             return True
-        legal = numbers(mask, f"its {MASK}", (self.size,)) > 0
+        legal = self._joint(mask) if self.parts else numbers(mask, f"its {MASK}", (self.size,)) > 0
         if legal.any():
             return legal
         if acts:
             raise InputError(f"its {MASK} allows no action")
         return True
+
+    def _joint(self, mask: Any) -> np.ndarray:
+        """A MultiDiscrete has a mask for each part, in a tuple or joined end to end.
+
+        A MultiBinary has Gymnasium's: a 0 or a 1 fixes its bit, and a 2 leaves it free.
+        """
+        if isinstance(self.space, spaces.MultiBinary):
+            fixed = numbers(mask, f"its {MASK}", self.space.shape).ravel()
+            each = list(np.column_stack([fixed != 1, fixed != 0]))
+        else:
+            joined = numbers(np.hstack(mask), f"its {MASK}", (sum(self.parts),))
+            each = np.split(joined > 0, np.cumsum(self.parts)[:-1])
+        return np.ravel(functools.reduce(np.logical_and.outer, each))
+
+
+def idle_action(space: Any) -> Any:
+    """Return a discrete space's first action, or the middle of a Box."""
+    actions = Actions(space, "an action")
+    return actions.decode(np.zeros(actions.size if actions.continuous else ()))

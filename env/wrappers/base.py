@@ -45,6 +45,9 @@ class Wrapper(Game):
     def run(self, program: Callable[[], Any]) -> Any:
         return self.game.run(program)
 
+    def warn_if_unrepeatable(self) -> None:
+        self.game.warn_if_unrepeatable()
+
     def close(self) -> None:
         self.game.close()
 

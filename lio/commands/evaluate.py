@@ -15,7 +15,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=whole_number(1, 100_000),
         help="per seed (default: the run's run.final_eval_episodes)",
     )
-    parser.add_argument("--out", help="the CSV file (default: RUN/evaluation.csv)")
+    parser.add_argument("--greedy", action="store_true", help="play the most likely actions")
+    parser.add_argument(
+        "--own-code", action="store_true", help="run the copy of the source that the run keeps"
+    )
+    parser.add_argument(
+        "--out", help="the CSV file (default: RUN/evaluation.csv, or evaluation_greedy.csv)"
+    )
 
 
 def run(arguments: Namespace) -> None:
@@ -23,11 +29,23 @@ def run(arguments: Namespace) -> None:
     from lio.terminal import printable
     from lio.trained.saved import Saved
 
-    out = output_path(arguments.out, Path(arguments.folder, "evaluation.csv"))
+    default = Path(arguments.folder, f"evaluation{'_greedy' * arguments.greedy}.csv")
+    out = output_path(arguments.out, default)
+    if arguments.own_code:
+        from lio.trained.own_code import run_with_own_code
+
+        flags = [
+            f"--{name}={x}"
+            for name in ("iteration", "episodes")
+            if (x := vars(arguments)[name]) is not None
+        ]
+        flags += [f"--out={out}", *["--greedy"] * arguments.greedy]
+        run_with_own_code(Path(arguments.folder), arguments.iteration, ["evaluate", *flags])
+        return
     saved = Saved(arguments.folder, arguments.iteration)
     from lio.trained.evaluate import evaluation_table
 
-    table = evaluation_table(saved, arguments.episodes)
+    table = evaluation_table(saved, arguments.episodes, arguments.greedy)
     write_text(out, table.to_csv(index=False, float_format="%.7g", lineterminator="\n"))
 
     by_seed = table.set_index("seed")

@@ -38,6 +38,7 @@ def run(arguments: Namespace) -> None:
     from lio.config.resolve import document_of, pairs_of
     from lio.sweep.driver import SCRATCH, Sweep
     from lio.sweep.executors import Local, OnRay
+    from lio.sweep.metric import refuse_unknown_metric
     from lio.sweep.plan import Plan, share
     from lio.sweep.space import Space, validated
 
@@ -54,6 +55,7 @@ def run(arguments: Namespace) -> None:
     }
     space = validated(Space, dict(space) | more, "the sweep")
     plan = Plan(document, pairs_of(arguments.overrides), space.combinations())
+    refuse_unknown_metric(arguments.metric, plan.configs.values())
 
     out, jobs = Path(arguments.out), plan.jobs(arguments.per_job)
     executor: Local | OnRay = Local(out / SCRATCH, arguments.processes)

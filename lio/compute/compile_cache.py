@@ -8,8 +8,11 @@ import hashlib
 import os
 import platform
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
+import warnings
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -32,12 +35,21 @@ def enable() -> None:
     inherited = os.environ.get("TF_XLA_FLAGS", "")
     if not root or _folder is not None:
         return
+    eager = sys.modules.get("tensorflow.python.eager.context")
+    if eager and eager.context()._initialized:
+        warnings.warn(
+            "the compile cache is off, because TensorFlow was in use before lio's first run; "
+            "call lio.prepare() right after `import lio` to have it",
+            stacklevel=4,
+        )
+        return
     with suppress(OSError, metadata.PackageNotFoundError):
         context = (
             metadata.version("tensorflow"),
             platform.machine(),
             __cpu_features__,
             os.environ.get("XLA_FLAGS"),
+            _gpu_models(),
         )
         folder = Path(root, hashlib.sha256(repr(context).encode()).hexdigest()[:16]).resolve()
         folder.mkdir(parents=True, exist_ok=True)
@@ -45,7 +57,22 @@ def enable() -> None:
         if shutil.disk_usage(folder).free > _MIN_FREE_BYTES:
             _drop_damaged_and_old(folder)
             _folder = folder
-            os.environ["TF_XLA_FLAGS"] = f"{inherited} {_FLAG}'{folder}'"
+            escaped = str(folder).replace("\\", "\\\\").replace('"', '\\"')
+            os.environ["TF_XLA_FLAGS"] = f'{inherited} {_FLAG}"{escaped}"'
+
+
+def _gpu_models() -> tuple[bytes, str | None]:
+    """TensorFlow cannot be asked, because it reads the cache's folder when it starts."""
+    command = ["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"]
+    with suppress(OSError, subprocess.SubprocessError):
+        models = subprocess.run(
+            command, capture_output=True, timeout=10, check=True
+        ).stdout.splitlines()
+        # Among unlike GPUs it matters which are used.
+        return b"".join(sorted(set(models))), os.environ.get("CUDA_VISIBLE_DEVICES") if len(
+            set(models)
+        ) > 1 else None
+    return b"", None
 
 
 def sign_new_entries() -> None:

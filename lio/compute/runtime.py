@@ -3,16 +3,18 @@
 import functools
 import gc
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from lio.compute import compile_cache
 from lio.config.settings import RunSettings
-from lio.errors import InputError
+from lio.errors import InputError, refuse_other_backend
 
 # YNNPACK's reductions cost more than they save on tensors this small.
-_XLA_FLAGS = "--xla_cpu_experimental_ynn_fusion_type=-reduce"
+# On a GPU, sums by atomic operations and kernels picked by timing would differ from run to run.
+_XLA_FLAGS = "--xla_cpu_experimental_ynn_fusion_type=-reduce --xla_gpu_deterministic_ops=true"
 HOST = "/device:CPU:0"
 
 
@@ -34,6 +36,10 @@ class Device(NamedTuple):
 @functools.cache
 def prepare() -> None:
     """Set what TensorFlow reads when it starts. The user's own flags come last, and win."""
+    keras = sys.modules.get("keras")
+    refuse_other_backend(
+        keras.backend.backend() if keras else os.environ["KERAS_BACKEND"] or "tensorflow"
+    )
     if _XLA_FLAGS not in os.environ.get("XLA_FLAGS", ""):
         os.environ["XLA_FLAGS"] = f"{_XLA_FLAGS} {os.environ.get('XLA_FLAGS', '')}"
     compile_cache.enable()
@@ -55,23 +61,35 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def share_gpus() -> None:
+    """Let TensorFlow take GPU memory as it needs it, unless the user has divided that memory."""
+    import tensorflow as tf
+
+    gpus = tf.config.get_visible_devices("GPU")
+    if not any(map(tf.config.get_logical_device_configuration, gpus)):
+        with suppress(RuntimeError):  # TensorFlow fixes this at its first operation
+            for gpu in gpus:
+                tf.config.experimental.set_memory_growth(gpu, True)
+
+
 def start(run: RunSettings) -> Device:
     prepare()
     import tensorflow as tf
 
     threads = run.threads or usable_cores()
-    gpus = [] if run.device == "cpu" else tf.config.list_physical_devices("GPU")
+    if run.device == "cpu":
+        with suppress(RuntimeError):  # they are in use already
+            tf.config.set_visible_devices([], "GPU")
+    gpus = [] if run.device == "cpu" else tf.config.get_visible_devices("GPU")
     if run.device == "gpu" and not gpus:
         raise InputError(
             "run.device is gpu, but TensorFlow sees no GPU; install the CUDA build with "
-            "`pip install -e '.[gpu]'` and check the driver, or use run.device=cpu"
+            "`pip install -e '.[gpu]'` and check the driver, or use run.device=cpu. "
+            "After a run with run.device=cpu, the GPUs stay hidden until Python starts again"
         )
     tf.config.experimental.enable_tensor_float_32_execution(False)
-    # TensorFlow fixes these at its first operation, which may already have run.
-    for gpu in tf.config.list_physical_devices("GPU"):
-        with suppress(RuntimeError):
-            tf.config.experimental.set_memory_growth(gpu, True)
-    with suppress(RuntimeError):
+    share_gpus()
+    with suppress(RuntimeError):  # TensorFlow fixes these at its first operation
         tf.config.threading.set_intra_op_parallelism_threads(threads)
         # One waits while a game in Python steps, and that game may itself need another.
         tf.config.threading.set_inter_op_parallelism_threads(max(usable_cores(), 2))
@@ -84,4 +102,4 @@ def start(run: RunSettings) -> Device:
         each.memory_limit for each in device_lib.list_local_devices() if each.name in names
     )
     model = tf.config.experimental.get_device_details(gpus[0]).get("device_name", "unknown")
-    return Device(names, f"{len(names)} × GPU ({model})", len(names), memory)
+    return Device(names, f"{len(names)} GPU{'s' * (len(names) > 1)} ({model})", len(names), memory)

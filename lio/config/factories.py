@@ -15,7 +15,7 @@ from lio.config.suggestions import nearest
 from lio.env.base_settings import Settings
 from lio.env.registry import GAMES
 from lio.env.settings import GameSettings, KeywordSettings
-from lio.errors import InputError
+from lio.errors import InputError, described
 
 _REGISTRIES = {"env": GAMES, "alg": METHODS}
 _BASES: dict[str, type[Settings]] = {"env": GameSettings, "alg": MethodSettings}
@@ -68,11 +68,11 @@ def reference_to(factory: Any) -> str:
                 if value is factory and name != "__main__":
                     return f"{name}:{key}"
     if module == "__main__":
-        module = _script()
+        module = script_name()
     return f"{module}:{factory.__qualname__}"
 
 
-def _script() -> str:
+def script_name() -> str:
     """The running script's name as a module; in a notebook, `__main__`."""
     main = sys.modules["__main__"]
     return getattr(main.__spec__, "name", None) or Path(getattr(main, "__file__", "__main__")).stem
@@ -98,20 +98,32 @@ def _imported(section: str, reference: Any) -> Any:
     if "<" in name:
         raise InputError(
             f"{section}.factory: {reference} is a lambda or stands inside a function, so it cannot "
-            "be imported again; define it at the top level of a module"
+            "be imported again; define it at the top level of a module, or pass it to lio.load"
         )
     search_in(Path.cwd())
     try:
         # Importing the running script would run it a second time.
-        module = importlib.import_module("__main__" if module_name == _script() else module_name)
+        module = importlib.import_module(
+            "__main__" if module_name == script_name() else module_name
+        )
     except ModuleNotFoundError as error:
         raise InputError(
             f"{section}.factory: cannot import {module_name} ({error}); modules are looked for "
             "in the current folder and beside the config file, or set PYTHONPATH to its folder"
         ) from None
+    except Exception as error:
+        raise InputError(
+            f"{section}.factory: importing {module_name} failed: {described(error)}"
+        ) from error
     try:
         factory = reduce(getattr, name.split("."), module)
     except AttributeError:
+        if module_name == "__main__":
+            argument = "method" if section == "alg" else "game"
+            raise InputError(
+                f"{section}.factory: {name} was defined in a notebook; define it again, and pass "
+                f"it as in lio.load(run, {argument}={name})"
+            ) from None
         raise InputError(f"{section}.factory: {module.__file__} defines no {name!r}") from None
     if not callable(factory):
         raise InputError(f"{section}.factory: {reference} is not a class or a function")

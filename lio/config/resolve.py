@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from lio.config import factories, legacy, presets, yaml_text
+from lio.config.python_values import plain
 from lio.config.settings import SECTIONS, Config, RunSettings
 from lio.config.suggestions import nearest
 from lio.env.base_settings import Settings
@@ -97,7 +98,7 @@ def _changed(typed: dict[str, Any], inherited: dict[str, Any], kind: type[Settin
 def document_of(source: Source) -> tuple[dict[str, Any], str]:
     """A config as it was written, and its name for messages."""
     if isinstance(source, Mapping):
-        document, where = dict(source), "the config"
+        document, where = plain(source), "the config"
     elif _is_file(source):
         factories.search_in(Path(source).parent)
         document, where = yaml_text.read(Path(source)), str(source)
@@ -140,7 +141,7 @@ def _is_file(source: str | os.PathLike[str]) -> bool:
 
 def pairs_of(overrides: Overrides) -> dict[str, Any]:
     if isinstance(overrides, Mapping):
-        return dict(overrides)
+        return dict(plain(overrides))
     pairs = {}
     for override in [overrides] if isinstance(overrides, str) else overrides:
         key, equals, text = override.partition("=")

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from lio.alg.settings import MAX_EPISODES, MethodSettings
+from lio.config.python_values import savable
 from lio.env.base_settings import Count, Index, Rate, Settings
-from lio.env.settings import GameSettings
+from lio.env.settings import GameSettings, KeywordSettings
 
 Episodes = Annotated[Count, Field(le=MAX_EPISODES)]
 
@@ -54,7 +55,11 @@ class Config:
     preset_episodes: int | None = field(default=None, compare=False)
 
     def as_dict(self) -> dict[str, dict[str, Any]]:
-        return {name: getattr(self, name).model_dump(mode="json") for name in SECTIONS}
+        kwargs = (
+            {"kwargs": savable(self.env.kwargs)} if isinstance(self.env, KeywordSettings) else {}
+        )
+        sections = {name: getattr(self, name).model_dump(mode="json") for name in SECTIONS}
+        return sections | {"env": sections["env"] | kwargs}
 
     def updated(self, section: str, **values: Any) -> Self:
         return replace(self, **{section: getattr(self, section).model_copy(update=values)})

@@ -1,6 +1,8 @@
 """YAML as people type it: `1e-4` is a number, `010` is ten, and a repeated key is an error."""
 
+import math
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,8 @@ import yaml
 from lio.errors import InputError
 
 MAX_BYTES = 1_000_000
+MAX_VALUES, MAX_DEPTH = 100_000, 40  # counting each use of an alias
+_TUPLE = "tag:yaml.org,2002:python/tuple"
 _HINTS = {"'\\t'": "; indent with spaces, not tabs", "'@'": "; begin a map with `map: |`"}
 
 
@@ -40,6 +44,8 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_decimal)
+_Loader.add_constructor(_TUPLE, lambda loader, node: tuple(loader.construct_sequence(node, True)))  # type: ignore[arg-type]
+_Dumper.add_representer(tuple, lambda dumper, row: dumper.represent_sequence(_TUPLE, row, True))
 _Dumper.add_representer(str, _Dumper.represent_text)
 _Dumper.add_representer(list, _Dumper.represent_row)
 for _kind in (_Loader, _Dumper):
@@ -50,7 +56,40 @@ for _kind in (_Loader, _Dumper):
     )
 
 
+def _refuse_if_too_large(text: str | bytes, source: str, parser: Any) -> None:
+    """Add up what the aliases stand for, from the parser's events, before anything is built."""
+    anchors: dict[str | None, tuple[float, int]] = {}  # the size and the depth of each
+    begun: list[list[Any]] = [[None, 0, 0]]  # each open list or mapping: anchor, start, depth
+    size = 0.0
+    for event in yaml.parse(text, parser):
+        anchor, depth = getattr(event, "anchor", None), 0
+        if isinstance(event, yaml.AliasEvent):
+            more, depth = anchors.get(anchor, (0, 0))
+            size += more
+        elif isinstance(event, yaml.ScalarEvent):
+            anchors[anchor] = 1 + len(event.value) // 16, 0
+            size += anchors[anchor][0]
+        elif isinstance(event, yaml.CollectionStartEvent):
+            anchors[anchor] = math.inf, 0  # an alias inside its own anchor never ends
+            begun.append([anchor, size, 0])
+            size += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start, inner = begun.pop()
+            anchors[anchor] = size - start, (depth := inner + 1)
+        begun[-1][2] = max(begun[-1][2], depth)
+        if size > MAX_VALUES or len(begun) + depth > MAX_DEPTH:
+            raise InputError(
+                f"{source} is too large, with its aliases written out: the limits are "
+                f"{MAX_VALUES:,} values and {MAX_DEPTH} levels of nesting"
+            )
+
+
 def parse(text: str | bytes, source: str) -> Any:
+    # libyaml is fast enough to refuse at once. What it cannot read goes to the loader's own parser.
+    for parser in (getattr(yaml, "CSafeLoader", _Loader), _Loader):
+        with suppress(yaml.YAMLError, UnicodeError):  # the loader below names the mistake
+            _refuse_if_too_large(text, source, parser)
+            break
     try:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:

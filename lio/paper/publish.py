@@ -13,6 +13,7 @@ import numpy as np
 from lio.paper import plan
 from lio.paper.reproduce import draw
 from lio.plot.paper.sheet import COMMITTED, Sheet
+from lio.runs.files import write_text
 from lio.runs.run import Run
 
 EVALUATIONS = 100
@@ -29,14 +30,14 @@ def publish(preset: str, run: Run) -> None:
     # Commands hold the paths of whoever ran them.
     record = {key: value for key, value in run.record.items() if key != "source"}
     record["starts"] = [{**start, "command": None} for start in record["starts"]]
-    (target / "run.json").write_text(json.dumps(record, indent=1) + "\n")
+    write_text(target / "run.json", json.dumps(record, indent=1) + "\n")
 
     by_agent = preset.endswith("/lio") or preset.startswith("ipd/")
     metrics = run.metrics.filter(regex=f"^({_ALWAYS}{f'|{_FOR_ROLES}' * by_agent})$")
     iterations = np.unique(metrics["iteration"])
     kept = iterations[::-1][:: max(len(iterations) // EVALUATIONS, 1)]
     metrics = metrics[metrics["iteration"].isin(kept)].round(3)
-    metrics.to_csv(target / "metrics.csv", index=False, float_format="%g", na_rep="nan")
+    write_text(target / "metrics.csv", metrics.to_csv(index=False, float_format="%g", na_rep="nan"))
 
 
 def main(source: Path) -> None:

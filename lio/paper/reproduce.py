@@ -58,11 +58,10 @@ def _is_finished(path: Path, config: Config, aside: Path) -> bool:
     with claim(path, resume=True) as folder:
         if not (reasons := folder.differences(config)):
             return folder.is_finished(config)
-        places = (aside.with_name(f"{aside.name}-{n}") for n in itertools.count(1))
-        aside = next(place for place in places if not place.exists())
-        aside.parent.mkdir(parents=True, exist_ok=True)
-        path.rename(aside)
-        path.mkdir()
+    places = (aside.with_name(f"{aside.name}-{n}") for n in itertools.count(1))
+    aside = next(place for place in places if not place.exists())
+    aside.parent.mkdir(parents=True, exist_ok=True)
+    path.rename(aside)  # only now, because Windows cannot move a folder while its lock is open
     print(printable(f"{path} is moved to {aside}: {'; '.join(reasons)}"))
     return False
 

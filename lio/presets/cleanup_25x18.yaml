@@ -32,3 +32,5 @@ env:
   max_steps: 200
   rotation: true
   apple_probability: 0.05
+methods:
+  central: {about: null}  # it has too many joint actions

@@ -10,9 +10,9 @@ alg:
   policy_layers: [64, 64]
 methods:
   auto:
-    run: {iterations: 1650, eval_every: 50}
+    run: {iterations: 800, eval_every: 50}
   control:
-    run: {iterations: 3300, eval_every: 100}
+    run: {iterations: 1600, eval_every: 100}
   lio:
     alg: {incentive_layers: [64, 64], cost: penalty, cost_weight: 1e-4}
   lio_plus:
@@ -31,7 +31,7 @@ methods:
   batches:
     run: {iterations: 5000, eval_every: 100}
   ppo:
-    alg: {lr_actor: 1e-3, lr_critic: 1e-3}
+    alg: {ppo_epochs: 4, lr_actor: 1e-3, lr_critic: 1e-3}
   mate:
     alg: {epsilon_iterations: 100}
   baseline:

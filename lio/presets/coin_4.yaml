@@ -4,9 +4,9 @@ run: {iterations: 10_000}
 env: {n_agents: 4, size: 5}
 methods:
   auto:
-    run: {iterations: 5000}
+    run: {iterations: 3300, eval_every: 100}
   control:
-    run: {iterations: 10_000}
+    run: {iterations: 6600, eval_every: 200}
   lio_plus:
     run: {iterations: 1000}
   baseline:

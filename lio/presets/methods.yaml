@@ -15,7 +15,7 @@ lio_dec:
 # batches of 300 steps, and one of `control` plays one.
 auto:
   same_in_every_game: true
-  run: {iterations: 500, eval_every: 10, keep_every: 1000}
+  run: {iterations: 330, eval_every: 10, keep_every: 1000}
 lio_auto:
   about: LIO without units, with one setting for all games; start here with a new game
   base: auto
@@ -26,7 +26,7 @@ fixed_shares:
   alg: {lr_incentive: 0}
 control:
   same_in_every_game: true
-  run: {iterations: 1000, eval_every: 20, keep_every: 1000}
+  run: {iterations: 660, eval_every: 20, keep_every: 1000}
 no_incentives:
   about: "a control for lio_auto: its learners alone"
   base: control
@@ -107,7 +107,8 @@ ppo:
     learner: ppo
     standardize_advantages: true
     gamma: 0.99
-    lr_actor: 3e-3
+    ppo_epochs: 10
+    lr_actor: 1.5e-3
     lr_critic: 1e-2
     entropy_coeff: 0.01
     epsilon_start: 0

@@ -61,4 +61,7 @@ class Checkpoints:
             raise InputError(
                 f"{path} has format {version}, and this lio reads up to {FORMAT}; upgrade lio"
             )
+        for name, array in arrays.items():
+            if name.endswith("replay/rows"):  # lio 0.1.0 held the bits of these floats as integers
+                arrays[name] = array.view(np.float32)
         return arrays

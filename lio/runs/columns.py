@@ -9,13 +9,13 @@ from lio.errors import InputError
 from lio.runs.metrics_file import Columns
 
 COUNTERS = ["seed", "iteration", "episodes", "env_steps"]
-_LEADING = ["collective_return", "incentives_given", "equality"]
+LEADING = ["collective_return", "incentives_given", "equality"]
 _PER_AGENT = ["return", "net_return", "given", "received"]
 
 
 def figure_names(measures: Mapping[str, Any], metrics: Mapping[str, Any]) -> list[str]:
     """From the layouts of an evaluation's figures and a method's."""
-    standard = [*_LEADING, *_PER_AGENT]
+    standard = [*LEADING, *_PER_AGENT]
     shapes = {name: measures[name].shape[1:] for name in [*standard, *sorted(measures)]}
     shapes |= {name: metrics[name].shape[1:] for name in sorted(metrics)}
     return [column for name, shape in shapes.items() for column in _names(name, shape)]

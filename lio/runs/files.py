@@ -9,6 +9,11 @@ from typing import BinaryIO
 from lio.errors import InputError
 
 PARTIAL = ".partial"
+# The tables that training wrote, each with a file that marks its folder.
+_RESULTS = [
+    *[("metrics.csv", "run.json"), ("final_*.csv", "run.json"), ("log.csv", "config.json")],
+    *[("ranking.csv", "sweep.json"), ("winner.csv", "sweep.json")],
+]
 
 
 @contextmanager
@@ -47,8 +52,18 @@ def output_path(chosen: str | None, default: Path) -> Path:
     path = Path(chosen)
     if path.suffix.lower() != default.suffix:
         raise InputError(f"--out must name a {default.suffix} file, not {chosen!r}")
-    if path.name == "metrics.csv" and path.with_name("run.json").exists():
-        raise InputError(f"--out would overwrite the metrics of {path.parent}")
+    real = path.resolve()
+    for pattern, marker in _RESULTS:
+        if Path(real.as_posix().lower()).match(pattern) and real.with_name(marker).exists():
+            raise InputError(f"--out would overwrite the results in {real}")
     with naming(path):
         path.parent.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def path_from(start: Path, target: Path) -> str:
+    """Return the way from one folder to another, which across Windows's drives is absolute."""
+    try:
+        return os.path.relpath(target, start.resolve())
+    except ValueError:
+        return str(target)

@@ -4,21 +4,23 @@ import itertools
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
+from pydantic_core import to_jsonable_python
 
 from lio.config import factories, yaml_text
 from lio.config.settings import Config
 from lio.errors import InputError
+from lio.runs import archive
 from lio.runs.checkpoints import Checkpoints
-from lio.runs.files import PARTIAL, write_text
-from lio.runs.provenance import changed_files, digest, factory_folders, source_hashes
+from lio.runs.files import PARTIAL, replacing, write_text
+from lio.runs.locks import LOCK, locked
+from lio.runs.provenance import changed_files, digest, factory_folders, listed, source_hashes
 from lio.runs.run import FORMAT, MACHINE_SETTINGS, Run, read_record
-
-LOCK = ".lock"
+from lio.runs.tables import read_table
 
 
 def default_path(name: str, resuming: Config | None = None) -> Path:
@@ -51,33 +53,34 @@ def _made(path: Path) -> bool:
 
 @contextmanager
 def claim(path: Path, resume: bool) -> Iterator["RunFolder"]:
-    """Hold `path` for this process. The system drops the lock when the process dies."""
-    lock = FileLock(path / LOCK, timeout=0)
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-        if _contents(path) and not (path / "run.json").exists():
-            raise InputError(f"{path} holds files and is not a run folder; choose another --out")
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"another process is writing {path}; choose another --out") from None
-    except OSError as error:
-        raise InputError(
-            f"cannot write to {path}: {error.strerror}; choose another --out"
-        ) from None
-    try:
-        if _contents(path) and not resume:
+    """Hold `path` for this process."""
+    with ExitStack() as stack:
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            if contents(path) and not (path / "run.json").exists():
+                raise InputError(
+                    f"{path} holds files and is not a run folder; choose another --out"
+                )
+            stack.callback(_remove_if_empty, path)
+            stack.enter_context(locked(path, timeout=0))
+        except Timeout:
+            raise InputError(f"another process is writing {path}; choose another --out") from None
+        except OSError as error:
+            raise InputError(
+                f"cannot write to {path}: {error.strerror}; choose another --out"
+            ) from None
+        if contents(path) and not resume:
             raise InputError(f"{path} already holds a run; add --resume, or choose another --out")
         yield RunFolder(path)
-    finally:
-        if not _contents(path):  # refused before anything was written
-            with suppress(OSError):
-                (path / LOCK).unlink()
-                path.rmdir()
-        lock.release()
 
 
-def _contents(path: Path) -> list[Path]:
-    return [p for p in path.iterdir() if p.name != LOCK and p.suffix != PARTIAL]
+def _remove_if_empty(path: Path) -> None:
+    with suppress(OSError):  # it is empty only if the run was refused before anything was written
+        path.rmdir()
+
+
+def contents(path: Path) -> list[Path]:
+    return [p for p in path.iterdir() if not p.name.startswith(LOCK) and p.suffix != PARTIAL]
 
 
 class RunFolder:
@@ -86,9 +89,9 @@ class RunFolder:
         self.checkpoints = Checkpoints(path)
         self.record: dict[str, Any] = {"format": FORMAT, "starts": []}
         self.saved: dict[str, Any] | None = None
-        if _contents(path):
+        if contents(path):
             self.record = read_record(path)
-        if len(_contents(path)) > 1:  # run.json alone: killed while starting
+        if len(contents(path)) > 1:  # run.json alone: killed while starting
             self.saved = yaml_text.read(path / "config.yaml")
 
     def continuation(self, config: Config, force: bool) -> Config:
@@ -143,18 +146,34 @@ class RunFolder:
 
     def _settled(self, config: Config) -> Config:
         """Settings that the first start filled in keep their saved values, if left unset."""
-        filled_in = [("run", "shard_size"), ("env", "drift_iterations")]
+        filled_in = [("run", "shard_size"), ("env", "drift_iterations"), ("env", "agent_order")]
         for section, key in [*filled_in, *(("alg", k) for k in config.alg.filled_in)]:
-            if self.saved and getattr(getattr(config, section), key) is None:
-                config = config.updated(section, **{key: self.saved[section].get(key)})
+            if self.saved and getattr(getattr(config, section), key, True) is None:
+                saved = self.saved[section].get(key)
+                saved = tuple(saved) if isinstance(saved, list) else saved
+                config = config.updated(section, **{key: saved})
         return config
 
     def begin(self, config: Config, start: dict[str, Any], game: dict[str, Any]) -> None:
         hashes = source_hashes(config)
-        self.record["starts"].append(start)
+        self.record["starts"].append(start | {"source_hash": digest(hashes)})
         self.record["factory_folders"] = factory_folders(config, self.path)
+        settings, copy = yaml_text.dump(config.as_dict()), self.path / archive.NAME
+        if copy.exists() and hashes != self.record.get("source"):  # it made the checkpoints so far
+            copy.replace(self.path / f"source_{self.record['source_hash']}.zip")
         self.note(finished=False, game=game, source_hash=digest(hashes), source=hashes)
-        write_text(self.path / "config.yaml", yaml_text.dump(config.as_dict()))
+        write_text(self.path / "config.yaml", settings)
+        if not copy.exists():
+            with replacing(copy) as file:
+                file.write(archive.source_archive([config], archive.RUN_DATA_BYTES))
+
+    def keep_final_evaluations(self, since: int, keys: list[str]) -> None:
+        """Training on replaces a final evaluation by an ordinary one, so copy it out first."""
+        for end in self.record.get("ends", []):
+            if end >= since and not (path := self.path / f"final_{end}.csv").exists():
+                rows = read_table(self.path / "metrics.csv", keys, warn=False)
+                if len(rows := rows[rows["iteration"] == end]):
+                    write_text(path, rows.to_csv(index=False, na_rep="nan", lineterminator="\n"))
 
     def note(self, **facts: Any) -> None:
         self.record |= facts
@@ -170,13 +189,17 @@ class RunFolder:
                     continue  # a setting newer than the run
                 name, old = f"{section}.{key}", saved.get(key)
                 longer = name == "run.iterations" and isinstance(old, int) and new > old
-                if old != new and not longer and name not in MACHINE_SETTINGS:
+                if (
+                    to_jsonable_python(old) != to_jsonable_python(new)
+                    and not longer
+                    and name not in MACHINE_SETTINGS
+                ):
                     changes[name] = f"{name} was {old!r} and is now {new!r}"
         return changes
 
     def _changed_source(self, config: Config) -> list[str]:
-        changed = changed_files(self.record.get("source", {}), source_hashes(config))
-        return [f"the source has changed ({', '.join(changed)})"] if changed else []
+        changed = changed_files(self.record.get("source", {}), source_hashes(config), self.path)
+        return [f"the source has changed ({listed(changed)})"] if changed else []
 
 
 def saved_config(path: Path) -> Path:

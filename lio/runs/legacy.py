@@ -36,11 +36,11 @@ class LegacyRun:
     """Has the attributes of a `Run`."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.table = path, path / "log.csv"
         try:
             source = json.loads((path / "config.json").read_bytes())
             self.method, game = method_of(source), game_of(source)
-            self.metrics = _metrics(path / "log.csv", source)
+            self.metrics = _metrics(self.table, source)
             self.record: dict[str, Any] = {
                 "game": _facts(game, source["env"]),
                 "source_hash": "2020",
@@ -57,7 +57,10 @@ class LegacyRun:
 
 
 def _metrics(path: Path, config: dict[str, Any]) -> pd.DataFrame:
-    log, game = read_table(path, ["episode", "step_train"]), game_of(config)
+    agents, game = range(config["env"]["n_agents"]), game_of(config)
+    names = [f"A{k + 1}_{old}" for k in agents for old in _COLUMNS]
+    log = read_table(path, ["episode", "step_train"], names=names)
+    _refuse_missing_columns(path, log, config)
     # Outside Cleanup, LIO's `episode` counts iterations. The prisoner's dilemma is logged per step.
     doubled = "lio" in config and not game.startswith("cleanup")
     scale = config["env"]["max_steps"] if game == "ipd" else 1
@@ -73,7 +76,6 @@ def _metrics(path: Path, config: dict[str, Any]) -> pd.DataFrame:
     }
     renamed = {"step": "env_steps", "time": "seconds", "steps_per_eps": "episode_length"}
     columns |= {new: log[old] for old, new in renamed.items() if old in log}
-    agents = range(config["env"]["n_agents"])
     for k in agents:
         own = {"given": 0 * log["episode"], "received": 0 * log["episode"]}
         for old, new in _COLUMNS.items():
@@ -87,6 +89,21 @@ def _metrics(path: Path, config: dict[str, Any]) -> pd.DataFrame:
         collective_return=sum(table[f"return_{k}"] for k in agents),
         incentives_given=sum(table[f"given_{k}"] for k in agents),
     )
+
+
+def _refuse_missing_columns(path: Path, log: pd.DataFrame, config: dict[str, Any]) -> None:
+    """Only a method that pays nothing may lack the columns of pay, which then count as 0."""
+    agents, method = range(1, config["env"]["n_agents"] + 1), method_of(config)
+    needed = {old for old in _COLUMNS if any(f"A{k}_{old}" in log for k in agents)}
+    if method.startswith("lio") or method.endswith("_c") or needed & {"given", "received"}:
+        needed |= {"given", "received"}
+    if "reward_env" not in needed:
+        needed.add("reward_total")
+    for column in sorted({f"A{k}_{old}" for k in agents for old in needed} - set(log.columns)):
+        raise RunError(
+            f"{path} (seed {config['main']['seed']}) has no column {column!r}; "
+            "if it was renamed, give it that name again"
+        )
 
 
 def _facts(game: str, env: dict[str, Any]) -> dict[str, float | None]:

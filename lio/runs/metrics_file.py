@@ -1,6 +1,8 @@
 """Appending to metrics.csv, and cutting it back to a checkpoint."""
 
 import os
+import shutil
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +20,12 @@ class MetricsFile:
         self.path, self.columns = path, columns
         kept: Columns = {name: np.zeros(0) for name in columns}
         if expected_rows:
-            table = read_table(path, columns[: columns.index("iteration") + 1], warn=False)
+            table = read_table(
+                path, columns[: columns.index("iteration") + 1], warn=False, names=columns
+            )
+            if table.attrs["text"]:
+                notes = shutil.copy(path, path.with_name(f"metrics_with_notes_{before}.csv"))
+                warnings.warn(f"the columns of text in {path} are kept in {notes}", stacklevel=2)
             table = table[table["iteration"] < before]
             if len(table) != expected_rows:
                 raise InputError(

@@ -1,8 +1,6 @@
 """What wrote a run: the command, the versions and the source."""
 
 import hashlib
-import inspect
-import os
 import platform
 import shlex
 import subprocess
@@ -14,35 +12,36 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import lio.alg
-import lio.env
+import lio
 from lio.config.factories import factory_of
 from lio.config.settings import Config
+from lio.runs.files import path_from
+from lio.runs.fingerprint import fingerprint, has_no_file
+from lio.runs.sources import (
+    LIBRARY,
+    factory_parts,
+    installed_files,
+    is_source,
+    library_files,
+    user_files,
+)
+from lio.terminal import printable
 
-_PACKAGES = [Path(package.__file__ or "").resolve().parent for package in (lio.alg, lio.env)]
 # By the digest of their `alg/` and `env/`: earlier releases, whose results this one repeats.
 _RELEASES = {"9b819f592b62d7ba": "0.1.0"}
 
 
 def source_hashes(config: Config) -> dict[str, str]:
-    """A hash of each file of `alg/` and `env/`, and of the files that define a user's factories."""
-    files = {
-        path.relative_to(package.parent).as_posix(): path
-        for package in _PACKAGES
-        for path in sorted(package.rglob("*.py"))
+    """Return a hash of each file that makes the run, and of each class that has no file."""
+    # A user's package may be named like one of the library's.
+    own = {
+        "./" * name.startswith(LIBRARY) + name: path for name, path in user_files(config).items()
     }
-    for section in ("env", "alg"):
-        if getattr(config, section).factory:
-            factory = factory_of(config, section)
-            for part in getattr(factory, "__mro__", [factory]):
-                with suppress(TypeError, OSError):  # built in, or typed into a notebook
-                    path = Path(inspect.getfile(part)).resolve()
-                    if path.is_file() and path not in files.values() and part.__module__ != "abc":
-                        files[path.name] = path
-    return {
-        name: hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
-        for name, path in files.items()
-    }
+    files = library_files() | own | installed_files(config)
+    texts = {name: path.read_bytes().replace(b"\r\n", b"\n") for name, path in files.items()}
+    for part in filter(has_no_file, factory_parts(config)):
+        texts[part.__qualname__] = repr(fingerprint(part, part.__module__)).encode()
+    return {name: hashlib.sha256(text).hexdigest()[:16] for name, text in texts.items()}
 
 
 def factory_folders(config: Config, run_folder: Path) -> list[str]:
@@ -53,9 +52,7 @@ def factory_folders(config: Config, run_folder: Path) -> list[str]:
             module = sys.modules.get(factory_of(config, section).__module__)
             if file := getattr(module, "__file__", None):
                 depth = reference.partition(":")[0].count(".") + (Path(file).stem == "__init__")
-                folders.append(
-                    os.path.relpath(Path(file).resolve().parents[depth], run_folder.resolve())
-                )
+                folders.append(path_from(run_folder, Path(file).resolve().parents[depth]))
     return folders
 
 
@@ -63,22 +60,26 @@ def digest(hashes: dict[str, str]) -> str:
     return hashlib.sha256(repr(sorted(hashes.items())).encode()).hexdigest()[:16]
 
 
-def changed_files(old: dict[str, str], new: dict[str, str]) -> list[str]:
+def changed_files(old: dict[str, str], new: dict[str, str], what: Path) -> list[str]:
     """Name the files whose hashes differ. An upgrade from an unedited release is no change."""
-    library = ("alg/", "env/")
-    release = _RELEASES.get(digest({k: x for k, x in old.items() if k.startswith(library)}))
-    if release:
-        warnings.warn(
-            f"this was begun by lio {release}, and goes on with the present code", stacklevel=2
-        )
-    changed = sorted(name for name in old | new if old.get(name) != new.get(name))
-    return [name for name in changed if not (release and name.startswith(library))]
+    old = {name: x for name, x in old.items() if is_source(name) or not name.startswith(LIBRARY)}
+    library = {name: x for name, x in old.items() if name.startswith(LIBRARY)}
+    if release := _RELEASES.get(digest(library)):
+        message = f"{what} was made by lio {release}, and is used with the present code"
+        warnings.warn(printable(message), stacklevel=2)
+        # That release named a user's files otherwise, and did not know of their imports.
+        return sorted(name for name in old.keys() - library if old[name] not in new.values())
+    return sorted(name for name in old | new if old.get(name) != new.get(name))
+
+
+def listed(names: list[str], most: int = 20) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def this_start(device: str, iteration: int) -> dict[str, Any]:
-    versions = {"python": platform.python_version()}
-    for package in ("lio", "tensorflow", "keras", "numpy"):
-        with suppress(metadata.PackageNotFoundError):  # lio also runs uninstalled
+    versions = {"python": platform.python_version(), "lio": lio.__version__}
+    for package in ("tensorflow", "keras", "numpy"):
+        with suppress(metadata.PackageNotFoundError):  # as with `tensorflow-cpu`
             versions[package] = metadata.version(package)
     return {
         "time": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -91,7 +92,7 @@ def this_start(device: str, iteration: int) -> dict[str, Any]:
 
 
 def _git_commit() -> str | None:
-    checkout = _PACKAGES[0].parent
+    checkout = Path(lio.__file__).resolve().parents[1]
     if not (checkout / ".git").exists():
         return None
     try:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import yaml
 
-from lio.errors import RunError
+from lio.config import yaml_text
+from lio.errors import InputError, RunError
 from lio.runs.tables import read_table
 
 FORMAT = 1
@@ -54,7 +54,7 @@ class Run:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
-        self.record = read_record(self.path)
+        self.record, self.table = read_record(self.path), self.path / "metrics.csv"
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -66,17 +66,18 @@ class Run:
     def config(self) -> dict[str, dict[str, Any]]:
         path = self.path / "config.yaml"
         try:
-            document = yaml.safe_load(path.read_bytes())
+            document = yaml_text.read(path)
             return {section: dict(document[section]) for section in ("run", "env", "alg")}
-        except OSError as error:
-            raise RunError(f"cannot read {path}: {error.strerror}") from None
-        except (yaml.YAMLError, KeyError, TypeError, ValueError):
+        except InputError as error:
+            raise RunError(str(error)) from None
+        except (KeyError, TypeError, ValueError):
             raise RunError(f"{path} is damaged: expected the sections run, env and alg") from None
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
         """A row per seed per evaluation."""
-        return read_table(self.path / "metrics.csv", ["seed", "iteration"])
+        names = self.record.get("columns", ["collective_return"])
+        return read_table(self.table, ["seed", "iteration"], names=names)
 
     @property
     def finished(self) -> bool:

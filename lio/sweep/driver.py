@@ -7,15 +7,18 @@ from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
-from filelock import FileLock
 
 from lio.config import yaml_text
 from lio.errors import InputError
 from lio.plot import sweeps
-from lio.runs.files import PARTIAL, naming, write_text
-from lio.runs.provenance import changed_files, source_hashes
-from lio.runs.tables import read_table
+from lio.runs.archive import NAME, SWEEP_DATA_BYTES, source_archive
+from lio.runs.files import naming, replacing, write_text
+from lio.runs.folder import contents
+from lio.runs.locks import locked
+from lio.runs.provenance import changed_files, listed, source_hashes
+from lio.runs.tables import read_table, warn_of_gaps
 from lio.sweep.executors import Local, OnRay
 from lio.sweep.plan import Job, Plan
 from lio.terminal import printable
@@ -29,6 +32,8 @@ class Sweep:
     def __init__(self, plan: Plan, jobs: list[Job], out: Path, executor: Local | OnRay) -> None:
         self.plan, self.jobs, self.out, self.executor = plan, jobs, out, executor
         self.failures: dict[int, str] = dict(plan.refused)  # by combination
+        # Every job runs this copy, so that an edit cannot change those still to come.
+        self.source = source_archive([job.config for job in jobs], SWEEP_DATA_BYTES)
 
     def open(self, force: bool) -> None:
         """Begin the folder, or see that it holds this very sweep. A job array does so at once."""
@@ -42,14 +47,12 @@ class Sweep:
         path = self.out / "sweep.json"
         with naming(self.out):
             self.out.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.out / ".lock"):
+        with locked(self.out, timeout=600):
             if path.exists():
                 try:
                     saved = json.loads(path.read_bytes())
-                    same_jobs, same_source = (
-                        saved["jobs"] == names,
-                        not changed_files(saved["source"], source),
-                    )
+                    same_jobs = saved["jobs"] == names
+                    changed = changed_files(saved["source"], source, self.out)
                 except (ValueError, KeyError, TypeError):
                     raise InputError(
                         f"{path} is damaged; remove the folder, or choose another --out"
@@ -59,21 +62,23 @@ class Sweep:
                         f"{self.out} holds another sweep, or this one with another --per-job; "
                         "choose another --out"
                     )
-                if not (same_source or force):
+                if changed and not force:
                     raise InputError(
-                        f"the source has changed since {self.out} began; add --force to go on "
-                        "anyway, or choose another --out"
+                        f"the source has changed since {self.out} began ({listed(changed)}); "
+                        "add --force to go on anyway, or choose another --out"
                     )
-            elif any(p.name != ".lock" and p.suffix != PARTIAL for p in self.out.iterdir()):
+            elif contents(self.out):
                 raise InputError(f"{self.out} holds files and is no sweep; choose another --out")
             write_text(path, json.dumps(record | {"source": source}, indent=1, default=str) + "\n")
             (self.out / "metrics").mkdir(exist_ok=True)
+            with replacing(self.out / NAME) as file:
+                file.write(self.source)
 
     def run(self, jobs: Sequence[Job]) -> None:
         missing = [job for job in jobs if not self._result(job).exists()]
         done, began = len(jobs) - len(missing), time.monotonic()
         print(f"{done} of {len(jobs)} jobs are done", flush=True)
-        for job, result, failure in self.executor.run(missing) if missing else ():
+        for job, result, failure in self.executor.run(missing, self.source) if missing else ():
             if result is None:
                 self.failures |= dict.fromkeys(job.variants, failure)
             else:
@@ -88,7 +93,7 @@ class Sweep:
         finished = [job for job in self.jobs if self._result(job).exists()]
         if not finished:
             return
-        finals = pd.concat(map(self._last_evaluation, finished))
+        finals = pd.concat(map(self._last_evaluation, finished, [metric] * len(finished)))
         table = sweeps.ranking(finals, metric, self.plan.combinations)
         write_text(self.out / "ranking.csv", sweeps.as_csv(table))
         sweeps.sensitivity(table, self.plan.combinations, metric, self.out / "sensitivity.png")
@@ -100,7 +105,7 @@ class Sweep:
         print(f"the winner again, on seeds from {recheck.config.run.first_seed}:")
         self.run([recheck])
         if self._result(recheck).exists():
-            again, floor = self._last_evaluation(recheck), finals[metric].min()
+            again, floor = self._last_evaluation(recheck, metric), finals[metric].min()
             fresh = sweeps.ranking(again, metric, self.plan.combinations, floor)
             write_text(self.out / "winner.csv", sweeps.as_csv(fresh))
             print(f"\n{sweeps.as_text(fresh)}")
@@ -123,6 +128,8 @@ class Sweep:
     def _result(self, job: Job) -> Path:
         return self.out / "metrics" / f"{job.name}.csv"
 
-    def _last_evaluation(self, job: Job) -> pd.DataFrame:
+    def _last_evaluation(self, job: Job, metric: str) -> pd.DataFrame:
         table = read_table(self._result(job), ["combination", "seed", "iteration"])
-        return table.query("iteration == iteration.max()")
+        last = table.query("iteration == iteration.max()")
+        warn_of_gaps(last, [metric] * (metric in last), self._result(job), "counts as the lowest")
+        return last.replace([np.inf, -np.inf], np.nan)

@@ -2,6 +2,7 @@
 
 import io
 import sys
+import tempfile
 import time
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -9,9 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import lio
 from lio.compute.runtime import usable_cores
-from lio.config.factories import factory_of
 from lio.errors import InputError
 from lio.sweep import launch
 from lio.sweep.plan import Job
@@ -29,16 +28,18 @@ class Local:
     def __init__(self, scratch: Path, processes: int | None) -> None:
         self.scratch, self.processes = scratch, processes
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[Ended]:
+    def run(self, jobs: Sequence[Job], source: bytes) -> Iterator[Ended]:
         at_once = min(self.processes or usable_cores(), len(jobs))
         waiting = list(jobs)
         running: list[tuple[Job, Any]] = []
         with ExitStack() as stack:  # on leaving, it closes each one's input, and waits
+            frozen = stack.enter_context(tempfile.TemporaryDirectory())
+            zipfile.ZipFile(io.BytesIO(source)).extractall(frozen)
             while waiting or running:
                 while waiting and len(running) < at_once:
                     job = waiting.pop(0)
                     threads = job.config.run.threads or max(usable_cores() // at_once, 1)
-                    paths = [path or "." for path in sys.path]
+                    paths = [frozen, *(path or "." for path in sys.path)]
                     process = launch.start(self.scratch / job.name, job.payload(), threads, paths)
                     running.append((job, stack.enter_context(process)))
                 time.sleep(0.1)
@@ -57,7 +58,7 @@ class OnRay:
         self.ray: Any = ray
         self.address, self.cpus, self.gpus = address, cpus, gpus
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[Ended]:
+    def run(self, jobs: Sequence[Job], source: bytes) -> Iterator[Ended]:
         ray = self.ray
         try:
             ray.init(self.address, log_to_driver=False, logging_level="error")
@@ -70,8 +71,9 @@ class OnRay:
             task = ray.remote(num_cpus=self.cpus, num_gpus=self.gpus, max_retries=_RETRIES)(
                 launch.run_from_archive
             )
-            archive = ray.put(_source_archive(jobs))
-            pending = {task.remote(archive, job.payload(), self.cpus): job for job in jobs}
+            archive = ray.put(source)
+            sizes = self.cpus, self.gpus
+            pending = {task.remote(archive, job.payload(), *sizes): job for job in jobs}
             while pending:
                 (ready,), _ = ray.wait(list(pending))
                 try:
@@ -84,29 +86,3 @@ class OnRay:
 
     def _fits(self, resources: dict[str, float]) -> bool:
         return resources.get("CPU", 0) >= self.cpus and resources.get("GPU", 0) >= self.gpus
-
-
-def _source_archive(jobs: Sequence[Job]) -> bytes:
-    """This package as it stands, edits included, and each factory's own module or package."""
-    roots = {"lio": Path(lio.__file__).parent}
-    for name in ("alg", "env", "plot"):
-        roots[f"lio/{name}"] = Path(sys.modules[f"lio.{name}"].__file__ or "").parent
-    for job in jobs:
-        for section in ("env", "alg"):
-            if reference := getattr(job.config, section).factory:
-                factory_of(job.config, section)
-                top = reference.partition(":")[0].partition(".")[0]
-                module = sys.modules[top]
-                path = Path([*getattr(module, "__path__", []), module.__file__ or ""][0])
-                if "site-packages" not in path.parts:  # an installed one must be on the nodes too
-                    roots[path.name] = path
-
-    files = {}
-    for name, root in roots.items():
-        for path in [root] if root.is_file() else [*root.rglob("*.py"), *root.rglob("*.yaml")]:
-            files[(Path(name) / path.relative_to(root)).as_posix()] = path
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zipped:
-        for name, path in files.items():
-            zipped.write(path, name)
-    return archive.getvalue()

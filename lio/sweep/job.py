@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from lio.compute import runtime
+from lio.config import yaml_text
 from lio.config.resolve import resolve
 from lio.errors import InputError
 from lio.runs.files import write_text
@@ -28,7 +29,7 @@ EVALUATIONS = 50  # that a result keeps
 def main(folder: Path, threads: int) -> None:
     runtime.prepare()
     job = json.loads((folder / "job.json").read_bytes())
-    config = resolve(job["config"], {"run.threads": threads})
+    config = resolve(yaml_text.parse(job["config"], "job.json"), {"run.threads": threads})
     with claim(folder / "run", resume=True) as run:
         config = run.continuation(config, force=not run.record.get("finished"))
         config = config.completed()

@@ -9,18 +9,27 @@ import zipfile
 from pathlib import Path
 
 
-def start(folder: Path, payload: str, threads: int, paths: list[str]) -> "subprocess.Popen[bytes]":
+def start(
+    folder: Path,
+    payload: str,
+    threads: int,
+    paths: list[str],
+    cwd: Path | None = None,
+    use_gpus: bool = True,
+) -> "subprocess.Popen[bytes]":
     """`paths` go first on the process's PYTHONPATH."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "job.json").write_text(payload, encoding="utf-8")
     paths = [*paths, *filter(None, [os.environ.get("PYTHONPATH")])]
+    hidden = {} if use_gpus else {"CUDA_VISIBLE_DEVICES": ""}
     with (folder / "log.txt").open("wb") as log:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", "lio.sweep.job", str(folder), str(threads)],
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "PYTHONUTF8": "1"},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "PYTHONUTF8": "1"} | hidden,
+            cwd=cwd,
         )
 
 
@@ -32,10 +41,12 @@ def outcome(folder: Path, status: int) -> tuple[str | None, str]:
     return None, lines[-1] if lines and status > 0 else f"it was killed by signal {-status}"
 
 
-def run_from_archive(archive: bytes, payload: str, threads: int) -> tuple[str | None, str]:
+def run_from_archive(
+    archive: bytes, payload: str, threads: int, gpus: float = 1
+) -> tuple[str | None, str]:
     """Run a job on a machine that has neither the source nor the sweep's folder."""
     with tempfile.TemporaryDirectory() as scratch:
         source, folder = Path(scratch, "source"), Path(scratch, "job")
         zipfile.ZipFile(io.BytesIO(archive)).extractall(source)
-        with start(folder, payload, threads, [str(source)]) as process:
+        with start(folder, payload, threads, [str(source)], source, gpus > 0) as process:
             return outcome(folder, process.wait())

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from lio.config import yaml_text
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.errors import InputError
@@ -20,7 +21,9 @@ class Job:
     variants: dict[int, dict[str, float]]  # by the combination's number, its own `alg` floats
 
     def payload(self) -> str:
-        return json.dumps({"config": self.config.as_dict(), "variants": self.variants})
+        # The config goes as YAML, which keeps the tuples and the numbered keys of `env.kwargs`.
+        config = yaml_text.dump(self.config.as_dict())
+        return json.dumps({"config": config, "variants": self.variants})
 
     @property
     def name(self) -> str:

@@ -2,16 +2,18 @@
 
 import itertools
 import math
+import reprlib
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
-from lio.env.base_settings import Count, Index, Number, Settings
+from lio.env.base_settings import Count, Index, Integer, Number, Settings
 from lio.errors import InputError
 
 MAX_COMBINATIONS = 4096
 
+Whole = Annotated[Integer, Field(ge=-(10**18), le=10**18)]
 Combination = dict[str, Any]
 
 
@@ -20,7 +22,7 @@ class Range(Settings):
 
     uniform: tuple[Number, Number] | None = None
     log_uniform: tuple[Number, Number] | None = None
-    integers: tuple[int, int] | None = None
+    integers: tuple[Whole, Whole] | None = None
 
     @model_validator(mode="after")
     def _is_one_range(self) -> Self:
@@ -78,7 +80,7 @@ def _axis(key: str, values: Any) -> list[Any] | Range:
     if not (isinstance(values, list) and values):
         raise InputError(
             f"{key} must vary over a list, such as [1, 2], or a range, such as "
-            f"{{log_uniform: [1e-5, 1e-3]}}, not {values!r}"
+            f"{{log_uniform: [1e-5, 1e-3]}}, not {reprlib.repr(values)}"
         )
     return values
 

@@ -105,9 +105,9 @@ class Agents:
                 )
             agent = [agent_id for _, agent_id in layout.paths]
         if policy_mapping_fn:
-            agent = (
-                list(map(policy_mapping_fn, agent)) if np.ndim(agent) else policy_mapping_fn(agent)
-            )
+            is_one_id = isinstance(agent, tuple) and agent in own_terms.ids(self.game)
+            many = isinstance(agent, list | tuple | np.ndarray) and not is_one_id
+            agent = list(map(policy_mapping_fn, agent)) if many else policy_mapping_fn(agent)
         rows = inputs.batch_of(
             self.game,
             self._player,

@@ -1,5 +1,6 @@
 """Agents, observations and actions as a game in Python has them, to and from arrays."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,19 @@ import numpy as np
 from lio.errors import InputError
 
 
+def ids(game: Any) -> dict[Hashable, int]:
+    """Return the seat of each of the game's own ids, if its agents have seats of their own."""
+    has_own = game.spec.on_host and not game.layout.reuses_seats
+    return {agent: seat for seat, agent in enumerate(game.layout.agents)} if has_own else {}
+
+
 def seats(game: Any, agent: Any) -> Any:
     """One agent or many, with each id or name turned into its seat's number."""
     spec = game.spec
+    if isinstance(agent, Hashable) and agent in (by_id := ids(game)):
+        return by_id[agent]
     if isinstance(agent, list | tuple) or (spec.on_host and np.ndim(agent)):
         return [seats(game, each) for each in agent]
-    if spec.on_host and not game.layout.reuses_seats and agent in game.layout.agents:
-        return game.layout.agents.index(agent)
     if not isinstance(agent, str):
         return agent
     if agent not in spec.names:

@@ -17,10 +17,13 @@ from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.env.settings import NOT_RULES
 from lio.errors import InputError
+from lio.runs import archive
 from lio.runs.checkpoints import Arrays, Checkpoints
-from lio.runs.files import write_text
+from lio.runs.files import path_from, write_text
 from lio.runs.folder import saved_config
+from lio.runs.provenance import changed_files, listed, source_hashes
 from lio.runs.run import read_record
+from lio.terminal import printable
 
 if TYPE_CHECKING:
     from lio.alg.core.actor import Actor
@@ -34,7 +37,13 @@ Rows = Sequence[int] | np.ndarray
 class Saved:
     """Imports the factories that the run's config names, and TensorFlow when first needed."""
 
-    def __init__(self, run: str | os.PathLike[str], iteration: int | None = None) -> None:
+    def __init__(
+        self,
+        run: str | os.PathLike[str],
+        iteration: int | None = None,
+        given: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`given` holds factories by section, in place of those that the config names."""
         self.path = Path(run)
         config_file = saved_config(self.path)
         checkpoints = Checkpoints(self.path)
@@ -42,8 +51,29 @@ class Saved:
         self.arrays = checkpoints.load(self.iteration)
         self.seeds: list[int] = self.arrays["seed"].tolist()
         runtime.prepare()
-        self.config = resolve(config_file, {"run.device": "auto", "run.threads": None})
+        self.config = resolve(config_file, {"run.device": "auto", "run.threads": None}, given)
         self._initializers: dict[int, Any] = {}
+
+        record = read_record(self.path)
+        if iteration is None and (end := max(record.get("ends", [0]))) > self.iteration:
+            self._warn(f"lacks its checkpoint at iteration {end:,}; using {self.iteration:,}")
+        if changed := changed_files(
+            record.get("source", {}), source_hashes(self.config), self.path
+        ):
+            remedy = "; `lio evaluate --own-code` uses the run's copy"
+            remedy *= (self.path / archive.NAME).exists()
+            self._warn(f"was trained before these changed: {listed(changed)}{remedy}")
+
+    def _warn(self, message: str) -> None:
+        warnings.warn(printable(f"{self.path} {message}"), stacklevel=4)
+
+    @cached_property
+    def diverged_at(self) -> np.ndarray:
+        """Return `[seed]`: 0, or the iteration by which some of its state was non-finite."""
+        state = [x for name, x in self.arrays.items() if name.startswith("method/")]
+        finite = np.all([np.isfinite(x).reshape(len(x), -1).all(axis=1) for x in state], axis=0)
+        marked = self.arrays["diverged_at"]
+        return np.where((marked > 0) | finite, marked, max(self.iteration, 1))
 
     @cached_property
     def device(self) -> runtime.Device:
@@ -90,7 +120,7 @@ class Saved:
                     f"{self.path} has no seed {seed!r}; its seeds are {first} to {last}"
                 )
             row = int(seed - self.seeds[0])
-            if at := self.arrays["diverged_at"][row]:
+            if at := self.diverged_at[row]:
                 message = f"seed {seed} of {self.path} went non-finite at iteration {at:,}"
                 if seeds is not None:
                     raise InputError(message)
@@ -107,7 +137,7 @@ class Saved:
         target.mkdir(parents=True)
         record = read_record(self.path)
         record["factory_folders"] = [
-            os.path.relpath(self.path.resolve() / folder, target.resolve())
+            path_from(target, self.path.resolve() / folder)
             for folder in record.get("factory_folders", [])
         ]
         write_text(target / "run.json", json.dumps(record, indent=1))
@@ -147,7 +177,8 @@ def refuse_other_games(configs: Mapping[str, Config]) -> None:
     (first, rules), *rest = ((name, config.as_dict()["env"]) for name, config in configs.items())
     for name, others in rest:
         for key in (key for key in rules | others if key not in NOT_RULES):
-            if rules.get(key) != others.get(key):
+            unrecorded = key == "agent_order" and None in (rules.get(key), others.get(key))
+            if rules.get(key) != others.get(key) and not unrecorded:
                 raise InputError(
                     f"{first} and {name} are of different games: "
                     f"env.{key} is {rules.get(key)!r} in one and {others.get(key)!r} in the other"

@@ -3,6 +3,7 @@
 A run keeps copies of those agents, so it does not depend on what becomes of their own runs.
 """
 
+import itertools
 from pathlib import Path
 
 from lio.alg.method import Method
@@ -20,16 +21,20 @@ from lio.trained.saved import Saved, refuse_other_games
 Sources = dict[int, list[Saved]]  # by seat
 
 
-def seat_sources(config: Config, folder: Path) -> Sources:
+def seat_sources(config: Config, folder: Path | None) -> Sources:
     """The copies in `folder` once its run has started, and before that the originals."""
-    started = bool(Checkpoints(folder).iterations())
+    started = folder if folder and Checkpoints(folder).iterations() else None
     return {
         number: [
-            Saved(_copy(folder, number, index)) if started else Saved(run, seat.iteration)
+            _only(_copy(started, number, index)) if started else Saved(run, seat.iteration)
             for index, run in enumerate(seat.runs)
         ]
         for number, seat in config.alg.seats.items()
     }
+
+
+def _only(copy: Path) -> Saved:
+    return Saved(copy, Checkpoints(copy).chosen(None))
 
 
 def keep_copies(sources: Sources, folder: Path) -> None:
@@ -46,6 +51,11 @@ def build_seated(config: Config, sources: Sources) -> tuple[Game, Method]:
     seats = config.alg.seats
     if not seats:
         return build(config)
+    for source in itertools.chain(*sources.values()):  # a name must meet the seat that it had
+        if getattr(config.env, "agent_order", True) is None:
+            config = config.updated(
+                "env", agent_order=getattr(source.config.env, "agent_order", None)
+            )
     n_agents = build_game(config).spec.n_agents
     if max(seats) >= n_agents:
         raise InputError(f"alg.seats names seat {max(seats)}, but they are 0 to {n_agents - 1}")

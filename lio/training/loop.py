@@ -53,6 +53,9 @@ class Training:
         sources = seat_sources(config, folder.path)
         self.replicas = replicas = Replicas(config, variants)
         game, method = build_seated(replicas.guarded(config), sources)
+        if game.spec.agent_order:
+            config = config.updated("env", agent_order=tuple(game.spec.agent_order))
+        config = self._sized_afresh_if_moved(config)
         everyone = config.updated("run", seeds=replicas.count)
         size = sizing.shard_size(everyone, method, device)
         config = config.updated("run", shard_size=config.run.shard_size or size)
@@ -68,6 +71,7 @@ class Training:
             self.shards.append(shard._replace(numbers=shard.numbers | own))
         self.game = game
         with tf.device(device.name), closing(game):
+            game.warn_if_unrepeatable()
             self.program = Program(game, method, self.run, self.shards[0])
         self.shards = list(map(self.program.started, self.shards))
         columns = column_names(self.program.measures_layout, self.program.metrics_layout)
@@ -90,6 +94,8 @@ class Training:
             raise InputError(f"{folder.path} has metrics but no checkpoint to resume from")
 
         facts = {"optimum": game.spec.optimum, "success_above": game.spec.success_above}
+        folder.keep_final_evaluations(self.iteration, columns[: columns.index("iteration") + 1])
+        folder.record["columns"] = columns
         folder.begin(config, provenance.this_start(device.description, self.iteration), facts)
         self.clock_zero = time.monotonic() - seconds
         self.diverged: set[int] = set()
@@ -97,6 +103,17 @@ class Training:
             keep_copies(sources, folder.path)
             self._save(0)
         self.metrics = MetricsFile(folder.path / "metrics.csv", columns, self.iteration, logged)
+
+    def _sized_afresh_if_moved(self, config: Config) -> Config:
+        """A shard size that was chosen for one device may not fit another. A user's own stays."""
+        record, here = self.folder.record, self.device.description
+        record.setdefault("sizes_shards", bool(record["starts"]) or not config.run.shard_size)
+        before = record["starts"][-1]["device"] if record["starts"] else here
+        same = before == here or (before.startswith("CPU") and here.startswith("CPU"))
+        if same or not record["sizes_shards"]:
+            return config
+        self.progress.say(f"the run was on {before}, so run.shard_size is chosen afresh")
+        return config.updated("run", shard_size=None)
 
     def train(self) -> None:
         """Train to the end, or to a signal, which is raised as `Interrupted` after saving."""
@@ -179,10 +196,7 @@ class Training:
             )
 
     def _wait(self, results: list[Future[Result]]) -> list[Result]:
-        try:
-            return [result.result() for result in results]
-        except tf.errors.ResourceExhaustedError as error:
-            raise OSError(f"out of memory or disk: {error.message.splitlines()[0]}") from error
+        return [result.result() for result in results]
 
     def _log(self, results: list[Result]) -> None:
         figures = [result.figures for result in results]

@@ -1,5 +1,6 @@
 """The one compiled program: evaluate if asked, then train for some iterations."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -50,12 +51,22 @@ class Program:
     ) -> tuple[Shard, Metrics]:
         """Evaluate on `episodes` (0: do not), then train. Returns the evaluation's figures too."""
         measures = self.evaluate(shard.method, shard.seed, shard.numbers, shard.iteration, episodes)
+        # Each iteration checks only the weights that play. An evaluation checks all the rest.
+        sound = compiled_part(
+            self.game.spec, lambda: _finite((shard.method, measures["collective_return"]))
+        )
+        measures = measures | {
+            "collective_return": tf.where(sound, measures["collective_return"], math.nan)
+        }
         averages = tree_map(lambda x: x / tf.cast(along(shard.totalled, x), x.dtype), shard.totals)
 
         informed = shard._replace(
             method=self.method.after_evaluation(shard.method, measures["collective_return"]),
             totals=tree_map(tf.zeros_like, shard.totals),
             totalled=tf.zeros_like(shard.totalled),
+            diverged_at=tf.where(
+                (shard.diverged_at == 0) & ~sound, shard.iteration, shard.diverged_at
+            ),
         )
         shard = tree_map(
             lambda a, b: a if a is b else tf.where(episodes > 0, a, b), informed, shard
@@ -70,7 +81,6 @@ class Program:
     def _train(self, shard: Shard) -> Shard:
         done = self.iterate(shard.method, shard.seed, shard.numbers, shard.iteration)
         iteration = shard.iteration + 1
-        # A fault elsewhere in the state matters once it reaches these, and they are far smaller.
         weights = self.method.weights(done.state, Hyper(shard.numbers, iteration))
         newly_broken = (shard.diverged_at == 0) & ~compiled_part(
             self.game.spec, lambda: _finite(weights)

@@ -1,20 +1,26 @@
 """How many seeds go in a shard, and whether the run fits in memory."""
 
 import math
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-import psutil
 import tensorflow as tf
 
 from lio.alg.method import Method
+from lio.compute.memory import memory_limit
 from lio.compute.runtime import Device
 from lio.compute.shards import initializer
 from lio.config.settings import Config
 from lio.env.game import GameSpec
 from lio.errors import InputError
 
+LESS_MEMORY = (
+    "lower run.seeds, run.shard_size, run.eval_episodes, env.max_steps, or the method's numbers "
+    "of episodes and its layers' widths, or raise run.eval_every"
+)
+_PROCESS_BYTES = 2**30  # TensorFlow itself, and the compiler
+_MARGIN = 1.25  # for the allocator, and for what the sums below leave out
 _CPU_SHARD = 10
 _HOST_COPIES = 64
 _GPU_SHARE = 0.4  # of its memory for one shard; the estimate is rough
@@ -43,7 +49,7 @@ def _rounded_up(shards: float, multiple: int) -> int:
     return multiple * math.ceil(shards / multiple)
 
 
-def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: Any) -> None:
+def needed_bytes(config: Config, spec: GameSpec, device: Device, shard: Any) -> int:
     """`shard` is a traced shard: only its shapes are read."""
     run, size = config.run, shard.seed.shape[0]
     state = _state_bytes(shard)
@@ -53,13 +59,25 @@ def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: A
     needed = 4 * run.seeds * state + at_work * (3 * state + _working_bytes(config, spec))
     # The finished metrics are read back as one table.
     needed += run.seeds * (run.iterations // run.eval_every) * (12 + 10 * spec.n_agents) * 16
-    if needed > _memory_limit():
+    return int(_PROCESS_BYTES + _MARGIN * needed)
+
+
+def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: Any) -> None:
+    if (needed := needed_bytes(config, spec, device, shard)) > (limit := memory_limit()):
         raise InputError(
             f"this run needs about {needed / 2**30:,.1f} GiB of memory, and there are "
-            f"{_memory_limit() / 2**30:,.1f}; lower run.seeds, run.shard_size, run.eval_episodes, "
-            "env.max_steps, or the method's numbers of episodes and its layers' widths, "
-            "or raise run.eval_every"
+            f"{limit / 2**30:,.1f}; {LESS_MEMORY}"
         )
+
+
+@contextmanager
+def naming_memory() -> Iterator[None]:
+    """Say which settings to lower, if memory runs out in spite of the estimate."""
+    try:
+        yield
+    except (tf.errors.ResourceExhaustedError, MemoryError) as error:
+        cause = str(getattr(error, "message", error)).partition("\n")[0]
+        raise OSError(f"out of memory or disk ({cause}); {LESS_MEMORY}") from error
 
 
 def _state_bytes(shard: Any) -> int:
@@ -77,10 +95,3 @@ def _working_bytes(config: Config, spec: GameSpec) -> int:
     evaluating = config.run.eval_episodes * (3 * recorded + hidden // 2 + patches)
     evaluating *= max(1, len(spec.probes) * spec.n_agents)
     return int(4 * spec.n_agents * (spec.max_steps + 1) * max(learning, evaluating))
-
-
-def _memory_limit() -> int:
-    limit = psutil.virtual_memory().total
-    with suppress(OSError, ValueError):  # a container's limit, where there is one
-        limit = min(limit, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return limit

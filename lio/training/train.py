@@ -59,16 +59,18 @@ def train_in(folder: RunFolder, config: Config, variants: Variants = ()) -> None
             device = runtime.start(run)
             progress.say(
                 f"{config.alg.name} on {config.env.name}: {run.seeds} seed{'s' * (run.seeds > 1)}"
-                f" × {run.iterations:,} iterations on {device.description}, into {folder.path}"
+                f" of {run.iterations:,} iterations on {device.description}, into {folder.path}"
             )
             progress.waiting("compiling" if run.compile else "running eagerly")
             import tensorflow as tf
 
             from lio.training.loop import Training
+            from lio.training.sizing import naming_memory
 
-            with tf.device(runtime.HOST):  # all the shards together may not fit on a GPU
+            with naming_memory(), tf.device(runtime.HOST):  # all the shards may not fit on a GPU
                 training = Training(config, folder, device, progress, variants)
-        training.train()
+        with naming_memory():
+            training.train()
 
 
 def _name(source: Source, config: Config) -> str:

@@ -52,7 +52,9 @@ def test_each_agents_gradient_is_clipped_on_its_own():
 
 
 def test_ppo_is_keras_adam_on_the_clipped_loss():
-    game, method = built("er_2_1/ppo", alg__lr_actor=0.02, alg__max_grad_norm=0.1)
+    game, method = built(
+        "er_2_1/ppo", alg__ppo_epochs=4, alg__lr_actor=0.02, alg__max_grad_norm=0.1
+    )
     state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
     played = play(game, method, state.policy, episodes=8, epsilon=0.0)
     advantages = method.learner.advantages(state, played, played.reward, hyper)

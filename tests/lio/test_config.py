@@ -132,7 +132,7 @@ def test_mistaken_settings_are_named(override, message):
         ("run: !!python/object/apply:os.getcwd []\n", "line 1"),
         ("base: ipd\nenv: {payoffs: [[[1, 1], [0, 0]], [[2, 2]]]}", "is ragged"),
         ("base: ipd\nenv: {payoffs: [[1, 0], [0, 1]]}", "one reward per agent"),
-        ("base: ipd\nenv: {payoffs: &loop [*loop]}", "more than 4096"),
+        ("base: ipd\nenv: {payoffs: &loop [*loop]}", "is too large"),
         pytest.param("#" * 1_000_001, "the limit for a config", id="huge"),
         (b"run: \xff\n", "not UTF-8"),
     ],

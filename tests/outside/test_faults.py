@@ -19,7 +19,8 @@ from tests.outside.test_trajectories import END, built_on, played_by, scripted
     [
         ({"sees": spaces.Dict(note=spaces.Text(5))}, "observation of 'a'['note'] is a Text space"),
         ({"sees": spaces.Sequence(games.NUMBER)}, "is a Sequence space"),
-        ({"does": spaces.MultiDiscrete([2, 2])}, "action of 'a' is a MultiDiscrete space"),
+        ({"does": spaces.MultiBinary(15)}, "action of 'a' has size 32,768"),
+        ({"does": spaces.Text(2)}, "action of 'a' is a Text space"),
         ({"does": spaces.Box(0, float("inf"))}, "needs floats and bounds"),
         ({"agents": range(101)}, "set env.max_agents"),
     ],

@@ -1,7 +1,6 @@
 """Populations, cross-play and newcomers."""
 
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -187,7 +186,7 @@ def test_impossible_seats_are_refused(trained, tmp_path, preset, seat, message):
 def test_a_frozen_givers_pay_reaches_every_learner_in_every_rollout(trained):
     settings = {"alg.seats.1.runs": str(trained("er_3_2").path), "env.max_steps": 3}
     config = resolve("er_3_2", settings)
-    game, seated = build_seated(config, seat_sources(config, Path("unstarted")))
+    game, seated = build_seated(config, seat_sources(config, None))
     learned_from = []
 
     def update(state, first, play, hyper):

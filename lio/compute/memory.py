@@ -1,0 +1,36 @@
+"""How much memory this process may use: the machine's, or less under a container or Slurm."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+
+def memory_limit(root: Path = Path("/")) -> int:
+    """Return bytes. `root` is where /proc and /sys are found."""
+    return min([psutil.virtual_memory().total, *_cgroup_limits(root), *_slurm_limits()])
+
+
+def _cgroup_limits(root: Path) -> list[int]:
+    """The limit may stand on this process's group or on any above it, in either version's file."""
+    groups, limits = {Path()}, []
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            if not controllers or "memory" in controllers.split(","):
+                groups |= {Path(name.lstrip("/")), *Path(name.lstrip("/")).parents}
+    for group in groups:
+        for file in (group / "memory.max", "memory" / group / "memory.limit_in_bytes"):
+            with suppress(OSError, ValueError):  # there is none, or it says "max"
+                limits.append(int((root / "sys/fs/cgroup" / file).read_text()))
+    return limits
+
+
+def _slurm_limits() -> list[int]:
+    def number(name: str) -> int:
+        text = os.environ.get(f"SLURM_{name}", "")
+        return int(text) if text.isdecimal() else 0
+
+    megabytes = number("MEM_PER_NODE"), number("MEM_PER_CPU") * number("CPUS_ON_NODE")
+    return [2**20 * each for each in megabytes if each]  # 0 asks for the whole node

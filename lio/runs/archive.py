@@ -1,0 +1,101 @@
+"""A zip of the code as it stands. Runs keep one, and the jobs of a sweep run from one."""
+
+import ast
+import importlib.util
+import io
+import itertools
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from lio.config.settings import Config
+from lio.runs.sources import Files, is_source, library_files, syntax_of, user_files
+
+NAME = "source.zip"
+_MOST_FILES = 10_000  # of one folder
+RUN_DATA_BYTES, SWEEP_DATA_BYTES = 10 * 2**20, 500 * 2**20
+
+
+def source_archive(configs: Sequence[Config], data_bytes: int) -> bytes:
+    """Zip this package, edits included, and the factories' modules with up to so much data."""
+    files = _package_files()
+    data: Files = {}
+    for config in {
+        (c.env.model_dump_json(fallback=repr), c.alg.factory): c for c in configs
+    }.values():
+        modules = user_files(config)
+        files |= modules
+        data |= _data_files(modules, [*_strings(dict(config.env)), *_strings(dict(config.alg))])
+    left_out = []
+    for name, path in sorted(data.items(), key=lambda each: each[1].stat().st_size):
+        if (data_bytes := data_bytes - path.stat().st_size) >= 0:
+            files[name] = path
+        else:
+            left_out.append(name)
+    if left_out:
+        warnings.warn(
+            f"the copy of the source leaves out large data, such as {left_out[-1]}", stacklevel=2
+        )
+
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zipped:
+        for name, path in files.items():
+            zipped.write(path, name)
+    return archive.getvalue()
+
+
+def _package_files() -> Files:
+    files = {f"lio/{name}": path for name, path in library_files().items()}
+    for package in ("lio", "lio.plot"):  # `plot` is a link in a checkout, which a walk passes by
+        spec = importlib.util.find_spec(package)
+        root = Path((spec and spec.origin) or "").parent
+        for path in [*root.rglob("*.py"), *root.glob("presets/*.yaml")]:
+            if is_source(name := path.relative_to(root).as_posix()):
+                files[f"{package.replace('.', '/')}/{name}"] = path
+    return files
+
+
+def _data_files(modules: Files, settings: list[str]) -> Files:
+    """Return the files and folders that the modules or the settings name, and packages' own data.
+
+    Paths count from a module's folder, and from the current one.
+    """
+    files = {}
+    for name, module in modules.items():
+        nodes = syntax_of(module)
+        named = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+        if "/" in name:
+            named += [path.name for path in module.parent.iterdir() if path.is_file()]
+        for home, folder in [(Path(), Path.cwd()), (Path(name).parent, module.parent)]:
+            for path in (path for text in {*named, *settings} for path in _under(folder, text)):
+                files[(home / path.relative_to(folder)).as_posix()] = path
+    return files
+
+
+def _under(folder: Path, text: str) -> list[Path]:
+    """Return the data files that `text` names inside `folder`. Hidden ones and runs are no data."""
+    try:
+        named = folder / text
+        if not Path(text).parts or Path(text).is_absolute() or ".." in Path(text).parts:
+            return []
+        paths = list(itertools.islice(named.rglob("*"), _MOST_FILES)) if named.is_dir() else [named]
+        if any(path.name in ("run.json", "sweep.json", ".lock") for path in paths):
+            return []
+        return [path for path in paths if path.is_file() and _is_data(path.relative_to(folder))]
+    except (OSError, ValueError):  # it is text, and no path
+        return []
+
+
+def _is_data(path: Path) -> bool:
+    is_hidden = any(part.startswith((".", "#")) for part in path.parts) or path.name.endswith("~")
+    return not is_hidden and path.suffix not in (".py", ".pyc", ".ipynb")
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str | Path):
+        yield str(value)
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)

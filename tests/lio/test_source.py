@@ -1,0 +1,134 @@
+"""A run knows the code that made it."""
+
+import io
+import shutil
+import sys
+import types
+import zipfile
+
+import pandas as pd
+import pytest
+
+import lio
+from lio.config.resolve import resolve
+from lio.plot.experiments import pooled
+from lio.runs import provenance, sources
+from lio.runs.archive import source_archive
+from tests.helpers import ROOT, run_python, start_python
+
+TINY = {"run.seeds": 1, "run.iterations": 1, "run.compile": False, "run.final_eval_episodes": 10}
+GAME = """
+from pathlib import Path
+from lio.env.matrix_game import MatrixGame
+from lio.env.settings import MatrixGameSettings
+
+def game():
+    from prizes.rates import FACTOR
+    prize = FACTOR * int(Path(__file__).with_name("prize.txt").read_text())
+    return MatrixGame(MatrixGameSettings(payoffs=[[[prize, 0]]], max_steps=1))
+"""
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A game whose return is 6: a helper's 2, times a data file's 3."""
+    (tmp_path / "prizes").mkdir()
+    files = {"fair.py": GAME, "prize.txt": "3", "prizes/rates.py": "from .base import FACTOR"}
+    files |= {"prizes/base.py": "FACTOR = 2", "unused.py": "", ".env": "", "other.txt": ""}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield tmp_path
+    for name in [name for name in sys.modules if name.startswith(("fair", "prizes"))]:
+        del sys.modules[name]
+
+
+def test_the_archive_holds_the_helpers_and_the_data_and_nothing_else(project):
+    config = resolve("outside/pg", ["env.factory=fair:game"])
+    names = zipfile.ZipFile(io.BytesIO(source_archive([config], 10))).namelist()
+    own = {name for name in names if not name.startswith("lio/")}
+    assert own == {"fair.py", "prize.txt", "prizes/rates.py", "prizes/base.py"}
+    assert {"lio/alg/lio.py", "lio/plot/style.py", "lio/presets/ipd.yaml"} < set(names)
+    with pytest.warns(match="leaves out large data, such as prize.txt"):
+        source_archive([config], 0)
+
+
+def test_an_edit_to_a_helper_is_named_and_the_runs_own_code_still_evaluates(project):
+    run = lio.train("outside/pg", TINY | {"env.factory": "fair:game"}, out="run")
+    (project / "prizes" / "base.py").write_text("FACTOR = 50")
+    (project / "unused.py").write_text("changed = True")
+    with pytest.warns(match=r"before these changed: prizes/base\.py;"):
+        lio.load(run)
+    with pytest.raises(lio.InputError, match=r"source has changed \(prizes/base\.py\)"):
+        lio.train(None, ["run.iterations=2"], out=run.path, resume=True)
+
+    lio.train(None, ["run.iterations=2"], out=run.path, resume=True, force=True)
+    result = run_python("-m", "lio", "evaluate", "run", "--own-code", "--iteration", "1")
+    assert result.returncode == 0, result.stderr
+    assert pd.read_csv("run/evaluation.csv")["collective_return"].tolist() == [6]
+
+
+def test_an_edit_to_the_library_is_named_and_an_editors_litter_is_not(project, monkeypatch):
+    alg = shutil.copytree(ROOT / "alg", project / "alg")
+    monkeypatch.setattr(sources, "_PACKAGES", [alg])
+    config = resolve("ipd")
+    before = provenance.source_hashes(config)
+    (alg / ".ipynb_checkpoints").mkdir()
+    for name in [
+        ".ipynb_checkpoints/lio-checkpoint.py",
+        ".#lio.py",
+        "lio.py~",
+        "lio (copy).py",
+        "lio.bak.py",
+    ]:
+        (alg / name).write_text("litter")
+    assert provenance.source_hashes(config) == before
+    with (alg / "lio.py").open("a") as file:
+        file.write("import unused\n")
+    sys.path.append(str(project))
+    after = provenance.source_hashes(config)
+    assert provenance.changed_files(before, after, project) == ["alg/lio.py", "unused.py"]
+
+
+def test_two_classes_from_a_notebook_stay_apart_and_load(tmp_path, monkeypatch):
+    notebook = types.ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", notebook)
+
+    def defined(factor):
+        cell = f"""
+import lio
+FACTOR = {factor}
+class Mine(lio.alg.LIO):
+    def give(self, *arguments):
+        return FACTOR * super().give(*arguments)
+"""
+        exec(cell, vars(notebook))
+        return vars(notebook).pop("Mine")
+
+    runs = [
+        lio.train(
+            "ipd", TINY | {"run.first_seed": seed}, method=defined(factor), out=tmp_path / str(seed)
+        )
+        for seed, factor in enumerate([1, 0, 1])
+    ]
+    assert [len(experiment.runs) for experiment in pooled(runs)] == [2, 1]
+    with pytest.raises(lio.InputError, match=r"lio\.load\(run, method=Mine\)"):
+        lio.load(runs[1])
+    seen = [[0, 0, 0, 0, 1]] * 2
+    assert not lio.load(runs[1], method=defined(0)).compute_incentives(seen, [0, 0]).any()
+    with pytest.warns(match="before these changed: Mine"):
+        lio.load(runs[1], method=defined(1))
+
+
+def test_an_edit_does_not_reach_the_jobs_of_a_sweep_that_has_started(project):
+    settings = [f"{key}={value}" for key, value in TINY.items()]
+    command = ["-m", "lio", "sweep", "--config", "outside/pg", "--out", "sweep", "--job", "1/1"]
+    command += ["env.factory=fair:game", *settings, "--vary", "alg.lr_actor=[0]"]
+    with start_python(*command, cwd=project) as driver:
+        assert "1 combinations" in driver.stdout.readline()
+        (project / "prizes" / "base.py").write_text("FACTOR = 50")
+        (project / "prize.txt").write_text("7")
+        assert driver.wait() == 0, driver.stderr.read()
+    (result,) = project.glob("sweep/metrics/*.csv")
+    assert pd.read_csv(result)["collective_return"].tolist() == [6]
