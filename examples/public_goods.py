@@ -27,6 +27,7 @@ class PublicGoods(lio.env.Game):
             max_steps=5,
             action_names=["keep", "contribute"],
             optimum=5 * n * (settings.growth - 1),
+            success_above=0.95 * 5 * n * (settings.growth - 1),
         )
 
     def reset(self, noise):

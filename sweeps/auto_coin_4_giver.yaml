@@ -1,7 +1,7 @@
 # The givers' rate and least cost, where the meta-gradient is noisiest.
 base: coin_4/lio_auto
 run: {seeds: 2, iterations: 3000, eval_every: 250}
-alg: {cost_growth: 0}
+alg: {cost_growth: 0, gae_lambda: 0.8}
 sweep:
   vary:
     alg.lr_incentive: [5e-4, 2e-3]

@@ -19,8 +19,8 @@ env:
 alg: {epsilon_iterations: 1000}
 methods:
   auto:
-    run: {iterations: 2500, eval_every: 50}
+    run: {iterations: 3300, eval_every: 50}
   control:
-    run: {iterations: 5000, eval_every: 100}
+    run: {iterations: 6600, eval_every: 100}
   ac_c:
     alg: {lr_actor: 1e-3}

@@ -1,0 +1,154 @@
+"""Train the runs behind docs/lio_auto.md, and tabulate them.
+
+python benchmarks/auto_results.py train [OUT]    (resumes; start one for each core)
+python benchmarks/auto_results.py collect [OUT]  (writes results/lio_auto.csv)
+python benchmarks/auto_results.py                (prints the tables from that file)
+"""
+
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+import lio
+from lio.config.resolve import resolve
+
+ROOT = Path(__file__).parents[1]
+FINALS = ROOT / "results" / "lio_auto.csv"
+CONTROLS = ["no_incentives", "fixed_shares", "summed_reward"]
+COLUMNS = ["seed", "env_steps", "collective_return", "incentives_given", "own_coin_share"]
+
+
+class Game(NamedTuple):
+    preset: str
+    settings: dict[str, Any] = {}
+    seeds: int = 20
+    control_seeds: int = 20
+
+
+def dilemma(reward: float, sucker: float, temptation: float, punishment: float) -> Game:
+    table = [[[reward, reward], [sucker, temptation]], [[temptation, sucker], [punishment] * 2]]
+    return Game("ipd", {"env.payoffs": table})
+
+
+POT = {"env.factory": "public_goods:PublicGoods", "env.n_agents": 5, "env.growth": 3.4}
+SPREAD = {"env.factory": "mpe2.simple_spread_v4:parallel_env", "env.max_steps": 25}
+FORAGING = {"env.factory": "gymnasium:make", "env.max_steps": 50}
+FORAGING["env.kwargs"] = {"id": "lbforaging:Foraging-5x5-2p-1f-v3", "disable_env_checker": True}
+GAMES = {
+    "cleanup_10x10": Game("cleanup_10x10", {}, 10, 3),
+    "coin_4": Game("coin_4", {}, 10, 5),
+    "coin_2": Game("coin_2"),
+    "cleanup_7x7": Game("cleanup_7x7", {}, 10, 5),
+    "er_10_5": Game("er_10_5", {}, 10, 5),
+    **{name: Game(name) for name in ("er_2_1", "er_3_2", "er_5_3", "ipd", "stag_hunt")},
+    "public_goods": Game("ipd", POT),
+    "dilemma_small": dilemma(0.003, 0, 0.005, 0.001),
+    "chicken_large": dilemma(3000, 1000, 4000, 0),
+    "stag_hunt_risky": dilemma(4, 0, 3, 3),
+    "simple_spread": Game("outside", SPREAD, 2, 2),
+    "foraging": Game("outside", FORAGING, 2, 2),
+}
+DRIFTS = ["linear", "decay", "steps", "damped_cosine"]
+# A game, and a change to `lio_auto`. Each has ten seeds.
+VARIANTS = [
+    *[("coin_2", {"env.reward_drift": drift}) for drift in DRIFTS],
+    *[(game, {"alg.real_pay": True}) for game in ("coin_2", "ipd", "er_3_2")],
+    ("coin_2", {"env.reward_drift": "decay", "alg.reward_memory": 1}),
+    ("coin_2", {"alg.cost_growth": 0}),
+    ("coin_2", {"alg.cost_weight": 0}),
+    ("dilemma_small", {"alg.normalize_rewards": False}),
+    ("er_3_2", {"alg.standardize_advantages": False}),
+]
+OUTSIDE_EPISODES = 4800  # for each seed of every method, on the games in Python
+
+
+def runs() -> dict[tuple[str, str], tuple[str, dict[str, Any]]]:
+    """Return each run's preset and settings, by its game and method, the method's own first."""
+    wanted = [(name, "lio_auto", {}, game.seeds) for name, game in GAMES.items()]
+    wanted += [(name, "ppo", {}, g.seeds) for name, g in GAMES.items() if g.preset == "outside"]
+    wanted += [(name, "lio_auto", change, 10) for name, change in VARIANTS]
+    wanted += [(name, c, {}, game.control_seeds) for name, game in GAMES.items() for c in CONTROLS]
+    result = {}
+    for name, method, change, seeds in wanted:
+        game = GAMES[name]
+        preset = f"{game.preset}/{method}"
+        settings = game.settings | change | {"run.seeds": seeds, "run.first_seed": 1000}
+        if game.preset == "outside":
+            config = resolve(preset, settings)
+            each = config.alg.rollouts * config.alg.episodes(config.env.max_steps)
+            settings |= {"run.iterations": OUTSIDE_EPISODES // each, "run.eval_every": 1000}
+        label = "".join([method, *(f",{key.partition('.')[2]}={x}" for key, x in change.items())])
+        result[name, label] = preset, settings | {"run.threads": 1}
+    return result
+
+
+def train(out: Path) -> None:
+    for (game, method), (preset, settings) in runs().items():
+        try:
+            lio.train(preset, settings, out=out / game / method, resume=True)
+        except lio.InputError as error:  # such as another process having taken this one
+            print(error, flush=True)
+
+
+def random_play(game: Game, episodes: int = 500) -> float:
+    """Return the mean collective return of uniformly random actions."""
+    from lio.assembly import build_game
+
+    outside = build_game(resolve(game.preset, game.settings))
+    copies, rng = outside.copies, np.random.default_rng(0)
+    frames, total = copies.reset(np.arange(episodes)), 0.0
+    while not frames.over.all():
+        action = rng.integers(outside.spec.n_actions, size=frames.acts.shape)
+        frames = copies.step(action, np.zeros((*action.shape, action.shape[1])))
+        total += frames.reward.sum()
+    return total / episodes
+
+
+def collect(out: Path) -> None:
+    tables = []
+    for game, method in runs():
+        path = out / game / method
+        if not ((path / "run.json").exists() and (run := lio.Run(path)).record["finished"]):
+            print(f"{game}/{method} has not finished")
+            continue
+        (commit,) = {start["git_commit"] for start in run.record["starts"]}
+        if not commit or commit.endswith("dirty"):
+            sys.exit(f"{path} was not trained from a clean commit")
+        last = run.metrics.query("iteration == iteration.max()").reindex(columns=COLUMNS)
+        facts = {"game": game, "method": method, "commit": commit[:10], **run.record["game"]}
+        tables.append(last.assign(**facts))
+    for name, game in GAMES.items():
+        if game.preset == "outside":
+            row = {"game": name, "method": "random", "collective_return": random_play(game)}
+            tables.append(pd.DataFrame([row]))
+    table = pd.concat(tables)[["game", "method", *COLUMNS, "optimum", "success_above", "commit"]]
+    table.to_csv(FINALS, index=False, float_format="%.7g")
+
+
+def show() -> None:
+    table = pd.read_csv(FINALS)
+    threshold = table["success_above"].mask(table["game"] == "cleanup_7x7", 35)
+    table["succeeds"] = (table["collective_return"] > threshold).where(threshold.notna())
+    table["pay_ratio"] = table["incentives_given"] / table["collective_return"].abs()
+    summary = table.groupby(["game", "method"], sort=False).agg(
+        seeds=("seed", "size"),
+        steps=("env_steps", "max"),
+        median=("collective_return", "median"),
+        worst=("collective_return", "min"),
+        succeed=("succeeds", "sum"),
+        own_coin_share=("own_coin_share", "median"),
+        pay_ratio=("pay_ratio", "median"),
+    )
+    print(summary.sort_index(level="game", sort_remaining=False).to_string(float_format="%.4g"))
+
+
+if __name__ == "__main__":
+    sys.path.append(str(ROOT / "examples"))
+    if len(sys.argv) == 1:
+        show()
+    else:
+        folder = Path(sys.argv[2] if len(sys.argv) > 2 else "results/lio_auto_runs")
+        {"train": train, "collect": collect}[sys.argv[1]](folder)
