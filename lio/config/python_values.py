@@ -8,18 +8,19 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 from lio.errors import InputError
 
 
-def plain(value: Any, keep_tuples: bool = False) -> Any:
+def plain(value: Any, in_kwargs: bool = False) -> Any:
     """Turn NumPy's values into Python's, and tuples into lists, except within `kwargs`."""
     if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
         return value.tolist()
-    if isinstance(value, Mapping):
+    # A game's argument may be some other kind of mapping, such as a Gymnasium `Dict` space.
+    if type(value) is dict or (isinstance(value, Mapping) and not in_kwargs):
         return {
-            plain(key, True): plain(x, keep_tuples or "kwargs" in str(key).split("."))
+            plain(key, True): plain(x, in_kwargs or "kwargs" in str(key).split("."))
             for key, x in value.items()
         }
     if type(value) in (list, tuple, range):
-        each = [plain(x, keep_tuples) for x in value]
-        return tuple(each) if keep_tuples and type(value) is tuple else each
+        each = [plain(x, in_kwargs) for x in value]
+        return tuple(each) if in_kwargs and type(value) is tuple else each
     return value
 
 

@@ -19,7 +19,7 @@ from tests.helpers import assert_close, built, hyper_for
 from tests.outside import games
 from tests.outside.test_trajectories import built_on, played_by
 
-EXPORTED = ["er_3_2", "er_asymmetric", "ipd", "two_step", "cleanup_7x7", "harvest"]
+EXPORTED = ["coin_2", "er_3_2", "er_asymmetric", "ipd", "two_step", "cleanup_7x7", "harvest"]
 
 
 def test_every_built_in_game_is_exported_below():
