@@ -25,7 +25,7 @@ class Game(NamedTuple):
     preset: str
     settings: dict[str, Any] = {}
     seeds: int = 20
-    control_seeds: int = 20
+    control_seeds: int = 10
 
 
 def dilemma(reward: float, sucker: float, temptation: float, punishment: float) -> Game:
@@ -38,11 +38,11 @@ SPREAD = {"env.factory": "mpe2.simple_spread_v4:parallel_env", "env.max_steps": 
 FORAGING = {"env.factory": "gymnasium:make", "env.max_steps": 50}
 FORAGING["env.kwargs"] = {"id": "lbforaging:Foraging-5x5-2p-1f-v3", "disable_env_checker": True}
 GAMES = {
-    "cleanup_10x10": Game("cleanup_10x10", {}, 10, 3),
-    "coin_4": Game("coin_4", {}, 10, 5),
+    "cleanup_10x10": Game("cleanup_10x10", {}, 10, 2),
+    "coin_4": Game("coin_4", {}, 10, 3),
     "coin_2": Game("coin_2"),
-    "cleanup_7x7": Game("cleanup_7x7", {}, 10, 5),
-    "er_10_5": Game("er_10_5", {}, 10, 5),
+    "cleanup_7x7": Game("cleanup_7x7", {}, 10, 3),
+    "er_10_5": Game("er_10_5", {}, 10, 3),
     **{name: Game(name) for name in ("er_2_1", "er_3_2", "er_5_3", "ipd", "stag_hunt")},
     "public_goods": Game("ipd", POT),
     "dilemma_small": dilemma(0.003, 0, 0.005, 0.001),
