@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.actor import Past
+from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Trajectory
@@ -33,7 +33,7 @@ class ScaledRewards(MethodWrapper):
         def scaled(played: Trajectory) -> Trajectory:
             nonlocal largest
             largest = tf.maximum(largest, _largest(played))
-            return _divided(played, largest)
+            return _with_past(_divided(played, largest), state.unit)
 
         inner, metrics = self.inner.update(
             state.inner, scaled(first), lambda own: scaled(play(state._replace(inner=own))), hyper
@@ -41,6 +41,9 @@ class ScaledRewards(MethodWrapper):
         return WithScale(
             inner, largest, tf.math.divide_no_nan(largest, hyper.reward_scale)
         ), metrics
+
+    def act(self, weights: WithScale, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+        return super().act(weights, view, _divided(past, weights.unit), noise, epsilon)
 
     def give(self, weights: WithScale, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         """Pay that is worked out from rewards is reported in the game's units."""
@@ -51,7 +54,7 @@ class ScaledRewards(MethodWrapper):
         return along(weights.unit, paid) * paid
 
     def diagnose(self, state: WithScale, played: Trajectory, hyper: Hyper) -> Metrics:
-        return super().diagnose(state, _divided(played, state.unit), hyper)
+        return super().diagnose(state, _with_past(_divided(played, state.unit), state.unit), hyper)
 
     def value(self, state: WithScale, view: View, past: Past) -> tf.Tensor | None:
         value = super().value(state, view, past)
@@ -62,5 +65,11 @@ def _largest(played: Trajectory) -> tf.Tensor:
     return tf.reduce_max(tf.abs(played.reward), axis=[1, 2, 3])
 
 
-def _divided(played: Trajectory, by: tf.Tensor) -> Trajectory:
-    return played._replace(reward=tf.math.divide_no_nan(played.reward, along(by, played.reward)))
+def _divided(holder: Any, by: tf.Tensor) -> Any:
+    """`holder` is a `Trajectory` or a `Past`, and `by` is `[replica]`."""
+    return holder._replace(reward=tf.math.divide_no_nan(holder.reward, along(by, holder.reward)))
+
+
+def _with_past(played: Trajectory, unit: tf.Tensor) -> Trajectory:
+    """Scale the previous rewards that a memory is fed, as `act` did."""
+    return played._replace(previous=played.previous and _divided(played.previous, unit))

@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> None:
             for name in ("iteration", "episodes")
             if (x := vars(arguments)[name]) is not None
         ]
-        flags += [f"--out={out}", *["--greedy"] * arguments.greedy]
+        flags += [f"--out={out.resolve()}", *["--greedy"] * arguments.greedy]
         run_with_own_code(Path(arguments.folder), arguments.iteration, ["evaluate", *flags])
         return
     saved = Saved(arguments.folder, arguments.iteration)

@@ -6,12 +6,11 @@ import io
 import itertools
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from lio.config.settings import Config
-from lio.runs.sources import Files, is_source, library_files, syntax_of, user_files
+from lio.runs.sources import Files, is_source, library_files, strings_of, syntax_of, user_files
 
 NAME = "source.zip"
 _MOST_FILES = 10_000  # of one folder
@@ -27,7 +26,7 @@ def source_archive(configs: Sequence[Config], data_bytes: int) -> bytes:
     }.values():
         modules = user_files(config)
         files |= modules
-        data |= _data_files(modules, [*_strings(dict(config.env)), *_strings(dict(config.alg))])
+        data |= _data_files(modules, strings_of(config))
     left_out = []
     for name, path in sorted(data.items(), key=lambda each: each[1].stat().st_size):
         if (data_bytes := data_bytes - path.stat().st_size) >= 0:
@@ -91,11 +90,3 @@ def _under(folder: Path, text: str) -> list[Path]:
 def _is_data(path: Path) -> bool:
     is_hidden = any(part.startswith((".", "#")) for part in path.parts) or path.name.endswith("~")
     return not is_hidden and path.suffix not in (".py", ".pyc", ".ipynb")
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str | Path):
-        yield str(value)
-    elif isinstance(value, dict | list | tuple):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)

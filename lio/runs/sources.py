@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import inspect
+import re
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -47,8 +48,7 @@ def factory_parts(config: Config) -> list[Any]:
 
 def user_files(config: Config) -> Files:
     """Return the modules that are not installed, and that the factories or the library import."""
-    references = [getattr(config, section).factory for section in ("env", "alg")]
-    waiting = [reference.partition(":")[0] for reference in references if reference]
+    waiting = [module for text in strings_of(config) for module in _referenced(text)]
     waiting += [part.__module__ for part in factory_parts(config)]
     waiting += [name for file in library_files().values() for name in _imports(file, "lio")]
     files, seen = {}, set()
@@ -75,6 +75,24 @@ def installed_files(config: Config) -> Files:
     return files
 
 
+def strings_of(config: Config) -> list[str]:
+    """Return every text among the settings of the game and the method."""
+
+    def within(value: Any) -> Iterator[str]:
+        if isinstance(value, str | Path):
+            yield str(value)
+        elif isinstance(value, dict | list | tuple):
+            for each in value.values() if isinstance(value, dict) else value:
+                yield from within(each)
+
+    return list(within([dict(config.env), dict(config.alg)]))
+
+
+def _referenced(text: str) -> list[str]:
+    """A factory, a Gymnasium id and an entry point all name their module as `module:name`."""
+    return re.findall(r"\A([^\W\d][\w.]*):[\w./-]+\Z", text)
+
+
 def syntax_of(path: Path) -> list[ast.AST]:
     """Return every node of a file, or none if it cannot be read as Python."""
     try:
@@ -95,6 +113,8 @@ def _imports_at(path: Path, package: str, modified: int) -> list[str]:
 def _named_modules(node: ast.AST, package: str) -> Iterator[str]:
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield from _referenced(node.value)
     elif isinstance(node, ast.ImportFrom):
         with suppress(ImportError):
             base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)

@@ -31,5 +31,6 @@ def run_with_own_code(run: Path, iteration: int | None, command: list[str]) -> N
             ) from None
         paths = os.pathsep.join([source, *filter(None, [os.environ.get("PYTHONPATH")])])
         arguments = [sys.executable, "-P", "-m", "lio", *command, str(run.resolve())]
-        if status := subprocess.call(arguments, env=os.environ | {"PYTHONPATH": paths}):
+        # It starts among the copies, so that a game's relative paths lead to the data of the time.
+        if status := subprocess.call(arguments, cwd=source, env=os.environ | {"PYTHONPATH": paths}):
             raise InputError(f"the run's own code ended with exit status {status}")

@@ -76,9 +76,13 @@ def test_it_conforms():
     lio.alg.check(lio.alg.LIOAuto)
 
 
-def test_the_rewards_units_change_no_bit():
+FED = {"alg__memory": "gru", "alg__memory_units": 4, "alg__sees_previous_reward": True}
+
+
+@pytest.mark.parametrize("settings", [{}, pytest.param(FED, marks=pytest.mark.slow)])
+def test_the_rewards_units_change_no_bit(settings):
     """Three replicas of one seed meet rewards that are 1, 1024 and 1/1024 times as large."""
-    game, method = built("er_3_2/lio_auto", alg__batch_steps=50)
+    game, method = built("er_3_2/lio_auto", alg__batch_steps=50, **settings)
     seed, factors = tf.zeros([3], tf.int32), tf.constant([1, 1024, 1 / 1024])
     step = game.step
 

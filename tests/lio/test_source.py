@@ -22,10 +22,13 @@ from pathlib import Path
 from lio.env.matrix_game import MatrixGame
 from lio.env.settings import MatrixGameSettings
 
-def game():
+def game(folder=Path(__file__).parent):
     from prizes.rates import FACTOR
-    prize = FACTOR * int(Path(__file__).with_name("prize.txt").read_text())
+    prize = FACTOR * int((folder / "prize.txt").read_text())
     return MatrixGame(MatrixGameSettings(payoffs=[[[prize, 0]]], max_steps=1))
+
+def by_relative_path():
+    return game(Path())
 """
 
 
@@ -54,8 +57,15 @@ def test_the_archive_holds_the_helpers_and_the_data_and_nothing_else(project):
         source_archive([config], 0)
 
 
+def test_a_game_that_gymnasium_makes_is_followed_through_its_id_and_entry_point(project):
+    (project / "fair_ids.py").write_text("register('Fair-v0', entry_point='prizes.rates:Game')")
+    config = resolve("outside", ["env.factory=gymnasium:make", "env.kwargs.id=fair_ids:Fair-v0"])
+    assert set(sources.user_files(config)) == {"fair_ids.py", "prizes/rates.py", "prizes/base.py"}
+
+
 def test_an_edit_to_a_helper_is_named_and_the_runs_own_code_still_evaluates(project):
-    run = lio.train("outside/pg", TINY | {"env.factory": "fair:game"}, out="run")
+    run = lio.train("outside/pg", TINY | {"env.factory": "fair:by_relative_path"}, out="run")
+    (project / "prize.txt").write_text("7")
     (project / "prizes" / "base.py").write_text("FACTOR = 50")
     (project / "unused.py").write_text("changed = True")
     with pytest.warns(match=r"before these changed: prizes/base\.py;"):
