@@ -3,6 +3,8 @@
 python benchmarks/auto_results.py train [OUT]    (resumes; start one for each core)
 python benchmarks/auto_results.py collect [OUT]  (writes results/lio_auto.csv)
 python benchmarks/auto_results.py                (prints the tables from that file)
+
+A run that is in that file is not trained again. Remove the file to repeat them all.
 """
 
 import sys
@@ -85,8 +87,15 @@ def runs() -> dict[tuple[str, str], tuple[str, dict[str, Any]]]:
     return result
 
 
+def published() -> pd.DataFrame:
+    return pd.read_csv(FINALS) if FINALS.exists() else pd.DataFrame(columns=["game", "method"])
+
+
 def train(out: Path) -> None:
+    done = set(published()[["game", "method"]].itertuples(index=False, name=None))
     for (game, method), (preset, settings) in runs().items():
+        if (game, method) in done:
+            continue
         try:
             lio.train(preset, settings, out=out / game / method, resume=True)
         except lio.InputError as error:  # such as another process having taken this one
@@ -108,11 +117,13 @@ def random_play(game: Game, episodes: int = 500) -> float:
 
 
 def collect(out: Path) -> None:
-    tables = []
+    tables, before = [], published()
     for game, method in runs():
         path = out / game / method
         if not ((path / "run.json").exists() and (run := lio.Run(path)).record["finished"]):
-            print(f"{game}/{method} has not finished")
+            tables.append(before[(before["game"] == game) & (before["method"] == method)])
+            if tables[-1].empty:
+                print(f"{game}/{method} has not finished")
             continue
         (commit,) = {start["git_commit"] for start in run.record["starts"]}
         if not commit or commit.endswith("dirty"):
@@ -129,7 +140,7 @@ def collect(out: Path) -> None:
 
 
 def show() -> None:
-    table = pd.read_csv(FINALS)
+    table = published()
     threshold = table["success_above"].mask(table["game"] == "cleanup_7x7", 35)
     table["succeeds"] = (table["collective_return"] > threshold).where(threshold.notna())
     table["pay_ratio"] = table["incentives_given"] / table["collective_return"].abs()
