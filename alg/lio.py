@@ -138,9 +138,10 @@ class LIO(LearningMethod):
 
     def incentive_cost(self, incentives: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         """Return Cᵢ: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
-        largest = tf.maximum(hyper.max_incentive, -hyper.min_incentive)
-        shares = tf.math.divide_no_nan(incentives, along(largest, incentives))
-        return self.cost_norm(shares, played, hyper)
+        largest = along(tf.maximum(hyper.max_incentive, -hyper.min_incentive), incentives)
+        fines = tf.nn.relu(-incentives)
+        shares = (tf.math.divide_no_nan(x, largest) for x in (incentives + fines, fines))
+        return sum(self.cost_norm(x, played, hyper) for x in shares)
 
     def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
         least, most = self.funds.bounds(hyper.min_incentive, hyper.max_incentive, played.steps)

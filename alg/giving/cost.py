@@ -18,13 +18,17 @@ Norm = Callable[[tf.Tensor, Trajectory, Hyper], tf.Tensor]
 
 
 def l1(shares: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-    """Cᵢ = Σₜ γᵗ Σⱼ |u[i→j]|: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
-    return total(played.turns.discounting(hyper.gamma, played.acted) * given(shares))
+    """Cᵢ = Σₜ γᵗ Σⱼ u[i→j]: `[replica, giver, recipient, episode, step]` → `[replica, giver]`.
+
+    `shares` are the sizes of gifts or of fines, so none is negative.
+    """
+    discounts = played.turns.discounting(hyper.gamma, played.acted)
+    return total(discounts * tf.reduce_sum(shares, axis=2))
 
 
 def l2(shares: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
     """Cᵢ = Σₜ Σⱼ u[i→j]², with the shapes of `l1`."""
-    return total(given(shares**2))
+    return total(tf.reduce_sum(shares**2, axis=2))
 
 
 class CostState(NamedTuple):
