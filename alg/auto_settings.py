@@ -3,11 +3,11 @@
 `LearnerSettings` explains the keys that only get other defaults here.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from lio.alg.settings import MAX_EPISODES, Layers, LearnerSettings, PaySettings
+from lio.alg.settings import MAX_EPISODES, Layers, LearnerName, LearnerSettings, PaySettings
 from lio.env.base_settings import Count, Index, Probability, Rate
 
 
@@ -20,7 +20,7 @@ class AutoLearnerSettings(LearnerSettings):
     epsilon_end: Probability = 0.0
     policy_layers: Layers = (32, 32)
     conv_filters: Annotated[Index, Field(le=64)] = 0
-    learner: Literal["policy_gradient", "actor_critic", "ppo"] = "ppo"
+    learner: LearnerName = "ppo"
     ppo_epochs: Annotated[Count, Field(le=100)] = 1
     gamma: Probability = 0.95
     gae_lambda: Probability = 0.5

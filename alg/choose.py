@@ -9,8 +9,18 @@ from lio.alg.core.optimizers import SGD, Adam, Optimizer
 from lio.alg.giving import cost as costs
 from lio.alg.giving import gradients, schedules
 from lio.alg.giving.funds import Earned, Funds
+from lio.alg.giving.reach import Reach
 from lio.alg.giving.recipients import OpponentModels, RecipientModel, TrueWeights
-from lio.alg.learners.advantage import GAE, Advantage, Centred, Returns, TDError
+from lio.alg.learners.adam import MonteCarloLearner
+from lio.alg.learners.advantage import (
+    GAE,
+    Advantage,
+    Centred,
+    MonteCarlo,
+    Returns,
+    ReturnsBesideCritic,
+    TDError,
+)
 from lio.alg.learners.categorical import Categorical
 from lio.alg.learners.learner import Learner
 from lio.alg.learners.policy import Policy
@@ -19,6 +29,7 @@ from lio.alg.nets.network import Build, Net, Network
 from lio.alg.nets.recurrent import Recurrent
 from lio.alg.nets.shared import Shared, policy_numbers
 from lio.alg.settings import (
+    GraphSettings,
     LearnerSettings,
     LIOSettings,
     NetworkSettings,
@@ -50,8 +61,17 @@ def policy(settings: LearnerSettings, policy_model: Build, spec: GameSpec) -> Po
 def advantage(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> Advantage:
     if settings.learner == "policy_gradient":
         return Returns()
+    return advantage_with_critic(settings, value_model, spec)
+
+
+def advantage_with_critic(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> TDError:
     critic = network(settings, "value", value_model, spec)
-    return GAE(critic, settings.ppo_epochs) if settings.learner == "ppo" else TDError(critic)
+    return {
+        "policy_gradient": ReturnsBesideCritic(critic),
+        "actor_critic": TDError(critic),
+        "ppo": GAE(critic, settings.ppo_epochs),
+        "monte_carlo": MonteCarlo(critic),
+    }[settings.learner]
 
 
 def centred(settings: LearnerSettings, advantage: Advantage) -> Advantage:
@@ -62,6 +82,8 @@ def centred(settings: LearnerSettings, advantage: Advantage) -> Advantage:
 def learner(settings: LearnerSettings, policy: Policy, advantage: Advantage) -> Learner:
     if settings.learner == "ppo":
         return PPO(policy, advantage, settings.ppo_epochs, settings.standardize_advantages)
+    if settings.learner == "monte_carlo":
+        return MonteCarloLearner(policy, advantage, settings.standardize_advantages)
     return Learner(policy, advantage)
 
 
@@ -70,6 +92,10 @@ def funds(settings: LIOSettings, spec: GameSpec | None = None) -> Funds:
         message = "this game has no positive rewards, so with alg.funds=earned nobody can ever pay"
         warnings.warn(message, stacklevel=2)
     return Earned() if settings.funds == "earned" else Funds()
+
+
+def reach(settings: GraphSettings, spec: GameSpec) -> Reach:
+    return Reach(settings.graph(spec.n_agents), settings.neighbours_only)
 
 
 def givers(settings: PaySettings, spec: GameSpec) -> np.ndarray:

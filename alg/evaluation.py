@@ -53,9 +53,7 @@ def evaluate(
         (tf.constant(0), tree_map(lambda x: tf.zeros(x.shape), layout)),
     )
     means: Figures = tree_map(lambda x: x / tf.cast(episodes, x.dtype), sums)
-    for name, counts in game.spec.ratios.items():
-        means[name] = tf.math.divide_no_nan(*(tf.reduce_sum(means[c], axis=1) for c in counts))
-    return means
+    return means | game.summarize_means(means)
 
 
 def _play_batch(

@@ -53,7 +53,7 @@ class LIO(LearningMethod):
     def __init__(self, settings: LIOSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = IncentiveFunction(network, settings.graph(spec.n_agents))
+        self.incentive = IncentiveFunction(network, *choose.reach(settings, spec))
         self.funds = choose.funds(settings, spec)
         self.cost = self.make_cost()
         self.cost_norm = choose.cost_norm(settings)

@@ -58,7 +58,7 @@ class LIOAuto(LearningMethod):
     def __init__(self, settings: AutoSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = SharesOfSurprise(network, settings.graph(spec.n_agents))
+        self.incentive = SharesOfSurprise(network, *choose.reach(settings, spec))
         self.game_advantage = GAE(Network("game value", self.value_model, spec), epochs=1)
         self.cost = self.make_cost()
 

@@ -1,6 +1,6 @@
 """The built-in methods, by `alg.name`."""
 
-from lio.alg import settings
+from lio.alg import rival_settings, settings
 from lio.alg.auto_settings import AutoLearnerSettings, AutoSettings
 from lio.env.base_settings import Settings
 
@@ -27,6 +27,12 @@ METHODS: dict[str, tuple[str, type[Settings] | None]] = {
         settings.ContinuousLolaSettings,
     ),
     "mate": (f"{_BASELINES}.mate:MATE", settings.MateSettings),
+    "drive": (f"{_BASELINES}.drive:DRIVE", settings.MessageSettings),
+    "drive_tokens": (f"{_BASELINES}.drive_tokens:DRIVETokens", settings.MessageSettings),
+    "exchange": (f"{_BASELINES}.exchange:RewardExchange", rival_settings.ExchangeSettings),
+    "svo": (f"{_BASELINES}.svo:SVO", rival_settings.SVOSettings),
+    "lase": (f"{_BASELINES}.lase:LASE", rival_settings.LaseSettings),
+    "adalign": (f"{_BASELINES}.adalign:AdvantageAlignment", rival_settings.AlignmentSettings),
     "designer": (f"{_BASELINES}.designer:Designer", settings.DesignerSettings),
     "iql": (f"{_BASELINES}.q_learning:IQL", settings.TeamSettings),
     "vdn": (f"{_BASELINES}.q_mixers:VDN", settings.TeamSettings),

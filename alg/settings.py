@@ -5,11 +5,11 @@ The defaults are the released configuration for Escape Room.
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, TypeAdapter, field_validator, model_validator
 
 from lio.env.base_settings import ADDED, Count, Index, Label, Number, Probability, Rate, Settings
 from lio.env.pay_graph import pay_graph
@@ -18,6 +18,8 @@ from lio.errors import InputError
 MAX_EPISODES = 100_000
 
 Layers = Annotated[tuple[Annotated[Count, Field(le=4096)], ...], Field(min_length=1, max_length=16)]
+LearnerName = Literal["policy_gradient", "actor_critic", "ppo", "monte_carlo"]
+Graph = dict[Index, tuple[Index, ...]]
 
 
 class Seat(Settings):
@@ -121,6 +123,10 @@ class NetworkSettings(MethodSettings):
     """γ, the discount."""
     policy_layers: Layers = (64, 32)
     """Hidden widths of the policy and the critic."""
+    hidden_activation: Annotated[Literal["relu", "elu"], ADDED] = "relu"
+    """The activation of every hidden layer."""
+    weight_init: Annotated[Literal["glorot", "fan_in"], ADDED] = "glorot"
+    """Dense layers start from Glorot's kernels and zero biases, or with both in ±1/√inputs."""
     conv_filters: Annotated[Index, Field(le=64)] = 6
     """Filters of the 3×3 convolution with which every network begins on images. 0 leaves it out."""
     memory: Literal["gru", "lstm"] | None = None
@@ -147,10 +153,10 @@ class NetworkSettings(MethodSettings):
 
 
 class LearnerSettings(NetworkSettings):
-    learner: Literal["policy_gradient", "actor_critic", "ppo"] = "policy_gradient"
-    """A plain step on discounted returns, a plain step on a critic's TD errors, or PPO."""
+    learner: LearnerName = "policy_gradient"
+    """A plain step on discounted returns or on a critic's TD errors, PPO, or MATE's learner."""
     lr_actor: Rate = 1e-4
-    """α, the size of the plain policy step, or Adam's rate under PPO."""
+    """α, the size of the plain policy step, or Adam's rate under `ppo` and `monte_carlo`."""
     entropy_coeff: Rate = 0.01
     """c_H, the weight of the entropy bonus."""
     lr_critic: Rate = 1e-2
@@ -164,56 +170,73 @@ class LearnerSettings(NetworkSettings):
     gae_lambda: Annotated[Probability, ADDED] = 0.95
     """With `ppo`: λ of the generalised advantage estimate."""
     max_grad_norm: Annotated[Rate, Field(gt=0), ADDED] = 0.5
-    """With `ppo`: the norm to which each network's gradient is clipped."""
+    """With `ppo` or `monte_carlo`: the norm to which each network's gradient is clipped."""
     standardize_advantages: Annotated[bool, ADDED] = False
-    """With `ppo`: subtract the batch's mean advantage, and divide by the standard deviation."""
+    """With those two: subtract the batch's mean advantage, and divide by the standard deviation."""
     deviation_floor: Annotated[Rate, ADDED] = 1e-8
     """What is added to that standard deviation."""
 
     def unused(self) -> dict[str, str]:
-        if self.learner == "ppo":
-            return {"target_rate": "under PPO, which has no target net"}
-        keys = ["ppo_epochs", "ppo_clip", "gae_lambda", "max_grad_norm", "standardize_advantages"]
-        return dict.fromkeys([*keys, "deviation_floor"], "unless alg.learner is ppo")
+        clipping = ["max_grad_norm", "standardize_advantages", "deviation_floor"]
+        plain = dict.fromkeys(clipping, "unless alg.learner is ppo or monte_carlo")
+        not_ppo = dict.fromkeys(
+            ["ppo_epochs", "ppo_clip", "gae_lambda"], "unless alg.learner is ppo"
+        )
+        no_target = {"target_rate": f"under {self.learner}, which has no target net"}
+        return {"ppo": no_target, "monte_carlo": no_target | not_ppo}.get(
+            self.learner, plain | not_ppo
+        )
 
 
-class PaySettings(LearnerSettings):
-    givers: tuple[Index, ...] | None = None
-    """The agents that may give; the rest are plain learners. Unset: all. `[]`: nobody."""
-    may_pay: Annotated[dict[Index, tuple[Index, ...]] | None, ADDED] = None
-    """Each giver's recipients, as in `{0: [1, 2], 1: [0]}`. Unset: all the other agents."""
+class GraphSettings(LearnerSettings):
+    may_pay: Annotated[Graph | Literal["neighbours"] | None, ADDED] = None
+    """Each giver's recipients, as in `{0: [1, 2], 1: [0]}`, or `neighbours`. Unset: all others."""
+
+    @property
+    def neighbours_only(self) -> bool:
+        return self.may_pay == "neighbours"
 
     def graph(self, n_agents: int) -> np.ndarray:
-        """Return who may pay whom, as `[giver, recipient]`, bool. Both settings must allow it."""
+        """Return who may ever pay whom, as `[giver, recipient]`, bool."""
         if n_agents < 2:
             raise InputError("giving needs a game with at least two agents")
-        listed = [k for giver, paid in (self.may_pay or {}).items() for k in (giver, *paid)]
-        for key, named in {"givers": self.givers or (), "may_pay": listed}.items():
-            if max(named, default=0) >= n_agents:
-                raise InputError(
-                    f"alg.{key} names agent {max(named)}, "
-                    f"but the game's agents are 0 to {n_agents - 1}"
-                )
         agents = range(n_agents)
-        givers = agents if self.givers is None else self.givers
-        recipients = dict.fromkeys(agents, agents) if self.may_pay is None else self.may_pay
-        return pay_graph(
-            np.array([np.isin(agents, recipients.get(i, ())) & (i in givers) for i in agents])
-        )
+        paid = self.may_pay if isinstance(self.may_pay, dict) else dict.fromkeys(agents, (*agents,))
+        _refuse_strangers("may_pay", [k for i, each in paid.items() for k in (i, *each)], n_agents)
+        return pay_graph(np.array([np.isin(agents, paid.get(i, ())) for i in agents]))
 
     @field_validator("may_pay", mode="before")
     @classmethod
     def _is_by_giver(cls, graph: Any) -> Any:
-        if not isinstance(graph, Mapping | None):
-            raise ValueError("should list each giver's recipients, as in {0: [1, 2], 1: [0]}")
+        if graph in (None, "neighbours", "neighbors"):
+            return graph and "neighbours"
+        if not isinstance(graph, Mapping):
+            raise ValueError(
+                "should list each giver's recipients, as in {0: [1, 2], 1: [0]}, or be neighbours"
+            )
+        graph = TypeAdapter(Graph).validate_python(graph)  # alone, so that a mistake gets one line
+        for giver, recipients in graph.items():
+            if giver in recipients:
+                raise ValueError(f"lets agent {giver} pay itself")
         return graph
 
-    @model_validator(mode="after")
-    def _nobody_pays_itself(self) -> Self:
-        for giver, recipients in (self.may_pay or {}).items():
-            if giver in recipients:
-                raise ValueError(f"alg.may_pay lets agent {giver} pay itself")
-        return self
+
+class PaySettings(GraphSettings):
+    givers: tuple[Index, ...] | None = None
+    """The agents that may give; the rest are plain learners. Unset: all. `[]`: nobody."""
+
+    def graph(self, n_agents: int) -> np.ndarray:
+        givers = range(n_agents) if self.givers is None else self.givers
+        _refuse_strangers("givers", givers, n_agents)
+        graph: np.ndarray = super().graph(n_agents) & np.isin(range(n_agents), givers)[:, None]
+        return graph
+
+
+def _refuse_strangers(key: str, named: Sequence[int], n_agents: int) -> None:
+    if max(named, default=0) >= n_agents:
+        raise InputError(
+            f"alg.{key} names agent {max(named)}, but the game's agents are 0 to {n_agents - 1}"
+        )
 
 
 class GiverSettings(PaySettings):
@@ -265,7 +288,7 @@ class LIOSettings(GiverSettings):
             "lr_opponent": ("recipient_model", "opponent_model"),
             "target_rate": ("learner", "actor_critic"),
         }
-        if self.learner != "ppo":
+        if self.learner == "policy_gradient":
             needs["lr_critic"] = ("learner", "actor_critic")
         if self.cost == "penalty":
             needs["cost_weight"] = ("cost_schedule", "constant")
@@ -322,9 +345,14 @@ class DesignerSettings(LIOSettings):
         return self
 
 
-class MateSettings(LearnerSettings):
-    learner: Literal["actor_critic", "ppo"] = "actor_critic"
-    """An agent's critic says whether it is content."""
+class MessageSettings(GraphSettings):
+    """MATE's and DRIVE's agents ask their critics whether they are content."""
+
+    learner: LearnerName = "actor_critic"
+    may_pay: Annotated[Graph | Literal["neighbours"] | None, ADDED] = "neighbours"
+
+
+class MateSettings(MessageSettings):
     token: Rate = 1.0
     """x, what a request or an answer is worth."""
 

@@ -104,6 +104,8 @@ def _check_view(spec: GameSpec, view: View) -> None:
 def _check_outcome(spec: GameSpec, outcome: Outcome) -> None:
     _check_tensor("reward", outcome.reward, tf.float32, spec.n_agents)
     _check_tensor("terminated", outcome.terminated, tf.bool)
+    if outcome.neighbours is not None:
+        _check_tensor("neighbours", outcome.neighbours, tf.bool, spec.n_agents, spec.n_agents)
     for name, count in outcome.counts.items():
         _require(count.shape.rank == 2, f"counts[{name!r}] must be [batch, agent]")
     for name, condition in outcome.conditions.items():

@@ -6,7 +6,7 @@ not count steps or handle ended episodes: the rollout enforces the time limit an
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,8 +51,6 @@ class GameSpec:
     """For a game on the host: the `env.agent_order` that seats its agents like this again."""
     whole_shape: tuple[int, ...] | None = None
     """If set, every view has `whole`, and trajectories keep it."""
-    ratios: Mapping[str, tuple[str, str]] = field(default_factory=dict)
-    """More columns. Each divides two of `Outcome.counts`, totalled over agents and episodes."""
     reward_drift: Callable[[tf.Tensor], tf.Tensor] | None = None
     """Set from `env.reward_drift`: the factor on learned rewards, by `[replica]` iteration."""
 
@@ -119,6 +117,8 @@ class Outcome(NamedTuple):
     """[batch, agent], bool: a true end for this agent alone."""
     action: Any = None
     """The actions as really taken, if the game may override them."""
+    neighbours: Any = None
+    """[batch, agent, other], bool: each agent's neighbours at this step. None means everyone."""
 
 
 class Board(NamedTuple):
@@ -178,6 +178,13 @@ class Game(ABC):
 
     def summarize(self, counts: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         """Further `[batch]` figures of whole episodes, from `[batch, agent, step]` counts."""
+        return {}
+
+    def summarize_means(self, means: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
+        """Further `[replica]` figures of an evaluation, such as ratios, from its other columns.
+
+        Each of `means` is `[replica]` or `[replica, agent]`. A column of the same name is replaced.
+        """
         return {}
 
     def board(self, state: Any) -> Board | None:

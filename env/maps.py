@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-WALL, FLOOR, SPAWN, RIVER, WASTE, ORCHARD, APPLE = "@ PRHBA"
+WALL, FLOOR, SPAWN, RIVER, WASTE, ORCHARD, APPLE, STREAM = "@ PRHBAS"
 MAX_SIDE = 64
 
 # The two maps of the paper, for which the probes are defined.

@@ -105,23 +105,6 @@ class MatrixGameSettings(GameSettings):
         return payoffs
 
 
-class CoinSettings(GameSettings):
-    n_agents: Annotated[Count, Field(ge=2, le=MAX_GRID_AGENTS)] = 2
-    """The number of agents."""
-    size: Annotated[Count, Field(le=maps.MAX_SIDE)] = 3
-    """The side of the square grid."""
-    max_steps: Steps = 150
-    """The time limit."""
-
-    @model_validator(mode="after")
-    def _everything_has_a_cell(self) -> Self:
-        if self.size**2 <= self.n_agents:
-            raise ValueError(
-                f"env.size={self.size} has no room for {self.n_agents} agents and a coin"
-            )
-        return self
-
-
 class GridWorldSettings(GameSettings):
     symbols: ClassVar[str] = maps.WALL + maps.FLOOR + maps.SPAWN  # that a map may hold
 

@@ -37,11 +37,13 @@ def pytest_report_header(config):
 
 
 def pytest_generate_tests(metafunc):
-    for kind in ("gradients", "transitions"):
+    for kind in ("gradients", "transitions", "field"):
         if f"{kind}_file" in metafunc.fixturenames:
             folder = metafunc.config.getoption("reference_dir")
             if not list(folder.glob("*/*.npz")):
-                raise pytest.UsageError(f"{folder} has no gradients/*.npz or transitions/*.npz")
+                raise pytest.UsageError(
+                    f"{folder} has no .npz in gradients/, transitions/ or field/"
+                )
             files = sorted(folder.glob(f"{kind}/*.npz"))
             metafunc.parametrize(f"{kind}_file", files, ids=[file.stem for file in files])
 

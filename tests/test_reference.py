@@ -1,4 +1,4 @@
-"""The product's own update and games, compiled, against recordings of the 2020 program."""
+"""The product's own update and games, compiled, against recordings of the authors' programs."""
 
 import itertools
 import json
@@ -13,6 +13,7 @@ from lio.env import GameSpec
 from lio.env.escape_room import EscapeRoom, Room
 from lio.env.grid.cleanup import Cleanup
 from lio.env.settings import CleanupSettings, EscapeRoomSettings
+from tests.env import field_recordings
 from tests.env.boards import cells_of, state_of
 from tests.helpers import assert_close, compiled, episode, hyper_for
 
@@ -193,3 +194,13 @@ def check_cleanup(arrays, given):
     np.testing.assert_array_equal(observe(final), arrays["next_obs"])
     starts = arrays["step"] == 0  # later rows also show the beams of the step before
     np.testing.assert_array_equal(observe(state).numpy()[starts], arrays["obs"][starts])
+
+
+def test_every_row_of_the_fields_games(field_file):
+    rows, given = load(field_file)
+    field_recordings.check_rows(field_recordings.recorded_game(rows, given), rows)
+
+
+def test_random_play_of_the_fields_games(field_file):
+    rows, given = load(field_file)
+    field_recordings.check_random_play(field_recordings.recorded_game(rows, given), rows)

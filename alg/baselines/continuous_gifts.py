@@ -6,6 +6,7 @@ import keras
 import tensorflow as tf
 import tensorflow_probability as tfp
 
+from lio.alg import choose
 from lio.alg.baselines.discrete_gifts import Gifts
 from lio.alg.baselines.independent import State
 from lio.alg.core.actor import Choice, Past
@@ -82,7 +83,7 @@ class ContinuousGifts(Gifts):
     def __init__(self, settings: ContinuousGiftSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = IncentiveFunction(network, settings.graph(spec.n_agents))
+        self.incentive = IncentiveFunction(network, *choose.reach(settings, spec))
         self.policy = GivingPolicy(self.policy, self.incentive)
 
     def update(

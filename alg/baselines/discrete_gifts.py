@@ -26,4 +26,5 @@ class Gifts(Independent):
 class DiscreteGifts(Gifts):
     @staticmethod
     def wrap(game: Game, settings: GiftSettings) -> Game:
-        return GiftActions(game, settings.graph(game.spec.n_agents), settings.max_incentive)
+        graph = settings.graph(game.spec.n_agents)
+        return GiftActions(game, graph, settings.max_incentive, settings.neighbours_only)

@@ -1,40 +1,40 @@
 """MATE (Phan et al., 2022): agents that are content exchange tokens of acknowledgement."""
 
+from typing import Any
+
 import tensorflow as tf
 
-from lio.alg.baselines.independent import Independent, State
-from lio.alg.core.hyper import Hyper, with_numbers
+from lio.alg.baselines.messages import Messaging, least, requests
+from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Trajectory
-from lio.alg.method import Metrics, Play
 from lio.alg.settings import MateSettings
 
 
-class MATE(Independent):
+class MATE(Messaging):
     Settings = MateSettings
 
-    def update(
-        self, state: State, first: Trajectory, play: Play, hyper: Hyper
-    ) -> tuple[State, Metrics]:
-        one_step = with_numbers(hyper, gae_lambda=tf.zeros_like(hyper.gae_lambda))
-        surplus = self.advantage.estimate(state.critic, first, first.reward, one_step)
-        got = tokens(surplus, first.acted, along(hyper.token, surplus))
-        state, _ = super().update(state, first._replace(reward=first.reward + got), play, hyper)
-        return state, {"tokens": tf.reduce_mean(tf.reduce_sum(got, axis=-1), axis=-1)}
+    def exchanged(
+        self, state: Any, played: Trajectory, surplus: tf.Tensor, partners: tf.Tensor, hyper: Hyper
+    ) -> tf.Tensor:
+        token = along(hyper.token, surplus)
+        return acknowledged(surplus, partners, token, -token)
+
+
+def acknowledged(surplus: tf.Tensor, partners: tf.Tensor, token: Any, refusal: Any) -> tf.Tensor:
+    """Return what each agent adds to its reward. The shapes are those of `Messaging.exchanged`.
+
+    `token` is each agent's request and its answer when content, and `refusal` is its answer
+    otherwise. Both broadcast against `surplus`. A token of zero is not sent.
+    """
+    token += tf.zeros_like(surplus)
+    asks = requests(surplus, partners) & (token != 0)[:, :, None]
+    largest_request = tf.reduce_max(tf.where(asks, token[:, :, None], 0), axis=1)
+    answer = tf.where(surplus + largest_request >= 0, token, refusal)[:, None]
+    return largest_request + least(answer, asks & (answer != 0), axis=2)
 
 
 def tokens(surplus: tf.Tensor, acted: tf.Tensor, token: tf.Tensor) -> tf.Tensor:
-    """What each agent adds to its reward; all are `[replica, agent, episode, step]`.
-
-    `surplus` is r + γV(o′) − V(o), and an agent is content while that is not negative. Tokens
-    pass between the agents that act in the same step.
-    """
-
-    def among_others(x: tf.Tensor) -> tf.Tensor:
-        return tf.reduce_sum(x, axis=1, keepdims=True) > x
-
-    requests = tf.where(surplus >= 0, acted, 0)
-    asked = tf.where(among_others(requests), acted, 0)
-    refuses = tf.where(surplus + token < 0, asked, 0)
-    least_answer = tf.where(among_others(refuses), -1.0, tf.cast(among_others(asked), tf.float32))
-    return token * (asked + requests * least_answer)
+    """`acknowledged`, where all the agents that act in a step are partners."""
+    others = 1 - tf.eye(acted.shape[1], dtype=acted.dtype)[:, :, None, None]
+    return acknowledged(surplus, others * acted[:, :, None] * acted[:, None], token, -token)

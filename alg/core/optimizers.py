@@ -89,3 +89,8 @@ def clipping_factors(gradient: T, max_norm: tf.Tensor) -> T:
         for size, x in squares.items()
     }
     return tree_map(lambda g: along(factors[g.shape[1]], g), gradient)
+
+
+def clipped(gradient: T, max_norm: tf.Tensor) -> T:
+    """Return the gradient, with every agent's norm at most `[replica]` `max_norm`."""
+    return tree_map(tf.multiply, gradient, clipping_factors(gradient, max_norm))

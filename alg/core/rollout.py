@@ -146,6 +146,7 @@ class _Rollout:
                 "terminated": ended if outcome.finished is None else ended | outcome.finished,
                 "counts": dict(outcome.counts),
                 "conditions": dict(outcome.conditions),
+                "neighbours": () if outcome.neighbours is None else outcome.neighbours,
                 "report": outcome.report or (),
             },
         )
@@ -176,7 +177,8 @@ class _Rollout:
             last_legal=last_view.legal,
             **fields,
         )
-        if shown is not None and not self.actor.needs_results:
+        known_before = not (self.actor.needs_results or tf.is_tensor(played.neighbours))
+        if shown is not None and known_before:
             return played._replace(incentives=tf.transpose(shown, [0, 1, 4, 2, 3]))
         return played._replace(
             incentives=self.actor.give(self.weights, played.steps, tf.zeros(self.shape))

@@ -45,6 +45,8 @@ class Trajectory(NamedTuple):
     """The game's reward at the step before, whatever is later done to `reward`."""
     gift_draws: Any = ()
     """In the shape of `incentives`: what an actor that samples its gifts drew, if it keeps that."""
+    neighbours: Any = ()
+    """[..., other], 1 or 0, if the game reports each agent's neighbours."""
 
     @property
     def observation(self) -> tf.Tensor:
@@ -57,7 +59,8 @@ class Trajectory(NamedTuple):
         results = results_of(
             self.observations, self.reward, self.terminated, self.acted, self.turns
         )
-        return Steps(*seen, self.acted, self.gift_noise, self.turns.present, self.income, results)
+        more = self.gift_noise, self.turns.present, self.income, results, self.neighbours
+        return Steps(*seen, self.acted, *more)
 
     @property
     def real(self) -> Report:
@@ -80,6 +83,7 @@ class Steps(NamedTuple):
     present: Any = ()  # 1 or 0, unless every agent acts at every step
     income: Any = ()  # the game's reward at the step before; a giver should read only its own
     results: Any = ()  # from `results_of`, unless the game has yet to take these steps
+    neighbours: Any = ()  # as in a `Trajectory`, and likewise known only after the step
 
 
 def results_of(

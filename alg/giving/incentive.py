@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from lio.alg.core.tensors import Weights
 from lio.alg.core.trajectory import Steps, action_features
+from lio.alg.giving.reach import Reach
 from lio.alg.nets.network import Network
 from lio.env.game import others
 from lio.env.pay_graph import pay_graph
@@ -16,9 +17,9 @@ from lio.env.pay_graph import pay_graph
 class IncentiveFunction:
     own_features = 0  # how many numbers a subclass's `inputs` adds after the seen actions
 
-    def __init__(self, network: Network, givers: np.ndarray) -> None:
+    def __init__(self, network: Network, givers: np.ndarray, neighbours_only: bool = False) -> None:
         """`givers` is as for `pay_graph`."""
-        self.network = network
+        self.network, self.neighbours_only = network, neighbours_only
         self.may_pay = pay_graph(givers)  # [giver, recipient]
 
     def shares(self, weights: Weights, steps: Steps) -> tf.Tensor:
@@ -46,9 +47,7 @@ class IncentiveFunction:
 
     def payable(self, steps: Steps) -> tf.Tensor:
         """1 where a giver is present and may pay a recipient that acted, shaped as the shares."""
-        pairs = tf.constant(self.may_pay[:, :, None, None], steps.acted.dtype)
-        payable = pairs * steps.acted[:, None]
-        return payable * steps.present[:, :, None] if tf.is_tensor(steps.present) else payable
+        return Reach(self.may_pay, self.neighbours_only).payable(steps)
 
     def seen_by_each(self, steps: Steps) -> tf.Tensor:
         """[replica, giver, episode, step, feature]: the others' seen actions, joined."""

@@ -9,7 +9,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.loops import repeat
-from lio.alg.core.optimizers import Adam, Moments, PPOAdam, clipping_factors, follow
+from lio.alg.core.optimizers import Adam, Moments, PPOAdam, clipped, follow
 from lio.alg.core.recording import held_constant
 from lio.alg.core.tensors import Weights, along, discounted_sums, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
@@ -69,6 +69,10 @@ class TDError:
         return Critic(value, value, Adam().init(value))
 
     def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        return self.one_step(state, played, rewards, hyper)
+
+    def one_step(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        """Return the TD error, whatever a subclass makes of the advantage."""
         values = tf.stop_gradient(self.values(state.value, played))
         return played.turns.by_decision(td_error(values, values, played, rewards, hyper))
 
@@ -114,6 +118,13 @@ class TDError:
         return self.network.over(weights, played, with_last=True)[..., 0]
 
 
+class ReturnsBesideCritic(TDError):
+    """Aₜ is the discounted return. The critic is only for a method that needs TD errors."""
+
+    def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        return Returns().estimate((), played, rewards, hyper)
+
+
 class BaselinedReturns(TDError):
     """Aₜ is the discounted return less V(oₜ), which is fitted to those returns."""
 
@@ -128,6 +139,8 @@ class BaselinedReturns(TDError):
 
 class GAE(TDError):
     """Aₜ = Σₖ (γλ)ᵏ δₜ₊ₖ, where δ is the TD error (Schulman et al., 2016). It has no target net."""
+
+    optimizer: Adam = PPOAdam()
 
     def __init__(self, network: Net, epochs: int) -> None:
         super().__init__(network)
@@ -151,13 +164,32 @@ class GAE(TDError):
             gradient = self.gradient(
                 before.value, lambda v: returns - self.values(v, played)[..., :-1], played
             )
-            clipped = tree_map(
-                tf.multiply, gradient, clipping_factors(gradient, hyper.max_grad_norm)
+            gradient = clipped(gradient, hyper.max_grad_norm)
+            value, moments = self.optimizer.step(
+                before.moments, before.value, gradient, hyper.lr_critic
             )
-            value, moments = PPOAdam().step(before.moments, before.value, clipped, hyper.lr_critic)
             return before._replace(value=self.network.constrained(value), moments=moments)
 
         return repeat(epoch, state, self.epochs)
+
+
+class MonteCarlo(GAE):
+    """Aₜ = Gₜ − V(oₜ), where the return G stops at the episode's end, even at a time limit."""
+
+    optimizer = Adam()
+
+    def __init__(self, network: Net) -> None:
+        super().__init__(network, epochs=1)
+
+    def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        values = tf.stop_gradient(self.values(state.value, played))[..., :-1]
+        returns = Returns().estimate((), played, rewards, hyper)
+        return returns - played.turns.by_decision(values * played.acted)
+
+    def one_step(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        """As in MATE's program, it counts V(o′) even after a true end."""
+        endless = played._replace(terminated=tf.zeros_like(played.terminated))
+        return super().one_step(state, endless, rewards, hyper)
 
 
 class Centred:

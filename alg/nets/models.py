@@ -1,6 +1,8 @@
 """The default architectures: ordinary Keras models, written for one agent."""
 
+import math
 from collections.abc import Sequence
+from typing import Any
 
 import keras
 
@@ -19,28 +21,40 @@ def default_model(
     join_late: bool = False,
     output_gain: float = 1.0,
 ) -> keras.Model:
-    """ReLU layers of `widths`, behind a convolution if the observation is an image.
+    """Dense layers of `widths`, behind a convolution if the observation is an image.
 
     With `extra_inputs` the model takes `[observation, extra]`. The extra features join a vector
     at once, and an image after the first hidden layer, as they also do with `join_late`.
     """
+    activation = settings.hidden_activation
     is_image = len(sizes.observation) == 3 and settings.conv_filters > 0
     inputs = [keras.Input(sizes.observation)]
     x = inputs[0]
     if is_image:
-        x = PatchConv2D(settings.conv_filters, activation="relu", name="conv")(x)
+        x = PatchConv2D(settings.conv_filters, activation=activation, name="conv")(x)
     if len(sizes.observation) != 1:
         x = keras.layers.Flatten()(x)
 
-    layers = [keras.layers.Dense(w, "relu", name=f"dense{i}") for i, w in enumerate(widths, 1)]
-    glorot = keras.initializers.VarianceScaling(output_gain**2, "fan_avg", "uniform")
-    layers.append(keras.layers.Dense(outputs, None, output_bias, glorot, name="output"))
-    for index, layer in enumerate(layers):
+    for index, width in enumerate([*widths, outputs]):
         if extra_inputs is not None and index == (is_image or join_late):
             inputs.append(keras.Input((extra_inputs,)))
             x = keras.layers.Concatenate()([x, inputs[1]])
-        x = layer(x)
+        if index < len(widths):
+            start = _initializers(settings, x.shape[-1], 1.0)
+            x = keras.layers.Dense(width, activation, True, *start, name=f"dense{index + 1}")(x)
+        else:
+            start = _initializers(settings, x.shape[-1], output_gain)
+            x = keras.layers.Dense(width, None, output_bias, *start, name="output")(x)
     return keras.Model(inputs if len(inputs) > 1 else inputs[0], x)
+
+
+def _initializers(settings: NetworkSettings, inputs: int, gain: float) -> tuple[Any, Any]:
+    """Return those of a dense layer's kernel and bias."""
+    scaled = keras.initializers.VarianceScaling
+    if settings.weight_init == "glorot":
+        return scaled(gain**2, "fan_avg", "uniform"), "zeros"
+    bound = gain / math.sqrt(inputs)
+    return scaled(gain**2 / 3, "fan_in", "uniform"), keras.initializers.RandomUniform(-bound, bound)
 
 
 def linear_model(sizes: Sizes) -> keras.Model:

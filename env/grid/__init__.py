@@ -1,1 +1,1 @@
-"""Grid games seen in pixels, and the parts that they share."""
+"""Grid games, and the parts that they share."""

@@ -36,10 +36,35 @@ class Geometry:
         """[batch, cell], bool: which cells are among `[batch, any]` cells."""
         return tf.reduce_any(cells[:, :, None] == tf.range(self.size), axis=1)
 
-    def step_table(self) -> np.ndarray:
-        """[cell, direction]: where a step leads. Direction 4 is no step."""
-        cells = self.open_cells(np.vstack([AHEAD, [0, 0]]))
+    def step_table(self, moves: np.ndarray | None = None) -> np.ndarray:
+        """[cell, move]: where each `(row, column)` move leads. A wall or the edge stops it.
+
+        By default the moves are a step in each facing, and then no step.
+        """
+        cells = self.open_cells(np.vstack([AHEAD, [0, 0]]) if moves is None else moves)
         return np.where(cells >= 0, cells, np.arange(self.size, dtype=np.int32)[:, None])
+
+    def count_at(self, things: tf.Tensor, offsets: np.ndarray) -> tf.Tensor:
+        """[batch, cell]: how many `[batch, cell]` things lie at `[any, (row, column)]` offsets."""
+        reach, (rows, columns) = int(np.abs(offsets).max()), self.shape
+        board = tf.reshape(tf.cast(things, tf.int32), [-1, rows, columns])
+        padded = tf.pad(board, [[0, 0], [reach, reach], [reach, reach]])
+        shifted = [padded[:, r : r + rows, c : c + columns] for r, c in offsets + reach]
+        return tf.reshape(tf.add_n(shifted), things.shape)
+
+    def gaps(self, start: tf.Tensor, end: tf.Tensor) -> list[tf.Tensor]:
+        """The rows and the columns from each of `[batch, agent]` cells to each of as many others.
+
+        Both are `[batch, start, end]`.
+        """
+        width = self.shape[1]
+        places = [(start // width, end // width), (start % width, end % width)]
+        return [to[:, None] - origin[:, :, None] for origin, to in places]
+
+    def within(self, start: tf.Tensor, end: tf.Tensor, radius: int) -> tf.Tensor:
+        """[batch, start, end], bool: whether both of `gaps` are at most `radius` in size."""
+        rows, columns = self.gaps(start, end)
+        return tf.maximum(tf.abs(rows), tf.abs(columns)) <= radius
 
     def ray_table(self, width: int) -> np.ndarray:
         """[cell, facing, ray, distance]: a beam's cells, and −1 from a wall or the edge on."""
@@ -63,6 +88,11 @@ class Geometry:
         centres = tf.gather(((self.places + radius) @ stride).astype(np.int32), position)
         cells = centres[:, :, None, None] + tf.gather(offsets.astype(np.int32), facing)
         return tf.gather(tf.reshape(padded, [board.shape[0], -1]), cells, batch_dims=1)
+
+
+def below(count: int | tf.Tensor, noise: tf.Tensor) -> tf.Tensor:
+    """Return a uniform whole number below `count`."""
+    return tf.minimum(tf.cast(noise * tf.cast(count, noise.dtype), tf.int32), count - 1)
 
 
 def ranks(noise: tf.Tensor) -> tf.Tensor:

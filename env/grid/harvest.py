@@ -15,15 +15,18 @@ NEARBY = np.array([(r, c) for r in range(-2, 3) for c in range(-2, 3) if 0 < r *
 
 class Harvest(OrchardGame):
     Settings = HarvestSettings
+    nearby = NEARBY  # the (row, column) offsets of the apples that count
 
     def __init__(self, settings: HarvestSettings) -> None:
         super().__init__(settings, spawn_noise=settings.count(maps.ORCHARD + maps.APPLE))
         self.regrowth = np.array(settings.regrowth, np.float32)
-        self.neighbours = self.geometry.open_cells(NEARBY)[self.orchard]  # [orchard cell, nearby]
+
+    def growth_chances(self, state: Grid) -> tf.Tensor:
+        """Return each cell's chance of a new apple, as `[batch, cell]`."""
+        nearby = self.geometry.count_at(state.apples, self.nearby)
+        chances = tf.gather(self.regrowth, tf.minimum(nearby, len(self.regrowth) - 1))
+        return tf.where(self.vacant_orchard(state), chances, 0.0)
 
     def spawn(self, state: Grid, noise: tf.Tensor) -> Grid:
-        around = tf.gather(state.apples, self.neighbours.clip(0), axis=1) & (self.neighbours >= 0)
-        nearby = tf.reduce_sum(tf.cast(around, tf.int32), axis=-1)
-        sprouts = noise < tf.gather(self.regrowth, tf.minimum(nearby, len(self.regrowth) - 1))
-        by_cell = tf.gather(sprouts, (np.cumsum(self.orchard) - 1).clip(0), axis=1)
-        return state._replace(apples=state.apples | (by_cell & self.vacant_orchard(state)))
+        by_cell = tf.gather(noise, (np.cumsum(self.orchard) - 1).clip(0), axis=1)
+        return state._replace(apples=state.apples | (by_cell < self.growth_chances(state)))

@@ -46,6 +46,9 @@ class GridWorld(Game):
         maps.WALL: (180, 180, 180),
     }
     """The same for symbols that never change. The first is also the ground and the outside."""
+    agent_colours: ClassVar[Sequence[Colour]] = AGENT_COLOURS
+    pixel_scale: ClassVar[int] = 256
+    """What an observation's colours are divided by."""
 
     def __init__(
         self, settings: GridWorldSettings, spawn_noise: int = 0, more_actions: Sequence[str] = ()
@@ -181,13 +184,13 @@ class GridWorld(Game):
         return tf.where(state.beam, len(self.palette) - 1, drawn)
 
     def _pixels(self, drawn: tf.Tensor) -> tf.Tensor:
-        return tf.gather((self.palette / 256).astype(np.float32), drawn)
+        return tf.gather((self.palette / self.pixel_scale).astype(np.float32), drawn)
 
 
 def palette_of(game: type[GridWorld]) -> np.ndarray:
     """Return every colour of a game, as `[entry, RGB]`, in the order of drawing."""
-    colours = [*game.fixed_colours.values(), *game.colours.values(), *AGENT_COLOURS, BEAM_COLOUR]
-    return np.array(colours, np.uint8)
+    cells = [*game.fixed_colours.values(), *game.colours.values()]
+    return np.array([*cells, *game.agent_colours, BEAM_COLOUR], np.uint8)
 
 
 def lookup(table: np.ndarray, row: tf.Tensor, column: tf.Tensor) -> tf.Tensor:

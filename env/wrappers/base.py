@@ -54,6 +54,9 @@ class Wrapper(Game):
     def summarize(self, counts: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         return self.game.summarize(counts)
 
+    def summarize_means(self, means: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
+        return self.game.summarize_means(means)
+
 
 def reported(action: tf.Tensor, outcome: Outcome, gifts: tf.Tensor) -> Report:
     return Report(action if outcome.action is None else outcome.action, outcome.reward, gifts)

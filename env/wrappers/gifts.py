@@ -13,7 +13,9 @@ from lio.env.wrappers.base import Wrapper, refuse_continuous, refuse_too_many, r
 class GiftActions(Wrapper):
     """Action = move + moves · subset. Bit k pays `amount` to the k-th agent that it may pay."""
 
-    def __init__(self, game: Game, givers: np.ndarray, amount: float) -> None:
+    def __init__(
+        self, game: Game, givers: np.ndarray, amount: float, neighbours_only: bool = False
+    ) -> None:
         """`givers` is as for `pay_graph`."""
         may_pay, moves = pay_graph(givers), game.spec.n_actions
         n_actions = [own * 2 ** int(row.sum()) for own, row in zip(moves, may_pay, strict=True)]
@@ -22,6 +24,7 @@ class GiftActions(Wrapper):
         refuse_too_many(max(n_actions), reason)
         super().__init__(game, n_actions=n_actions, observes_incentives=False)
         self.moves, self.amount = np.array(moves, np.int32), amount
+        self.neighbours_only = neighbours_only
         self.bits = (may_pay * 2 ** may_pay.cumsum(axis=1) // 2).astype(np.int32)  # like the graph
 
     def observe(self, state: Any) -> View:
@@ -42,6 +45,8 @@ class GiftActions(Wrapper):
         gifts = self.amount * tf.cast(chosen, tf.float32)
         move = action % self.moves
         state, outcome = self.game.step(state, move, gifts, noise)
+        if self.neighbours_only and outcome.neighbours is not None:
+            gifts *= tf.cast(outcome.neighbours, tf.float32)
         taken = None if outcome.action is None else action - move + outcome.action
         return state, outcome._replace(report=reported(move, outcome, gifts), action=taken)
 

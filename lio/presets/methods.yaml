@@ -113,6 +113,59 @@ ppo:
     entropy_coeff: 0.01
     epsilon_start: 0
     epsilon_end: 0
+
+# MATE's and DRIVE's own learner and settings.
+mc:
+  about: independent learners of the kind in MATE's and DRIVE's experiments
+  base: batches
+  alg:
+    learner: monte_carlo
+    episodes_per_update: 10
+    policy_layers: [64, 64]
+    hidden_activation: elu
+    weight_init: fan_in
+    lr_actor: 1e-3
+    lr_critic: 1e-3
+    max_grad_norm: 1
+    entropy_coeff: 0
+    epsilon_start: 0
+    epsilon_end: 0
+drive:
+  about: DRIVE, on its own learner
+  base: mc
+  alg: {name: drive, standardize_advantages: true, deviation_floor: 1.2e-7}
+
+# The rivals on one learner, that of GAME/ppo.
+mate_ppo:
+  about: MATE, on PPO
+  base: ppo
+  alg: {name: mate}
+drive_ppo:
+  about: DRIVE, on PPO
+  base: ppo
+  alg: {name: drive}
+exchange:
+  about: reward exchange, on PPO
+  base: ppo
+  alg: {name: exchange}
+svo:
+  about: social value orientation, on PPO
+  base: ppo
+  alg: {name: svo}
+lase:
+  about: LASE, on PPO
+  base: ppo
+  alg: {name: lase}
+adalign:
+  about: Advantage Alignment, on PPO with its authors' settings
+  base: ppo
+  alg:
+    name: adalign
+    standardize_advantages: false  # it standardises all agents together
+    ppo_epochs: 2
+    ppo_clip: 0.1
+    entropy_coeff: 0.1
+
 lola:
   alg:
     learner: policy_gradient

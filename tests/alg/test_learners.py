@@ -51,6 +51,40 @@ def test_each_agents_gradient_is_clipped_on_its_own():
     assert_close(clipping_factors(gradient, tf.ones([1]))[0], [[[0.2], [1]]])
 
 
+def test_mates_learner_is_keras_adam_on_the_critic_and_then_on_the_policy():
+    game, method = built("coin_2/mc", env__max_steps=12, alg__lr_critic=0.05)
+    state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
+    played = play(game, method, state.policy, episodes=3, epsilon=0.0)
+    update = compiled(lambda state: method.update(state, played, None, hyper)[0])
+
+    seen, action = np.reshape(played.observation[0, 1], [36, -1]), np.ravel(played.action[0, 1])
+    discounts = np.triu(0.95 ** (np.arange(12) - np.arange(12)[:, None]))
+    returns = np.ravel(played.reward[0, 1].numpy() @ discounts.T).astype("f")
+    actor = method.policy.network.exported(state.policy, 1)
+    critic = method.advantage.network.exported(state.critic.value, 1)
+    for weights, inputs in zip(actor.get_weights(), [36, 36, 64, 64, 64, 64], strict=True):
+        assert 0.3 < np.abs(weights).max() * np.sqrt(inputs) <= 1
+    assert actor.layers[1].activation is keras.activations.elu
+
+    def log_prob():
+        return tf.gather(tf.nn.log_softmax(actor(seen)), action, batch_dims=1)
+
+    losses = {
+        critic: lambda: tf.reduce_mean((returns - critic(seen)[:, 0]) ** 2),
+        actor: lambda: -tf.reduce_sum(log_prob() * (returns - critic(seen)[:, 0])),
+    }
+    adams = [keras.optimizers.Adam(x, epsilon=1e-8, global_clipnorm=1) for x in (0.05, 1e-3)]
+    for _ in range(3):
+        state = update(state)
+        for (model, loss), adam in zip(losses.items(), adams, strict=True):
+            with tf.GradientTape() as tape:
+                value = loss()
+            adam.apply(tape.gradient(value, model.trainable_variables), model.trainable_variables)
+    for ours, model in [(state.critic.value, critic), (state.policy, actor)]:
+        for stacked, expected in zip(ours, model.get_weights(), strict=True):
+            assert_close(stacked[0, 1], expected, 1e-3)
+
+
 def test_ppo_is_keras_adam_on_the_clipped_loss():
     game, method = built(
         "er_2_1/ppo", alg__ppo_epochs=4, alg__lr_actor=0.02, alg__max_grad_norm=0.1

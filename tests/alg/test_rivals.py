@@ -2,8 +2,44 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from lio.alg.baselines.mate import tokens
-from tests.helpers import assert_close, built, float64_iteration, hyper_for, play
+import lio
+from lio.alg.baselines.adalign import aligned
+from lio.alg.baselines.drive import mean_so_far
+from lio.alg.baselines.lase import gratitude
+from lio.alg.baselines.mate import acknowledged, tokens
+from tests.helpers import (
+    assert_close,
+    built,
+    compiled,
+    episode,
+    float64_iteration,
+    hyper_for,
+    play,
+)
+
+EVERYONE = 1 - np.eye(3)
+CHAIN = [[0, 1, 0], [1, 0, 1], [1, 1, 0]]  # agent 2 has agent 0 as a neighbour, but not the reverse
+
+
+def by_agent(*steps):
+    """`[1, agent, 1, step]`, from each step's numbers."""
+    return tf.constant(np.transpose(steps)[None, :, None], tf.float32)
+
+
+def three_agents(name, rewards, neighbours=None, **settings):
+    """A method, its `hyper`, and an episode with `[step, agent]` rewards."""
+    _, method = built(f"er_3_2/{name}", **settings)
+    steps, size = len(rewards), method.spec.observation_shape
+    played = episode(np.zeros((steps + 1, 3, *size)), np.zeros((steps, 3)), rewards, 3)
+    if neighbours is not None:
+        each = tf.constant(neighbours, tf.float32)[None, :, None, None]
+        played = played._replace(neighbours=tf.repeat(each, steps, axis=3))
+    return method, hyper_for(method.settings), played
+
+
+def exchanged(method, hyper, played, surplus, state=None):
+    partners = method.reach.partners(played.steps)
+    return method.exchanged(state, played, by_agent(*surplus), partners, hyper)
 
 
 @pytest.mark.parametrize(
@@ -38,6 +74,173 @@ def test_mate_is_actor_critic_on_rewards_with_tokens():
     )
     assert np.any(paid != played.reward)
     tf.nest.map_structure(assert_close, ours[0], theirs[0])
+
+
+@pytest.mark.parametrize(("may_pay", "expected"), [("neighbours", [1, 1, 0]), (None, [-1, 1, 1])])
+def test_mates_messages_need_neighbours_both_ways(may_pay, expected):
+    case = three_agents("mate", [[0, 0, 0]], CHAIN, alg__may_pay=may_pay, alg__token=1)
+    assert_close(exchanged(*case, [[1, -0.5, -2]]), by_agent(expected))
+
+
+@pytest.mark.parametrize(
+    ("neighbours", "expected"),
+    [
+        # On the second step the means so far are 2, 1 and −1, and agents 0 and 1 ask with 3 and 0.
+        # Agent 0 is answered −2 and −4, and agent 1 is answered 2 and −1.
+        (EVERYONE, [-4 - 2, -1 + 2, 0 + 4]),
+        (CHAIN, [-2 - 2, -1 + 2, 0 + 1]),
+    ],
+)
+def test_drive_as_worked_by_hand(neighbours, expected):
+    case = three_agents("drive", [[1, 2, 0], [3, 0, -2]], neighbours)
+    assert_close(exchanged(*case, [[-1, -1, -1], [0, 1, -1]]), by_agent([0, 0, 0], expected))
+
+
+def test_drives_mean_runs_on_through_the_episodes():
+    rewards, acted = tf.constant([[1.0, 3, 0], [5, 7, 4]]), tf.constant([[1.0, 1, 0], [1, 1, 1]])
+    assert_close(mean_so_far(rewards, acted), [[1, 2, 2], [3, 4, 4]])
+
+
+@pytest.mark.parametrize(
+    ("token", "surplus", "expected"),
+    [
+        ([0.5, 0.2, 0.1], [1, 1, -0.3], [0.2 + 0.1, 0.5 + 0.1, 0.5]),  # the largest token counts
+        ([0.5, 0.2, 0.1], [1, 1, -0.6], [0.2 - 1, 0.5 - 1, 0.5]),  # a refusal is always −1
+        ([0.5, 0.0, 0.1], [1, 1, -0.3], [0.1, 0.5, 0.5]),  # agent 1 neither asks nor answers
+    ],
+)
+def test_drives_tokens_as_worked_by_hand(token, surplus, expected):
+    partners = tf.constant(EVERYONE, tf.float32)[None, :, :, None, None]
+    assert_close(acknowledged(by_agent(surplus), partners, by_agent(token), -1), by_agent(expected))
+
+
+def test_drives_token_becomes_the_usual_size_of_a_reward():
+    alone = [[0, 1, 0], [1, 0, 0], [0, 0, 0]]
+    rewards, named = [[1, 0, 5], [-3, 2, 5]], {"alg__name": "drive_tokens"}
+    method, hyper, played = three_agents("drive", rewards, alone, **named)
+    state = method.init(tf.constant([0]))
+    assert 0 < np.min(state.token) < np.max(state.token) < 1
+    assert_close(method.update(state, played, None, hyper)[0].token, [[(1 + 2) / 2, 1 / 2, 0]])
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, [2 + 0, 1 + 0.5, -1 + 1.5]),  # s = 1/2, and the others' means are 0, 1 and 3
+        ({"alg__self_interest": 0}, [0, 1, 3]),
+        ({"alg__may_pay": "neighbours"}, [3 + 0.5 - 0.5, 1 + 1 - 0.5, -1 + 0.5]),
+    ],
+)
+def test_reward_exchange_as_worked_by_hand(settings, expected):
+    method, hyper, played = three_agents("exchange", [[4, 2, -2]], CHAIN, **settings)
+    assert_close(method.rewards(played, hyper), 3 * by_agent(expected))
+
+
+def test_svo_as_worked_by_hand():
+    method, hyper, played = three_agents("svo", [[0, 0, -0.0], [1, 2, 0], [-1, -1, -1]])
+    angles = by_agent([0, 0, 0], [np.pi / 4, np.arctan(1 / 4), np.pi / 2], [-3 * np.pi / 4] * 3)
+    assert_close(method.rewards(played, hyper), 3 * (played.reward - 0.5 * (np.pi / 2 - angles)))
+
+
+def test_advantage_alignment_as_worked_by_hand():
+    advantages = by_agent([1, 2, -1], [3, 0, 1], [1, 1, 2])
+    linked = tf.constant(EVERYONE, tf.float32)[None, :, :, None, None]
+    expected = [1, 2, -1], [3 + 0.5 * 1, 0.5 * 2 * 4, 1 - 0.5 * 3], [1 + 3, 1 + 0.5 * 3, 2 + 0]
+    assert_close(aligned(advantages, tf.ones_like(advantages), linked, 0.5), by_agent(*expected))
+
+
+def test_advantage_alignment_standardises_all_agents_together():
+    settings = {"alg__learner": "policy_gradient", "alg__gamma": 0}
+    method, hyper, played = three_agents("adalign", [[1, 2, 6]], **settings)
+    advantages = method.advantages(method.init(tf.constant([0])), played, played.reward, hyper)
+    assert_close(advantages, by_agent([-2, -1, 3]) / np.sqrt(14 / 3))
+
+
+@pytest.mark.parametrize(
+    ("values", "action", "legal", "expected"),
+    [
+        ([1, 5, 3], 1, [1, 1, 1], (5 - 2.5) / 4),
+        ([1, 5, 3], 0, [1, 1, 1], 0),  # worse than expected
+        ([2, 2, 2], 1, [1, 1, 1], 0),
+        ([1, 5, 9], 1, [1, 1, 0], (5 - 3) / 4),
+    ],
+)
+def test_lases_gratitude_as_worked_by_hand(values, action, legal, expected):
+    policy = [0.5, 0.25, 0.25] if all(legal) else [0.5, 0.5, 0]
+    share = gratitude(tf.constant(values, tf.float32), action, policy, np.array(legal, bool))
+    assert float(share) == pytest.approx(expected)
+
+
+def test_lase_shares_with_whoever_raised_its_q():
+    method, hyper, played = three_agents("lase", [[8, 4, -4]])
+    played = played._replace(action=tf.constant([[[[2]], [[0]], [[1]]]]))
+    empathy = method.empathy
+    # Q adds up the joint action's numbers, and μ is uniform. So a share is (aⱼ − 1)/2, over N − 1.
+    empathy._q = lambda _, code, joint: tf.reduce_sum(joint * [0.0, 1, 2], axis=[-2, -1])
+    empathy._selfish = lambda _, code, legal: tf.zeros([*code.shape[:-1], 3])
+    state, learned = method.init(tf.constant([0])), []
+    shares = method.shares(state.empathy, played)[0, :, :, 0, 0]
+    assert_close(shares, [[0, 0, 0], [0.25, 0, 0], [0.25, 0, 0]])
+    method.rewards = lambda shared, _: learned.append(shared.reward) or shared.reward
+    empathy.fit = lambda state, *_: state
+    method.update(state, played, None, hyper)
+    assert_close(learned[0], by_agent([8 + 1 - 1, 3, -3]))
+
+
+def test_lase_learns_what_each_joint_action_is_worth_and_what_the_other_does():
+    rates = {"alg__lr_q": 1e-2, "alg__lr_imagination": 1e-2}
+    game, method = built("ipd/lase", env__max_steps=1, **rates)
+    state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
+    played = play(game, method, state.policy, episodes=32, epsilon=1.0)
+    fit, learned = compiled(lambda x: method.empathy.fit(x, played, hyper)), state.empathy
+    for _ in range(300):
+        learned = fit(learned)
+    values = method.empathy.values_of_actions(learned.weights, played, 1)[0, 0, :, 0]
+    assert_close(values, np.array([[-1, -3], [0, -2]])[played.action[0, 0, :, 0]], 0.02)
+    before, after = (
+        method.empathy.imagination_loss(x, played, 1)[0, 0]
+        for x in (learned.weights._replace(imagination=state.empathy.weights[1]), learned.weights)
+    )
+    assert after < 0.9 * before
+
+
+@pytest.mark.parametrize("name", ["lio", "lio_auto", "pg_c", "pg_d"])
+def test_pay_reaches_only_neighbours(name):
+    paid = {}
+    for may_pay in ("neighbours", None):
+        game, method = built(f"harvest_6/{name}", env__max_steps=3, alg__may_pay=may_pay)
+        state = method.init(tf.constant([0]))
+        if name == "lio_auto":  # it pays nothing until it has met a reward
+            state = state._replace(unit=tf.ones([1]))
+        played = play(game, method, method.weights(state, hyper_for(method.settings)))
+        paid[may_pay] = played.real.incentives
+    near = tf.transpose(played.neighbours, [0, 1, 4, 2, 3])
+    assert np.any(paid[None] * near) and np.any(paid[None] * (1 - near))
+    assert_close(paid["neighbours"], paid[None] * near)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "learner"),
+    [
+        ("mate", "policy_gradient"),
+        ("drive", "monte_carlo"),
+        ("drive_tokens", "ppo"),
+        ("exchange", "monte_carlo"),
+        ("svo", "actor_critic"),
+        ("lase", "monte_carlo"),
+        ("adalign", "ppo"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:alg..* has no effect")
+def test_the_rivals_conform_on_any_learner(name, learner):
+    settings = {
+        "alg__learner": learner,
+        "alg__may_pay": "neighbours",
+        "alg__episodes_per_update": 2,
+    }
+    game, method = built(f"harvest_6/{name}", env__max_steps=4, env__n_agents=3, **settings)
+    lio.alg.check(method, game)
 
 
 @pytest.mark.parametrize("centred", [False, True])

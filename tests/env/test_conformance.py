@@ -10,7 +10,11 @@ from tests.env.test_small_games import game_of
 
 
 @pytest.mark.parametrize(
-    "preset", ["er_3_2", "er_asymmetric", "ipd", "two_step", "cleanup_7x7", "harvest"]
+    "preset",
+    [
+        *("er_3_2", "er_asymmetric", "ipd", "two_step", "cleanup_7x7", "harvest"),
+        *("ipd_150", "coin_4", "coin_pola", "harvest_12", "ssd_cleanup", "ssd_harvest"),
+    ],
 )
 def test_built_in_games_conform(preset):
     lio.env.check(game_of(preset), steps=4)

@@ -20,6 +20,7 @@ from tests.outside import games
 from tests.outside.test_trajectories import built_on, played_by
 
 EXPORTED = ["coin_2", "er_3_2", "er_asymmetric", "ipd", "two_step", "cleanup_7x7", "harvest"]
+EXPORTED += ["ipd_150", "coin_pola", "harvest_12", "ssd_cleanup", "ssd_harvest"]
 
 
 def test_every_built_in_game_is_exported_below():

@@ -5,44 +5,49 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
+from lio.env import maps
+from lio.env.field_metrics import Means, social_metrics
+from lio.env.field_settings import CoinSettings
 from lio.env.game import Board, Game, GameSpec, Outcome, View
-from lio.env.grid.world import AGENT_COLOURS
-from lio.env.settings import CoinSettings
+from lio.env.grid.geometry import Geometry, below
+from lio.env.grid.world import AGENT_COLOURS, lookup
 
-MOVES = {"down": (1, 0), "up": (-1, 0), "left": (0, -1), "right": (0, 1)}  # (row, column)
 THEFT_LOSS = 2.0
 
 
 class Floor(NamedTuple):
-    """A cell is `column · size + row`, which is also its place in an observation's plane."""
-
-    position: tf.Tensor  # [batch, agent]
+    position: tf.Tensor  # [batch, agent], cells
     coin: tf.Tensor  # [batch]
     owner: tf.Tensor  # [batch]
 
 
 class Coin(Game):
     Settings = CoinSettings
+    moves = {"down": (1, 0), "up": (-1, 0), "left": (0, -1), "right": (0, 1)}  # (row, column)
 
     def __init__(self, settings: CoinSettings) -> None:
-        n, self.size = settings.n_agents, settings.size
-        self.cells = self.size**2
-        self.places = np.argwhere(np.ones((self.size, self.size)))[:, ::-1]  # [cell, (row, column)]
-        reached = np.clip(self.places[:, None] + list(MOVES.values()), 0, self.size - 1)
-        self.steps = (reached @ [1, self.size]).astype(np.int32).ravel()  # by cell, then action
+        n, self.size, self.cells = settings.n_agents, settings.size, settings.size**2
+        self.places, self.steps = self.layout(Geometry([maps.FLOOR * self.size] * self.size))
         self.spec = GameSpec(
             observation_shapes=[(4 * self.cells,)] * n,
-            n_actions=[len(MOVES)] * n,
+            n_actions=[len(self.moves)] * n,
             max_steps=settings.max_steps,
             reset_noise=self.cells + 1,
             step_noise=2,
-            action_names=list(MOVES),
-            ratios={"own_coin_share": ("own_coins", "coins")},
+            action_names=list(self.moves),
         )
+
+    def layout(self, geometry: Geometry) -> tuple[np.ndarray, np.ndarray]:
+        """Return each cell's (row, column), and where each action leads from it.
+
+        Cells are numbered down the columns, as they are in an observation's planes.
+        """
+        turned = np.array(list(self.moves.values()))[:, ::-1]
+        return geometry.places[:, ::-1], geometry.step_table(turned)
 
     def reset(self, noise: tf.Tensor) -> Floor:
         n, shuffled = self.spec.n_agents, tf.argsort(noise[:, 1:], axis=1)
-        return Floor(shuffled[:, :n], shuffled[:, n], _below(n, noise[:, 0]))
+        return Floor(shuffled[:, :n], shuffled[:, n], below(n, noise[:, 0]))
 
     def observe(self, state: Floor) -> View:
         """Four planes: itself, the count of the others, its own coin, and another's coin."""
@@ -55,22 +60,29 @@ class Coin(Game):
     def step(
         self, state: Floor, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
     ) -> tuple[Floor, Outcome]:
-        position = tf.gather(self.steps, state.position * len(MOVES) + action)
-        takes = tf.cast(position == state.coin[:, None], tf.float32)
+        state = state._replace(position=lookup(self.steps, state.position, action))
+        takes = tf.cast(state.position == state.coin[:, None], tf.float32)
         owns = tf.one_hot(state.owner, self.spec.n_agents)
         steals = takes * (1 - owns)
         reward = takes - THEFT_LOSS * owns * tf.reduce_sum(steals, axis=1, keepdims=True)
 
-        taken = tf.reduce_any(takes > 0, axis=1)
-        elsewhere = (state.coin + 1 + _below(self.cells - 1, noise[:, 0])) % self.cells
-        coin = tf.where(taken, elsewhere, state.coin)
-        owner = tf.where(taken, _below(self.spec.n_agents, noise[:, 1]), state.owner)
-        return Floor(position, coin, owner), Outcome(
+        taken, (coin, owner) = tf.reduce_any(takes > 0, axis=1), self.next_coin(state, noise)
+        coin, owner = tf.where(taken, coin, state.coin), tf.where(taken, owner, state.owner)
+        return Floor(state.position, coin, owner), Outcome(
             reward,
             terminated=tf.zeros_like(taken),
             counts={"coins": takes, "own_coins": takes * owns},
             conditions={"stealing": steals > 0},
         )
+
+    def next_coin(self, state: Floor, noise: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """Return any other cell, and any owner."""
+        elsewhere = (state.coin + 1 + below(self.cells - 1, noise[:, 0])) % self.cells
+        return elsewhere, below(self.spec.n_agents, noise[:, 1])
+
+    def summarize_means(self, means: Means) -> dict[str, tf.Tensor]:
+        takings = (tf.reduce_sum(means[count], axis=1) for count in ("own_coins", "coins"))
+        return social_metrics(means) | {"own_coin_share": tf.math.divide_no_nan(*takings)}
 
     def board(self, state: Floor) -> Board:
         """Each cell is five pixels wide. The coin is a small square in its owner's colour."""
@@ -82,8 +94,3 @@ class Coin(Game):
         row, column = 5 * self.places[state.coin[0]]
         cells[row : row + 2, column : column + 2] = AGENT_COLOURS[state.owner[0]]
         return Board(cells, centres)
-
-
-def _below(count: int, noise: tf.Tensor) -> tf.Tensor:
-    """Return a uniform whole number below `count`."""
-    return tf.minimum(tf.cast(noise * count, tf.int32), count - 1)
