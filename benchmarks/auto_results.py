@@ -8,19 +8,16 @@ A run that is in that file is not trained again. Remove the file to repeat them 
 """
 
 import sys
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from reports import ROOT, Report
 
-import lio
 from lio.config.resolve import resolve
 
-ROOT = Path(__file__).parents[1]
-FINALS = ROOT / "results" / "lio_auto.csv"
 CONTROLS = ["no_incentives", "fixed_shares", "summed_reward"]
-COLUMNS = ["seed", "env_steps", "collective_return", "incentives_given", "own_coin_share"]
+COLUMNS = ["collective_return", "incentives_given", "own_coin_share", "optimum", "success_above"]
 
 
 class Game(NamedTuple):
@@ -87,21 +84,6 @@ def runs() -> dict[tuple[str, str], tuple[str, dict[str, Any]]]:
     return result
 
 
-def published() -> pd.DataFrame:
-    return pd.read_csv(FINALS) if FINALS.exists() else pd.DataFrame(columns=["game", "method"])
-
-
-def train(out: Path) -> None:
-    done = set(published()[["game", "method"]].itertuples(index=False, name=None))
-    for (game, method), (preset, settings) in runs().items():
-        if (game, method) in done:
-            continue
-        try:
-            lio.train(preset, settings, out=out / game / method, resume=True)
-        except lio.InputError as error:  # such as another process having taken this one
-            print(error, flush=True)
-
-
 def random_play(game: Game, episodes: int = 500) -> float:
     """Return the mean collective return of uniformly random actions."""
     from lio.assembly import build_game
@@ -116,31 +98,7 @@ def random_play(game: Game, episodes: int = 500) -> float:
     return total / episodes
 
 
-def collect(out: Path) -> None:
-    tables, before = [], published()
-    for game, method in runs():
-        path = out / game / method
-        if not ((path / "run.json").exists() and (run := lio.Run(path)).record["finished"]):
-            tables.append(before[(before["game"] == game) & (before["method"] == method)])
-            if tables[-1].empty:
-                print(f"{game}/{method} has not finished")
-            continue
-        (commit,) = {start["git_commit"] for start in run.record["starts"]}
-        if not commit or commit.endswith("dirty"):
-            sys.exit(f"{path} was not trained from a clean commit")
-        last = run.metrics.query("iteration == iteration.max()").reindex(columns=COLUMNS)
-        facts = {"game": game, "method": method, "commit": commit[:10], **run.record["game"]}
-        tables.append(last.assign(**facts))
-    for name, game in GAMES.items():
-        if game.preset == "outside":
-            row = {"game": name, "method": "random", "collective_return": random_play(game)}
-            tables.append(pd.DataFrame([row]))
-    table = pd.concat(tables)[["game", "method", *COLUMNS, "optimum", "success_above", "commit"]]
-    table.to_csv(FINALS, index=False, float_format="%.7g")
-
-
-def show() -> None:
-    table = published()
+def show(table: pd.DataFrame) -> None:
     threshold = table["success_above"].mask(table["game"] == "cleanup_7x7", 35)
     table["succeeds"] = (table["collective_return"] > threshold).where(threshold.notna())
     table["pay_ratio"] = table["incentives_given"] / table["collective_return"].abs()
@@ -154,12 +112,11 @@ def show() -> None:
         pay_ratio=("pay_ratio", "median"),
     )
     print(summary.sort_index(level="game", sort_remaining=False).to_string(float_format="%.4g"))
+    for name, game in GAMES.items():
+        if game.preset == "outside":
+            print(f"random play on {name}: {random_play(game):.4g}")
 
 
 if __name__ == "__main__":
     sys.path.append(str(ROOT / "examples"))
-    if len(sys.argv) == 1:
-        show()
-    else:
-        folder = Path(sys.argv[2] if len(sys.argv) > 2 else "results/lio_auto_runs")
-        {"train": train, "collect": collect}[sys.argv[1]](folder)
+    Report("lio_auto", runs(), COLUMNS).main(show)
