@@ -20,8 +20,8 @@ class AdvantageAlignment(Independent):
     def advantages(self, state: State, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         plain = super().advantages(state, played, rewards, hyper)
         # They are standardised together, as if one agent had played everyone's episodes.
-        pooled = (tf.reshape(x, [x.shape[0], 1, -1, x.shape[-1]]) for x in (plain, played.acted))
-        plain = tf.reshape(standardized(*pooled, hyper.deviation_floor), plain.shape)
+        pooled, acted = (tf.reshape(x, [x.shape[0], 1, 1, -1]) for x in (plain, played.acted))
+        plain = tf.reshape(standardized(pooled, acted, hyper.deviation_floor), plain.shape)
         linked = choose.reach(self.settings, self.spec).linked(played.steps)
         return aligned(plain, played.acted, linked, along(hyper.alignment_weight, plain))
 

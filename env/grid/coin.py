@@ -51,11 +51,15 @@ class Coin(Game):
 
     def observe(self, state: Floor) -> View:
         """Four planes: itself, the count of the others, its own coin, and another's coin."""
-        itself = tf.one_hot(state.position, self.cells)
-        others = tf.reduce_sum(itself, axis=1, keepdims=True) - itself
-        coin = tf.one_hot(state.coin, self.cells)[:, None]
-        owns = tf.one_hot(state.owner, self.spec.n_agents)[:, :, None]
-        return View(tf.concat([itself, others, coin * owns, coin * (1 - owns)], axis=-1))
+        agents = np.arange(self.spec.n_agents, dtype=np.int32)
+        plane_of_coin = tf.where(state.owner[:, None] == agents, 2, 3)
+        things = [
+            (plane_of_coin, state.coin),
+            *((agents != k, state.position[:, k]) for k in agents),
+        ]
+        # One sum over whole observations is twice as fast as joining four small planes.
+        places = [self.cells * tf.cast(plane, tf.int32) + cell[:, None] for plane, cell in things]
+        return View(tf.add_n([tf.one_hot(place, 4 * self.cells) for place in places]))
 
     def step(
         self, state: Floor, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor

@@ -41,6 +41,7 @@ class TagHarvest(Game):
         moves = np.array([(0, 0), *WAYS.values()], np.int32)
         self.steps = self.geometry.step_table(np.vstack([moves, 0 * moves[1:]]))
         self.aims = np.vstack([0 * moves, moves[1:]]).T  # [(row, column), action]
+        self.fixed_planes, self.windows = _view_tables(self.geometry)
         self.spec = GameSpec(
             observation_shapes=[(4 * (2 * SIGHT + 1) ** 2,)] * n,
             n_actions=[FIRST_TAG + len(WAYS)] * n,
@@ -108,16 +109,13 @@ class TagHarvest(Game):
 
     def observe(self, state: Field) -> View:
         """Four planes, as [plane, column, row]: itself, the outside, apples and unfrozen others."""
-        awake, cells = state.frozen == 0, tf.range(self.geometry.size)
-        standing = tf.where(awake, state.position, -1)[:, :, None] == cells
-        # One number holds all three of a cell's facts, so that one gather takes the views.
-        crowd = tf.reduce_sum(tf.cast(standing, tf.int32), axis=1)
-        board = 1 + 2 * tf.cast(state.apples, tf.int32) + 4 * crowd
-        seen = self.geometry.views(board, state.position, tf.zeros_like(state.position), SIGHT)
-        seen = tf.reshape(tf.transpose(seen, [0, 1, 3, 2]), [*awake.shape, -1])
-        itself = tf.one_hot(seen.shape[-1] // 2, seen.shape[-1], dtype=tf.int32) + 0 * seen
-        planes = tf.concat([itself, 1 - seen % 2, seen // 2 % 2, seen // 4 - itself], axis=-1)
-        return View(tf.where(awake[:, :, None], tf.cast(planes, tf.float32), 0.0))
+        size = self.geometry.size
+        place = tf.where(state.frozen == 0, state.position, size)
+        crowd = tf.add_n([tf.one_hot(each, size) for each in tf.unstack(place, axis=1)])
+        # A view reads the apples, the crowd, the crowd less itself at its centre, or else a zero.
+        layers = [tf.cast(state.apples, tf.float32), crowd, crowd - 1, 0 * crowd[:, :1]]
+        seen = tf.gather(tf.concat(layers, axis=1), tf.gather(self.windows, place), batch_dims=1)
+        return View(tf.concat([tf.gather(self.fixed_planes, place), seen], axis=-1))
 
     def summarize_means(self, means: Means) -> dict[str, tf.Tensor]:
         own = {"sustainability": per_step(means, "apples"), "peace": per_step(means, "unfrozen")}
@@ -140,6 +138,21 @@ class TagHarvest(Game):
         down, right = (tf.gather(aim, action)[:, :, None] for aim in self.aims)
         ahead, aside = rows * down + columns * right, rows * right + columns * down
         return (ahead >= 0) & (ahead <= TAG_LENGTH) & (tf.abs(aside) <= TAG_SPREAD)
+
+
+def _view_tables(geometry: Geometry) -> tuple[np.ndarray, np.ndarray]:
+    """Return, by an agent's cell, its first two planes, and where `observe` finds the other two.
+
+    Both have one more row, for a frozen agent, which sees zeros.
+    """
+    around = np.argwhere(np.ones([2 * SIGHT + 1] * 2))[:, ::-1] - SIGHT  # column by column
+    cells, is_centre, size = geometry.open_cells(around), ~around.any(axis=1), geometry.size
+    fixed = np.hstack([np.broadcast_to(is_centre, cells.shape), cells < 0]).astype(np.float32)
+    found = np.hstack([cells, cells + size * (1 + is_centre)])
+    windows = np.where(np.tile(cells, 2) < 0, 3 * size, found).astype(np.int32)
+    return np.pad(fixed, [(0, 1), (0, 0)]), np.pad(
+        windows, [(0, 1), (0, 0)], constant_values=3 * size
+    )
 
 
 def _settled(rule: Callable[[tf.Tensor], tf.Tensor], guess: tf.Tensor) -> tf.Tensor:

@@ -11,9 +11,10 @@ from lio.alg.core.noise import FRESH, Stream
 from lio.alg.evaluation import evaluate
 from lio.config.resolve import resolve
 from lio.env.grid.coin import Floor
+from lio.env.grid.world import AGENT_COLOURS
 from tests.alg.test_conformance import Counter
 from tests.env.test_small_games import game_of
-from tests.helpers import built, compiled
+from tests.helpers import ROOT, built, compiled
 
 
 def test_the_dilemma_shows_only_the_others_last_action():
@@ -90,6 +91,15 @@ def test_a_chain_of_tags_is_settled_in_turn():
     assert_allclose(outcome.reward, [[-0.01, 0] * 3])
 
 
+@pytest.mark.parametrize("preset", ["coin_4", "harvest_12", "ssd_harvest"])
+def test_whole_episodes_agree_with_plain_python(preset, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    import game_speed
+
+    compiled_play, plain_play, _ = game_speed.players(preset, episodes=4, steps=100)
+    game_speed.assert_same(compiled_play(), plain_play())
+
+
 @pytest.mark.parametrize(
     ("preset", "setting", "message"),
     [
@@ -102,3 +112,13 @@ def test_a_chain_of_tags_is_settled_in_turn():
 def test_games_that_cannot_be_played_are_refused(preset, setting, message):
     with pytest.raises(lio.InputError, match=message):
         resolve(preset, setting)
+
+
+@pytest.mark.parametrize("preset", ["coin_pola", "harvest_12", "ssd_cleanup", "ssd_harvest"])
+def test_a_picture_shows_an_agent_where_it_stands(preset):
+    game = game_of(preset)
+    noise = np.random.default_rng(1).random((1, game.spec.reset_noise), np.float32)
+    board = game.board(game.reset(tf.constant(noise)))
+    colours = getattr(game, "agent_colours", AGENT_COLOURS * 2)
+    top = game.spec.n_agents - 1  # it is drawn last, so nobody hides it
+    assert tuple(board.cells[tuple(board.agents[top])]) == colours[top]
