@@ -37,6 +37,7 @@ class Report(NamedTuple):
 
     def collect(self, out: Path) -> None:
         tables, before = [], self.table()
+        columns = ["game", "method", "seed", "env_steps", *self.columns, "commit"]
         for game, method in self.runs:
             path = out / game / method
             if not ((path / "run.json").exists() and (run := lio.Run(path)).record["finished"]):
@@ -48,8 +49,8 @@ class Report(NamedTuple):
             if not commit or commit.endswith("dirty"):
                 sys.exit(f"{path} was not trained from a clean commit")
             facts = {"game": game, "method": method, "commit": commit[:10], **run.record["game"]}
-            tables.append(run.metrics.query("iteration == iteration.max()").assign(**facts))
-        columns = ["game", "method", "seed", "env_steps", *self.columns, "commit"]
+            last = run.metrics.query("iteration == iteration.max()").reindex(columns=columns)
+            tables.append(last.assign(**facts))
         table = pd.concat(tables).reindex(columns=columns)
         table.to_csv(self.path, index=False, float_format="%.7g")
 

@@ -14,7 +14,7 @@ from lio.errors import RunError
 from lio.terminal import printable
 
 _COUNTS = ["episodes", "diverged_at"]  # whole numbers, on which every figure and table relies
-_NUMBER_LIKE = r"(?i)[-+−$€]?[\d.,\s']*\d[\d.,\s']*(e[-+]?\d+|%|[a-z]{0,2})|[-+]?(nan|inf)|#.*"
+_NUMBER_LIKE = r"(?i)[-+−$€(]*[\d.,\s']*\d[\d.,\s']*(e[-+]?\d+|[-%)]|[a-z]{0,2})|[-+]?(nan|inf)|#.*"
 
 
 def read_table(

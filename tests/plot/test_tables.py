@@ -53,6 +53,8 @@ def test_a_last_line_cut_short_is_left_out_with_a_warning(read, rest):
         (CLEAN.replace("2000", '"2,000"'), "line 4: 'iteration' is '2,000'"),
         (CLEAN.replace("1.5", "1,5"), "do not fit its first line"),
         ("seed;iteration;score\n0;1.000;4,05\n", "line 2: 'iteration' is '1.000'"),
+        ("seed,iteration,score\n0,1,(1.5)\n", "line 2: 'score' is .*not a plain number"),
+        ("seed,iteration,score\n0,1,1.5-\n", "line 2: 'score' is '1.5-'"),
         (CLEAN + ",,0.6,\n", "line 5: 'seed' is empty"),
         (CLEAN + "1,100,3,0\n", "line 5: repeats"),
     ],
