@@ -1,7 +1,7 @@
 """Settings of the later rivals, with their authors' defaults. Imports no TensorFlow."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -24,6 +24,8 @@ class SVOSettings(GraphSettings):
 class AlignmentSettings(GraphSettings):
     alignment_weight: Rate = 1.0
     """β, the weight of the others' advantages."""
+    alignment_past: Literal["mean", "discounted"] = "mean"
+    """How earlier advantages add up: as in the authors' program, or as in their paper."""
 
 
 class LaseSettings(GraphSettings):

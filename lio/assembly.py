@@ -1,6 +1,7 @@
 """From a Config to its game and method."""
 
 import inspect
+import warnings
 from dataclasses import replace
 from functools import partial
 
@@ -22,6 +23,12 @@ def build(config: Config) -> tuple[Game, Method]:
     if drift := config.env.reward_drift:
         length = config.env.drift_iterations or config.run.iterations
         game.spec = replace(game.spec, reward_drift=partial(reward_factor, drift, length))
+    if (
+        game.spec.on_host
+        and config.alg.model_dump(exclude_defaults=True).get("may_pay") == "neighbours"
+    ):
+        message = "a game in Python reports no neighbours, so alg.may_pay=neighbours limits nothing"
+        warnings.warn(message, stacklevel=2)
     method = factory(config.alg, game.spec)
     if not isinstance(method, Method):
         raise InputError(f"alg.factory made a {type(method).__name__}, not a lio.alg.Method")

@@ -9,6 +9,7 @@ from lio.plot.drawing import caption, curve, mark_optimum, panels, plain_ticks
 from lio.plot.experiments import pooled
 from lio.plot.statistics import summary
 from lio.plot.style import distinct_colours
+from lio.runs.columns import headline
 from lio.terminal import printable
 
 DEFAULT_METRICS = ["collective_return", "incentives_given"]
@@ -32,9 +33,11 @@ def curves(
     A metric that only some of the runs have is drawn for those.
     """
     runs = [runs] if isinstance(runs, str | os.PathLike) else list(runs)
-    metrics = [metrics] if isinstance(metrics, str) else metrics or DEFAULT_METRICS
     experiments = pooled(runs)
-    alone = "curves.png" if metrics == DEFAULT_METRICS else "metrics.png"
+    own = [name for each in experiments for name in headline(each.metrics.columns)]
+    usual = [*DEFAULT_METRICS, *dict.fromkeys(own)]
+    metrics = [metrics] if isinstance(metrics, str) else metrics or usual
+    alone = "curves.png" if metrics in (usual, DEFAULT_METRICS) else "metrics.png"
     path = Path(out or Path(runs[0], alone if len(runs) == 1 else "comparison.png"))
 
     colours = distinct_colours([experiment.runs[0].method for experiment in experiments])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lio.plot.experiments import Experiment
+from lio.runs.columns import headline
 
 RESAMPLES = 2000
 _NAMED = 5
@@ -50,6 +51,11 @@ def summary(experiment: Experiment) -> str:
         lines.append(
             f"  mean {sound.mean():.2f}{spread}, median {sound.median():.2f}, "
             f"worst {sound.min():.2f} (seed {sound.idxmin()}), best {sound.max():.2f}"
+        )
+    for name in headline(experiment.metrics.columns) if len(sound) else []:
+        last = experiment.by_seed(name).iloc[-1]
+        lines.append(
+            f"  {name.replace('_', ' ')}: mean {last.mean():.3f}, median {last.median():.3f}"
         )
     if game["success_above"] is not None:
         optimum = "" if game["optimum"] is None else f"; the optimum is {game['optimum']:g}"

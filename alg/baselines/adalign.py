@@ -1,4 +1,4 @@
-"""Advantage Alignment (arXiv 2406.14662), by its program's rule for any number of agents."""
+"""Advantage Alignment (arXiv 2406.14662): favour what helps those who have done well by you."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import tensorflow as tf
 from lio.alg import choose
 from lio.alg.baselines.independent import Independent, State
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.tensors import along
+from lio.alg.core.tensors import along, discounted_sums
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import standardized
 from lio.alg.rival_settings import AlignmentSettings
@@ -23,14 +23,24 @@ class AdvantageAlignment(Independent):
         pooled, acted = (tf.reshape(x, [x.shape[0], 1, 1, -1]) for x in (plain, played.acted))
         plain = tf.reshape(standardized(pooled, acted, hyper.deviation_floor), plain.shape)
         linked = choose.reach(self.settings, self.spec).linked(played.steps)
-        return aligned(plain, played.acted, linked, along(hyper.alignment_weight, plain))
+        remember = {"mean": mean_of_earlier, "discounted": discounted_earlier}
+        past = remember[self.settings.alignment_past](plain * played.acted, played.acted, hyper)
+        return aligned(plain, along(hyper.alignment_weight, past) * past, linked)
 
 
-def aligned(advantages: tf.Tensor, acted: tf.Tensor, linked: tf.Tensor, weight: Any) -> tf.Tensor:
-    """A*ᵢ,ₜ = Aᵢ,ₜ + β·(the mean of Aᵢ,ₖ over k < t)·Σⱼ Aⱼ,ₜ
+def aligned(advantages: tf.Tensor, weights: tf.Tensor, linked: tf.Tensor) -> tf.Tensor:
+    """A*ᵢ = Aᵢ + wᵢ·Σⱼ Aⱼ. Both are `[replica, agent, episode, step]`; `linked` is from `Reach`."""
+    return advantages + weights * tf.reduce_sum(linked * advantages[:, None], axis=2)
 
-    The first two are `[replica, agent, episode, step]`, and `linked` is from `Reach`.
-    """
-    earlier, count = (tf.cumsum(x, axis=-1, exclusive=True) for x in (advantages * acted, acted))
-    others = tf.reduce_sum(linked * advantages[:, None], axis=2)
-    return advantages + weight * earlier / tf.maximum(count, 1) * others
+
+def mean_of_earlier(advantages: tf.Tensor, acted: tf.Tensor, hyper: Hyper) -> tf.Tensor:
+    """The rule of its program: the mean of Aₖ over k < t. All have one shape."""
+    earlier, count = (tf.cumsum(x, axis=-1, exclusive=True) for x in (advantages, acted))
+    return earlier / tf.maximum(count, 1)
+
+
+def discounted_earlier(advantages: tf.Tensor, acted: tf.Tensor, hyper: Hyper) -> tf.Tensor:
+    """The rule of its paper: γ·Σ γᵗ⁻ᵏ·Aₖ over k < t."""
+    gamma = along(hyper.gamma, acted)
+    backwards, discounts = (x[..., ::-1] for x in (advantages, tf.where(acted > 0, gamma, 1)))
+    return gamma * (discounted_sums(backwards, discounts)[..., ::-1] - advantages)

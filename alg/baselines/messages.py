@@ -1,5 +1,6 @@
 """What MATE and DRIVE share: agents that are content send requests, and their partners answer."""
 
+import warnings
 from abc import abstractmethod
 from typing import Any, cast
 
@@ -21,6 +22,9 @@ class Messaging(Independent):
     def __init__(self, settings: MessageSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         self.reach = choose.reach(settings, spec)
+        if not (self.reach.graph & self.reach.graph.T).any():
+            message = "alg.may_pay has no two agents that may pay each other, so no message is sent"
+            warnings.warn(message, stacklevel=2)
 
     def update(
         self, state: Any, first: Trajectory, play: Play, hyper: Hyper

@@ -87,5 +87,6 @@ class MonteCarloLearner(AdamLearner):
     """The learner of MATE's and DRIVE's experiments, whose critic learns before its policy."""
 
     def advantages(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        # `step` makes the same fit again, and keeps it.
         critic = self.advantage.fit(state.critic, played, rewards, hyper)
         return super().advantages(state._replace(critic=critic), played, rewards, hyper)

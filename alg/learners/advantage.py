@@ -174,7 +174,7 @@ class GAE(TDError):
 
 
 class MonteCarlo(GAE):
-    """Aₜ = Gₜ − V(oₜ), where the return G stops at the episode's end, even at a time limit."""
+    """Aₜ = Gₜ − V(oₜ). It is GAE with λ = 1, but G stops even at a time limit."""
 
     optimizer = Adam()
 

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from lio.commands.options import add_checkpoint, whole_number
 
-_OVERVIEW = ["collective_return", "incentives_given", "equality", "sustainability"]
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_checkpoint(parser)
@@ -25,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from lio.runs.columns import FIELD, LEADING
     from lio.runs.files import output_path, write_text
     from lio.terminal import printable
     from lio.trained.saved import Saved
@@ -50,7 +49,7 @@ def run(arguments: Namespace) -> None:
 
     by_seed = table.set_index("seed")
     by_seed.loc["mean"] = by_seed.mean(numeric_only=True)
-    overview = by_seed.filter([*_OVERVIEW, "cleaners", "harvesters"])
+    overview = by_seed.filter([*LEADING, *FIELD, "cleaners", "harvesters"])
     print(f"iteration {saved.iteration:,}, {table['episodes'][0]:,} episodes per seed\n")
     print(overview.reset_index().to_string(index=False, float_format="%.2f", na_rep="-"))
     for giver in range(saved.game.spec.n_agents * bool(saved.game.spec.probes)):

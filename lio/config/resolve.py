@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from lio.alg.registry import METHODS
 from lio.config import factories, legacy, presets, yaml_text
 from lio.config.python_values import plain
 from lio.config.settings import SECTIONS, Config, RunSettings
@@ -177,6 +178,9 @@ def _problems(
             homes = [other for other in SECTIONS if name in classes[other].model_fields]
             known = [f"{section}.{field}" for field in classes[section].model_fields]
             hint = f"did you mean {homes[0]}.{name}?" if homes else nearest(where, known)
+            owners = [k for k, (_, kind) in METHODS.items() if kind and name in kind.model_fields]
+            if section == "alg" and owners and not homes:
+                hint = f"it belongs to other methods: {', '.join(owners)}"
             if classes[section] is KeywordSettings:
                 hint += f" An argument of your game goes in env.kwargs.{name}"
             return f"unknown setting {where}; {hint}"

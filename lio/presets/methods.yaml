@@ -157,7 +157,7 @@ lase:
   base: ppo
   alg: {name: lase}
 adalign:
-  about: Advantage Alignment, on PPO with its authors' settings
+  about: Advantage Alignment, on PPO with its authors' epochs, clipping and entropy
   base: ppo
   alg:
     name: adalign

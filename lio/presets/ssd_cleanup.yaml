@@ -1,4 +1,4 @@
-# Runs are 10M steps long, a tenth of the published ones or less. Nothing here is tuned.
+# Runs are 10M steps long, far shorter than published ones. Nothing here is tuned.
 about: "the standard five-agent Cleanup, 25×18, from pixels"
 run: {seeds: 3, iterations: 5000, eval_every: 100, eval_episodes: 4, final_eval_episodes: 20}
 env: {name: ssd_cleanup}

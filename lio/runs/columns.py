@@ -1,6 +1,6 @@
 """The columns of metrics.csv."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,13 @@ from lio.runs.metrics_file import Columns
 
 COUNTERS = ["seed", "iteration", "episodes", "env_steps"]
 LEADING = ["collective_return", "incentives_given", "equality"]
+FIELD = ["cooperation", "own_coin_share", "score", "sustainability", "peace"]
 _PER_AGENT = ["return", "net_return", "given", "received"]
+
+
+def headline(columns: Container[str]) -> list[str]:
+    """Return the metrics by which the field judges a run's game, if it is one of the field's."""
+    return [name for name in FIELD if name in columns and "efficiency" in columns]
 
 
 def figure_names(measures: Mapping[str, Any], metrics: Mapping[str, Any]) -> list[str]:

@@ -3,10 +3,11 @@ import pytest
 import tensorflow as tf
 
 import lio
-from lio.alg.baselines.adalign import aligned
+from lio.alg.baselines.adalign import aligned, discounted_earlier, mean_of_earlier
 from lio.alg.baselines.drive import mean_so_far
 from lio.alg.baselines.lase import gratitude
 from lio.alg.baselines.mate import acknowledged, tokens
+from lio.alg.core.hyper import Hyper
 from tests.helpers import (
     assert_close,
     built,
@@ -96,6 +97,13 @@ def test_drive_as_worked_by_hand(neighbours, expected):
     assert_close(exchanged(*case, [[-1, -1, -1], [0, 1, -1]]), by_agent([0, 0, 0], expected))
 
 
+def test_settings_that_would_do_nothing_are_named():
+    with pytest.warns(UserWarning, match="no message is sent"):
+        built("coin_2/mate", alg__may_pay={0: [1]})
+    with pytest.raises(lio.InputError, match=r"alg\.token; it belongs to other methods: mate$"):
+        built("coin_2/drive", alg__token=2)
+
+
 def test_drives_mean_runs_on_through_the_episodes():
     rewards, acted = tf.constant([[1.0, 3, 0], [5, 7, 4]]), tf.constant([[1.0, 1, 0], [1, 1, 1]])
     assert_close(mean_so_far(rewards, acted), [[1, 2, 2], [3, 4, 4]])
@@ -146,7 +154,11 @@ def test_advantage_alignment_as_worked_by_hand():
     advantages = by_agent([1, 2, -1], [3, 0, 1], [1, 1, 2])
     linked = tf.constant(EVERYONE, tf.float32)[None, :, :, None, None]
     expected = [1, 2, -1], [3 + 0.5 * 1, 0.5 * 2 * 4, 1 - 0.5 * 3], [1 + 3, 1 + 0.5 * 3, 2 + 0]
-    assert_close(aligned(advantages, tf.ones_like(advantages), linked, 0.5), by_agent(*expected))
+    acted, hyper = tf.ones_like(advantages), Hyper({"gamma": tf.constant([0.5])}, None)
+    past = mean_of_earlier(advantages, acted, hyper)
+    assert_close(aligned(advantages, 0.5 * past, linked), by_agent(*expected))
+    by_paper = by_agent([0, 0, 0], [1 / 4, 2 / 4, -1 / 4], [1 / 8 + 3 / 4, 2 / 8, -1 / 8 + 1 / 4])
+    assert_close(discounted_earlier(advantages, acted, hyper), by_paper)
 
 
 def test_advantage_alignment_standardises_all_agents_together():

@@ -10,6 +10,7 @@ from lio.alg import Choice
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.evaluation import evaluate
 from lio.config.resolve import resolve
+from lio.env.field_metrics import social_metrics
 from lio.env.grid.coin import Floor
 from lio.env.grid.world import AGENT_COLOURS
 from tests.alg.test_conformance import Counter
@@ -51,6 +52,17 @@ def test_metrics_divide_an_evaluations_totals():
     metrics = game_of("harvest_6").summarize_means({k: tf.constant(x) for k, x in means.items()})
     expected = {"efficiency": 8, "equality": 1 - 24 / 48, "sustainability": 0.5, "peace": 2.5}
     assert {name: float(x[0]) for name, x in metrics.items()} == expected
+
+
+def test_equality_is_undefined_for_unequal_returns_that_cancel():
+    means = {"return": tf.constant([[5.0, -5], [0, 0]]), "collective_return": tf.zeros([2])}
+    assert_array_equal(social_metrics(means)["equality"], [np.nan, 1])
+
+
+def test_a_run_reports_its_games_own_metric(tmp_path, capsys):
+    short = {"run.seeds": 1, "run.iterations": 1, "env.max_steps": 2, "run.compile": False}
+    run = lio.train("ipd_150/drive", short | {"run.final_eval_episodes": 10}, out=tmp_path / "run")
+    assert f"cooperation: mean {run.metrics['cooperation'].iloc[-1]:.3f}" in capsys.readouterr().out
 
 
 def test_coins_agents_and_coin_start_apart_and_everywhere():
