@@ -35,6 +35,6 @@ def acknowledged(surplus: tf.Tensor, partners: tf.Tensor, token: Any, refusal: A
 
 
 def tokens(surplus: tf.Tensor, acted: tf.Tensor, token: tf.Tensor) -> tf.Tensor:
-    """`acknowledged`, where all that act in a step are partners. It is kept for lio 0.1.0's users."""
+    """`acknowledged`, where all that act in a step are partners. Kept for users of lio 0.1.0."""
     others = 1 - tf.eye(acted.shape[1], dtype=acted.dtype)[:, :, None, None]
     return acknowledged(surplus, others * acted[:, :, None] * acted[:, None], token, -token)
