@@ -12,6 +12,7 @@ from reports import Report
 
 # One seed's batch already fills a core's cache, so shards of one are the fastest.
 SETTINGS = {"run.seeds": 10, "run.first_seed": 1000, "run.threads": 1, "run.shard_size": 1}
+SETTINGS |= {"run.iterations": 4000, "run.eval_every": 100}  # the length of DRIVE's experiments
 RUNS = {
     (game, method): (f"{game}/{method}", SETTINGS)
     for method in ("mate", "drive", "mc")

@@ -16,8 +16,6 @@ methods:
     run: {iterations: 660, eval_every: 20}
   ppo:
     alg: {gamma: 0.95}
-  mc:  # the length at which DRIVE's results are given
-    run: {iterations: 4000, eval_every: 100}
   mate:
     about: MATE, on its own learner
     base: mc

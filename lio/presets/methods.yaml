@@ -120,7 +120,6 @@ mc:
   base: batches
   alg:
     learner: monte_carlo
-    episodes_per_update: 10
     policy_layers: [64, 64]
     hidden_activation: elu
     weight_init: fan_in

@@ -18,8 +18,6 @@ methods:
     alg: {episodes_per_update: 4}
   ppo:
     alg: {ppo_epochs: 4, lr_actor: 1e-3, lr_critic: 1e-3}
-  mc:
-    alg: {episodes_per_update: 4}
   mate:
     about: MATE, on its own learner
     base: mc
