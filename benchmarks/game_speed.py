@@ -5,7 +5,9 @@ python benchmarks/game_speed.py      (run it on an idle machine; it uses one cor
 Both get the same random actions and numbers, drawn in advance, and their results are compared.
 """
 
+import math
 import os
+import time
 import timeit
 
 import numpy as np
@@ -80,10 +82,12 @@ def main():
     for preset in PLAIN:
         compiled, plain, steps = players(preset, episodes=64, steps=150)
         assert_same(compiled(), plain())
-        fast, slow = (
-            1e6 * min(timeit.repeat(play, number=1, repeat=times)) / steps
-            for play, times in [(compiled, 20), (plain, 2)]
-        )
+        best = {compiled: math.inf, plain: math.inf}
+        for play in [compiled, plain] * 3:  # in turns, since a machine's speed varies
+            until = time.monotonic() + 1
+            while time.monotonic() < until:
+                best[play] = min(best[play], timeit.timeit(play, number=1))
+        fast, slow = (1e6 * seconds / steps for seconds in best.values())
         print(f"{preset}: {fast:.3g} µs a step, and {slow:.3g} in plain Python: {slow / fast:.0f}×")
 
 

@@ -51,15 +51,15 @@ class Coin(Game):
 
     def observe(self, state: Floor) -> View:
         """Four planes: itself, the count of the others, its own coin, and another's coin."""
-        agents = np.arange(self.spec.n_agents, dtype=np.int32)
-        plane_of_coin = tf.where(state.owner[:, None] == agents, 2, 3)
-        things = [
-            (plane_of_coin, state.coin),
-            *((agents != k, state.position[:, k]) for k in agents),
-        ]
-        # One sum over whole observations is twice as fast as joining four small planes.
-        places = [self.cells * tf.cast(plane, tf.int32) + cell[:, None] for plane, cell in things]
-        return View(tf.add_n([tf.one_hot(place, 4 * self.cells) for place in places]))
+        (batch, n), size = state.position.shape, 4 * self.cells
+        agents = self.cells * (1 - tf.eye(n, dtype=tf.int32)) + state.position[:, None]
+        coin_plane = tf.where(state.owner[:, None] == tf.range(n), 2, 3)
+        coin = self.cells * coin_plane + state.coin[:, None]
+        # An observation is nearly all zeros, so it is fastest to write only its few ones.
+        starts = tf.reshape(size * tf.range(batch * n), [batch, n, 1])
+        ones = tf.reshape(starts + tf.concat([agents, coin[..., None]], axis=-1), [-1, 1])
+        seen = tf.scatter_nd(ones, tf.ones(ones.shape[0]), [batch * n * size])
+        return View(tf.reshape(seen, [batch, n, size]))
 
     def step(
         self, state: Floor, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
@@ -68,9 +68,9 @@ class Coin(Game):
         takes = tf.cast(state.position == state.coin[:, None], tf.float32)
         owns = tf.one_hot(state.owner, self.spec.n_agents)
         steals = takes * (1 - owns)
-        reward = takes - THEFT_LOSS * owns * tf.reduce_sum(steals, axis=1, keepdims=True)
+        reward = takes - THEFT_LOSS * owns * _count(steals)[:, None]
 
-        taken, (coin, owner) = tf.reduce_any(takes > 0, axis=1), self.next_coin(state, noise)
+        taken, (coin, owner) = _count(takes) > 0, self.next_coin(state, noise)
         coin, owner = tf.where(taken, coin, state.coin), tf.where(taken, owner, state.owner)
         return Floor(state.position, coin, owner), Outcome(
             reward,
@@ -98,3 +98,8 @@ class Coin(Game):
         row, column = 5 * self.places[state.coin[0]]
         cells[row : row + 2, column : column + 2] = AGENT_COLOURS[state.owner[0]]
         return Board(cells, centres)
+
+
+def _count(flags: tf.Tensor) -> tf.Tensor:
+    """Sum `[batch, agent]` over agents. Unlike a reduction, this fuses with what is around it."""
+    return tf.add_n(tf.unstack(flags, axis=1))
