@@ -139,6 +139,7 @@ class LIO(LearningMethod):
     def incentive_cost(self, incentives: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         """Return Cᵢ: `[replica, giver, recipient, episode, step]` → `[replica, giver]`."""
         largest = along(tf.maximum(hyper.max_incentive, -hyper.min_incentive), incentives)
+        # An absolute value would do the same, but would round seeded runs without fines otherwise.
         fines = tf.nn.relu(-incentives)
         shares = (tf.math.divide_no_nan(x, largest) for x in (incentives + fines, fines))
         return sum(self.cost_norm(x, played, hyper) for x in shares)

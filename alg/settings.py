@@ -177,15 +177,14 @@ class LearnerSettings(NetworkSettings):
     """What is added to that standard deviation."""
 
     def unused(self) -> dict[str, str]:
-        clipping = ["max_grad_norm", "standardize_advantages", "deviation_floor"]
-        plain = dict.fromkeys(clipping, "unless alg.learner is ppo or monte_carlo")
-        not_ppo = dict.fromkeys(
-            ["ppo_epochs", "ppo_clip", "gae_lambda"], "unless alg.learner is ppo"
-        )
-        no_target = {"target_rate": f"under {self.learner}, which has no target net"}
-        return {"ppo": no_target, "monte_carlo": no_target | not_ppo}.get(
-            self.learner, plain | not_ppo
-        )
+        reasons = {}
+        if self.learner != "ppo":
+            keys = ["ppo_epochs", "ppo_clip", "gae_lambda"]
+            reasons |= dict.fromkeys(keys, "unless alg.learner is ppo")
+        if self.learner in ("ppo", "monte_carlo"):
+            return reasons | {"target_rate": f"under {self.learner}, which has no target net"}
+        keys = ["max_grad_norm", "standardize_advantages", "deviation_floor"]
+        return reasons | dict.fromkeys(keys, "unless alg.learner is ppo or monte_carlo")
 
 
 class GraphSettings(LearnerSettings):
