@@ -177,7 +177,7 @@ class LearnerSettings(NetworkSettings):
     """What is added to that standard deviation."""
 
     def unused(self) -> dict[str, str]:
-        reasons = {}
+        reasons: dict[str, str] = {}
         if self.learner != "ppo":
             keys = ["ppo_epochs", "ppo_clip", "gae_lambda"]
             reasons |= dict.fromkeys(keys, "unless alg.learner is ppo")
