@@ -27,6 +27,8 @@ class PPO(AdamLearner):
         self.epochs = epochs
 
     def improve(self, state: Any, played: Trajectory, advantages: tf.Tensor, hyper: Hyper) -> Any:
+        if self.epochs == 1:  # nothing is clipped yet, and the lookahead can share this gradient
+            return super().improve(state, played, advantages, hyper)
         start, advantages = held_constant(((state.policy, state.optimizer), advantages))
         # Stored once: every epoch compares with the policy that played.
         behaviour = self.policy.likelihood(start[0], played, exploration_rate(hyper)).log_prob
