@@ -21,6 +21,11 @@ class Harvest(OrchardGame):
         super().__init__(settings, spawn_noise=settings.count(maps.ORCHARD + maps.APPLE))
         self.regrowth = np.array(settings.regrowth, np.float32)
 
+    @property
+    def neighbours(self) -> np.ndarray:
+        """[orchard cell, nearby]: the cells whose apples count, or −1 for a wall."""
+        return np.asarray(self.geometry.open_cells(self.nearby)[self.orchard])
+
     def growth_chances(self, state: Grid) -> tf.Tensor:
         """Return each cell's chance of a new apple, as `[batch, cell]`."""
         nearby = self.geometry.count_at(state.apples, self.nearby)
