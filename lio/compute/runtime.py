@@ -12,9 +12,15 @@ from lio.compute import compile_cache
 from lio.config.settings import RunSettings
 from lio.errors import InputError, refuse_other_backend
 
-# YNNPACK's reductions cost more than they save on tensors this small.
-# On a GPU, sums by atomic operations and kernels picked by timing would differ from run to run.
-_XLA_FLAGS = "--xla_cpu_experimental_ynn_fusion_type=-reduce --xla_gpu_deterministic_ops=true"
+_XLA_FLAGS = " ".join(
+    [
+        # YNNPACK's reductions cost more than they save on tensors this small.
+        "--xla_cpu_experimental_ynn_fusion_type=-reduce",
+        "--xla_cpu_prefer_vector_width=512",  # a processor without AVX-512 ignores it
+        # Sums by atomic operations and kernels picked by timing would differ from run to run.
+        "--xla_gpu_deterministic_ops=true",
+    ]
+)
 HOST = "/device:CPU:0"
 
 
