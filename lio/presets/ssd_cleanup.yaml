@@ -16,8 +16,8 @@ methods:
   batches:
     run: {iterations: 2500, eval_every: 50}
     alg: {episodes_per_update: 4}
-  ppo:
-    alg: {ppo_epochs: 4, lr_actor: 1e-3, lr_critic: 1e-3}
+  ppo:  # lio_auto's networks; the default ones, with a convolution, take five times the arithmetic
+    alg: {ppo_epochs: 4, lr_actor: 1e-3, lr_critic: 1e-3, conv_filters: 0, policy_layers: [32, 32]}
   mate:
     about: MATE, on its own learner
     base: mc
