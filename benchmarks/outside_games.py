@@ -1,4 +1,4 @@
-"""Collecting episodes of simple_spread on 16 copies, against stepping the bare environments.
+"""Collecting episodes of games in Python, against stepping the bare environments.
 
 python benchmarks/outside_games.py [section.key=value ...]
 """
@@ -10,6 +10,7 @@ from contextlib import closing
 from typing import Any
 
 from mpe2 import simple_spread_v4
+from plain_games import CoinEnv
 
 from lio.compute import runtime
 
@@ -24,11 +25,17 @@ from lio.alg.core.rollout import rollout  # noqa: E402
 from lio.assembly import build  # noqa: E402
 from lio.config.resolve import resolve  # noqa: E402
 
-COPIES, STEPS, REPEATS = 16, 25, 30
+REPEATS = 20
+# name, factory, steps in an episode, copies
+CASES = [
+    ("simple_spread", simple_spread_v4.parallel_env, 25, 16),
+    ("Coin", CoinEnv, CoinEnv.max_steps, 16),
+    ("Coin", CoinEnv, CoinEnv.max_steps, 64),
+]
 
 
-def main() -> None:
-    config = resolve("outside", sys.argv[1:], {"env": simple_spread_v4.parallel_env})
+def compare(name: str, factory: Any, steps: int, copies: int) -> None:
+    config = resolve("outside", [*sys.argv[1:], f"env.max_steps={steps}"], {"env": factory})
     runtime.start(config.run)
     game, method = build(config)
     seed = tf.constant([0])
@@ -36,17 +43,17 @@ def main() -> None:
 
     def collect(iteration: tf.Tensor) -> Any:
         stream = Stream(seed, iteration, TRAINING)
-        return rollout(game, method, weights, tf.constant([0.1]), stream, COPIES)
+        return rollout(game, method, weights, tf.constant([0.1]), stream, copies)
 
     compiled = program(game, collect)
-    envs = [simple_spread_v4.parallel_env() for _ in range(COPIES)]
+    envs = [factory() for _ in range(copies)]
 
     def bare(repeat: int) -> None:
         for index, env in enumerate(envs):
-            env.reset(seed=COPIES * repeat + index)
-        for step in range(STEPS):
+            env.reset(seed=copies * repeat + index)
+        for step in range(steps):
             for env in envs:
-                env.step(dict.fromkeys(env.agents, step % 5))
+                env.step(dict.fromkeys(env.agents, step % 4))
 
     def seconds(function: Any, argument: Any) -> float:
         start = time.perf_counter()
@@ -57,10 +64,12 @@ def main() -> None:
         compiled(seed)
         # In pairs, so that both meet the same load on the machine.
         pairs = [(seconds(bare, r), seconds(compiled, tf.constant([r]))) for r in range(REPEATS)]
-    for name, times in zip(["bare", "collecting"], zip(*pairs, strict=True), strict=True):
-        print(f"{name}: {COPIES * STEPS / statistics.median(times):,.0f} steps/s")
-    print(f"median share of the bare speed: {statistics.median(a / b for a, b in pairs):.0%}")
+    bare_speed, speed = (copies * steps / statistics.median(x) for x in zip(*pairs, strict=True))
+    share = statistics.median(a / b for a, b in pairs)
+    print(f"{name}, {copies} copies: bare {bare_speed:,.0f} steps/s, ", end="")
+    print(f"collecting {speed:,.0f}, median share {share:.0%}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    for case in CASES:
+        compare(*case)

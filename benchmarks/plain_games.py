@@ -1,10 +1,16 @@
 """Three games in plain Python, one episode at a time, for `game_speed.py` to compare with.
 
 Each starts from a compiled game's state and takes the same random numbers, so both must agree.
-A step returns the rewards and the observations.
+A step returns the rewards and the observations. `CoinEnv` offers Coin as a PettingZoo game, for
+`outside_games.py`.
 """
 
+import random
+from types import SimpleNamespace
+
 import numpy as np
+from gymnasium import spaces
+from pettingzoo import ParallelEnv
 
 from lio.env import field_maps
 
@@ -43,6 +49,41 @@ class Coin:
             planes[int(j != i), column, row] += 1
         planes[2 + (self.owner != i), self.coin[1], self.coin[0]] = 1
         return planes.ravel()
+
+
+class CoinEnv(ParallelEnv):
+    """`Coin` for two agents as a PettingZoo environment, for `outside_games.py`."""
+
+    possible_agents = ["red", "blue"]
+    max_steps = 150
+
+    def observation_space(self, agent):
+        return spaces.Box(0, 1, (36,))
+
+    def action_space(self, agent):
+        return spaces.Discrete(4)
+
+    def reset(self, seed=None, options=None):
+        self.rng, self.steps, self.agents = random.Random(seed), 0, list(self.possible_agents)
+        *position, coin = self.rng.sample(range(9), 3)
+        start = SimpleNamespace(position=position, coin=coin, owner=self.rng.randrange(2))
+        self.game = Coin(SimpleNamespace(size=3), start)
+        seen = {agent: self.game.observe(i) for i, agent in enumerate(self.agents)}
+        return seen, {agent: {} for agent in seen}
+
+    def step(self, actions):
+        agents, noise = self.agents, (self.rng.random(), self.rng.random())
+        rewards, seen = self.game.step([actions[agent] for agent in agents], noise)
+        self.steps += 1
+        over = self.steps == self.max_steps
+        self.agents = [] if over else agents
+        return (
+            dict(zip(agents, seen, strict=True)),
+            dict(zip(agents, rewards, strict=True)),
+            dict.fromkeys(agents, False),
+            dict.fromkeys(agents, over),
+            {agent: {} for agent in agents},
+        )
 
 
 class TagHarvest:

@@ -25,7 +25,7 @@ def numbers(values: Any, name: str, *shapes: tuple[int, ...]) -> np.ndarray:
 
 def reward_amount(reward: Any, agent: Hashable) -> float:
     """Return a game's reward as a finite number. None means no reward."""
-    if isinstance(reward, float | int) and math.fabs(reward) < 1e38:  # saves most of the time
+    if isinstance(reward, (float, int)) and math.fabs(reward) < 1e38:  # saves most of the time
         return reward
     return (
         0.0

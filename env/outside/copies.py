@@ -47,25 +47,35 @@ class Copies:
             Episode(self.envs[row], self.layout, self.frames, row, seed)
             for row, seed in enumerate(seeds.tolist())
         ]
-        return Frames(*map(np.copy, self.frames))
+        return self._checked_frames()
 
     def step(self, action: np.ndarray, incentives: np.ndarray) -> Frames:
         """`[copy, seat, ...]` and `[copy, giver, recipient]`."""
         sound = self._sound(action, incentives).tolist()
+        self.frames.begin_step(action)
+        chosen = action if self.layout.continuous else action.tolist()
         for episode, own, paid, is_sound in zip(
-            self.episodes, action, incentives, sound, strict=True
+            self.episodes, chosen, incentives, sound, strict=True
         ):
             if is_sound:
                 episode.step(own, paid)
             else:
                 episode.abandon()
-        return Frames(*map(np.copy, self.frames))
+        return self._checked_frames()
+
+    def _checked_frames(self) -> Frames:
+        if not np.isfinite(self.frames.observation).all():
+            for episode in self.episodes:
+                episode.refuse_non_finite()
+        return Frames._make([x.copy() for x in self.frames])
 
     def _sound(self, action: np.ndarray, incentives: np.ndarray) -> np.ndarray:
         """Return `[copy]`: whether the networks' outputs were finite, as far as these show it.
 
         Logits of NaN give some arbitrary choice, which matters to the game if it is masked.
         """
+        if self.frames.legal.all() and np.isfinite(action.sum() + incentives.sum()):
+            return np.ones(len(action), bool)  # the usual case
         finite = np.isfinite(incentives).all(axis=2)
         if self.layout.continuous:
             finite, action = finite & np.isfinite(action).all(axis=2), action.argmax(axis=2)

@@ -48,6 +48,10 @@ class Frames(NamedTuple):
             cut=np.zeros(copies, bool),
         )
 
+    def begin_step(self, action: np.ndarray) -> None:
+        """Enter the actions of every copy, and clear what their last step brought."""
+        self.action[:], self.reward[:], self.finished[:], self.logged[:] = action, 0, False, np.nan
+
 
 class Episode:
     """Plays one episode, and writes each step into its own row of some `Frames`."""
@@ -55,6 +59,12 @@ class Episode:
     def __init__(self, env: Any, layout: Layout, frames: Frames, row: int, seed: int) -> None:
         self.env, self.protocol, self.layout, self.seed = env, protocol_of(env), layout, seed
         self.frame = Frames(*(x[row, ...] for x in frames))
+        # Each seat's own part of its padded observation.
+        self.features = [
+            padded[tuple(map(slice, own.shape))]
+            for padded, own in zip(self.frame.observation, layout.observations, strict=True)
+        ]
+        self.masked: set[int] = set()  # the seats that have been shown a mask
         self.seats: dict[Hashable, int] = {}  # an agent keeps its seat until another takes it
         self.acting: list[Hashable] = []
         self.owed: dict[Hashable, float] = defaultdict(float)  # to agents without a seat
@@ -63,16 +73,23 @@ class Episode:
         self.steps = 0
         self._guarded(lambda: self._absorb(self.protocol.reset(seed)))
 
-    def step(self, action: np.ndarray, incentives: np.ndarray) -> None:
-        """`action` is `[seat, ...]`, and `incentives` is `[giver, recipient]`."""
-        self.frame.action[:], self.frame.reward[:], self.frame.finished[:] = action, 0, False
-        self.frame.logged[:] = np.nan
+    def step(self, action: Any, incentives: np.ndarray) -> None:
+        """`action` has an entry for each seat, and `incentives` is `[giver, recipient]`.
+
+        `Frames.begin_step` must have been called.
+        """
         if self.held is not None:
             event, self.held = self.held, None
-            self._guarded(lambda: self._show(event))
+            self._guarded(self._show, event)
         elif not self.frame.over:
             self.steps += 1
-            self._guarded(lambda: self._play(incentives))
+            self._guarded(self._play, action, incentives)
+
+    def refuse_non_finite(self) -> None:
+        """Raise the error for an observation that is not finite. `Copies` checks all at once."""
+        for agent, seat in self.seats.items():
+            features, name = self.features[seat], f"for {agent!r}, its observation"
+            self._guarded(numbers, features, name, features.shape)
 
     def abandon(self) -> None:
         """End an episode whose agents have gone non-finite. Its rewards of NaN mark their seed."""
@@ -95,31 +112,28 @@ class Episode:
         when = f"step {step}, with {who} acting" if step else "reset"
         return f"{when} (episode seed {self.seed})"
 
-    def _guarded(self, function: Callable[[], Any]) -> Any:
+    def _guarded(self, function: Callable[..., Any], *arguments: Any) -> Any:
         acting = self.acting
         try:
-            return function()
+            return function(*arguments)
         except Exception as error:
             place = self._place(self.steps, acting)
             raise GameError(f"the game failed at {place}: {described(error)}") from error
 
-    def _play(self, incentives: np.ndarray) -> None:
+    def _play(self, action: Any, incentives: np.ndarray) -> None:
         frame, seats, spaces = self.frame, self.seats, self.layout.actions
         if self.layout.observes_incentives:
             here = [(agent, seat) for agent, seat in seats.items() if frame.present[seat]]
             paid = {a: {b: float(incentives[i, j]) for b, j in here if j != i} for a, i in here}
             self.env.set_incentives(paid)
         event = self.protocol.step(
-            {
-                agent: spaces[seats[agent]].decode(frame.action[seats[agent]])
-                for agent in self.acting
-            }
+            {agent: spaces[seats[agent]].decode(action[seats[agent]]) for agent in self.acting}
         )
         for agent in self.acting:
             if (taken := event.info(agent, OVERRIDE)) is not None:
                 seat, name = seats[agent], f"the {OVERRIDE} of {agent!r}"
                 frame.action[seat] = spaces[seat].encode(taken, name, frame.action[seat])
-        for agent in [agent for agent in self.owed if agent in seats]:
+        for agent in [agent for agent in self.owed if agent in seats] if self.owed else ():
             frame.reward[seats[agent]] += self.owed.pop(agent)
         self.has_acted.update(self.acting)
         self._absorb(event)
@@ -140,7 +154,7 @@ class Episode:
         if self.steps == self.layout.max_steps and not event.over:
             frame.cut[...] = True
             looks = {**event.observations, **self.protocol.last_looks()}
-            event = event._replace(observations=looks, over=True)
+            event = event._replace(observations=looks, over=True, steady=False)
         if event.over:
             event = event._replace(left=dict.fromkeys(self.seats, False) | dict(event.left))
 
@@ -149,12 +163,17 @@ class Episode:
         for agent, reward in event.rewards.items():
             amount = reward_amount(reward, agent)
             if agent in self.seats:
-                frame.reward[self.seats[agent]] += amount
+                if amount:
+                    frame.reward[self.seats[agent]] += amount
             elif not self.layout.reuses_seats:
                 frame.reward[self.layout.fitting(self.env, agent)[0]] += amount
             elif amount:
                 self.owed[agent] += amount
 
+        if event.steady:
+            for agent in self.acting:
+                self._observe(agent, event)
+            return
         occupied = frame.present.tolist()
         for agent, true_end in event.left.items():
             if agent in self.seats and frame.present[seat := self.seats[agent]]:
@@ -197,20 +216,22 @@ class Episode:
         for agent in event.observations:
             if agent not in event.left:
                 self.frame.present[self.seats[agent]] = True
+                self.frame.acts[self.seats[agent]] = agent in event.acting
                 self._observe(agent, event)
 
     def _observe(self, agent: Hashable, event: Event) -> None:
-        seat = self.seats[agent]
+        seat, seen, mask = self.seats[agent], event.observations[agent], None
+        observations = self.layout.observations[seat]
         try:
-            features, mask = self.layout.observations[seat].encode(event.observations[agent])
-            self.frame.observation[seat][tuple(map(slice, features.shape))] = features
-            actions, acts = (
-                self.layout.actions[seat],
-                agent in event.acting and agent not in event.left,
-            )
+            if not observations.is_ready(seen):
+                seen, mask = observations.encode(seen)
+            self.features[seat][...] = seen
             # A last observation's mask counts too: Q-learning bootstraps from its best action.
             mask = event.info(agent, MASK) if mask is None else mask
-            self.frame.legal[seat, : actions.size] = actions.legal(mask, acts)
-            self.frame.acts[seat] = acts
+            if mask is not None or seat in self.masked:
+                actions, acts = self.layout.actions[seat], agent in event.acting
+                acts = acts and agent not in event.left
+                self.frame.legal[seat, : actions.size] = actions.legal(mask, acts)
+                self.masked.add(seat)
         except InputError as error:
             raise InputError(f"for {agent!r}, {error}") from None

@@ -106,6 +106,8 @@ class OutsideGame(Game):
             self.has_warned = True
             message = f"an episode was cut short at env.max_steps={self.layout.max_steps}"
             warnings.warn(f"{message}; raise that to let episodes end", stacklevel=1)
+        if not self.columns:
+            return frames
         seen = np.isfinite(frames.logged).any(axis=(0, 1))
         self.unseen_keys.difference_update(itertools.compress(self.layout.log_infos, seen))
         return frames._replace(logged=np.nan_to_num(frames.logged))

@@ -14,6 +14,9 @@ from lio.errors import InputError
 
 ALL = "__all__"
 ByAgent = Mapping[Hashable, Any]
+_MAPPINGS = dict, Mapping  # checking for a dict first saves most of the time
+_RESET_RESULTS = "observations", "infos"
+_STEP_RESULTS = "observations", "rewards", "terminated", "truncated", "infos"
 
 
 class Event(NamedTuple):
@@ -25,32 +28,48 @@ class Event(NamedTuple):
     rewards: ByAgent
     left: Mapping[Hashable, bool]  # True for a true end
     over: bool
+    steady: bool = False  # nobody came or went, and those who acted all act again
 
     def info(self, agent: Hashable, key: str) -> Any:
         info = self.infos.get(agent)
-        return info.get(key) if isinstance(info, Mapping) else None
+        return info.get(key) if isinstance(info, _MAPPINGS) else None
 
 
 class Simultaneous:
     """Dicts by agent in and out. Whoever gets an observation acts."""
 
     def __init__(self, env: Any) -> None:
-        self.env = env
+        self.env, self.lists_agents = env, isinstance(env, ParallelEnv)
         self.present: dict[Hashable, None] = {}
+        self.acting: list[Hashable] = []
         self.done: set[Hashable] = set()  # but still in `env.agents`
 
     def reset(self, seed: int) -> Event:
-        observations, infos = _dicts(self.env.reset(seed=seed), "reset", "observations, infos")
+        observations, infos = _dicts(self.env.reset(seed=seed), "reset", _RESET_RESULTS)
         self.present, self.done = {}, set()
         return self._event(observations, {}, {}, {ALL: False}, infos)
 
     def step(self, actions: ByAgent) -> Event:
-        names = "observations, rewards, terminated, truncated, infos"
-        return self._event(*_dicts(self.env.step(actions), "step", names))
+        return self._after_step(*_dicts(self.env.step(actions), "step", _STEP_RESULTS))
 
     def last_looks(self) -> ByAgent:
         """Fresher observations, for an episode that is cut short."""
         return {}
+
+    def _after_step(
+        self, seen: ByAgent, rewards: ByAgent, terminated: Any, truncated: Any, infos: ByAgent
+    ) -> Event:
+        """Most steps are steady, and those need none of `_event`'s bookkeeping."""
+        acting = self.acting
+        if (
+            acting
+            and list(seen) == acting
+            and not (any(terminated.values()) or any(truncated.values()))
+            and (not self.lists_agents or list(self.env.agents) == acting)
+            and len(self.present) == len(acting)
+        ):
+            return Event(seen, acting, infos, rewards, {}, False, True)
+        return self._event(seen, rewards, terminated, truncated, infos)
 
     def _event(
         self, seen: ByAgent, rewards: ByAgent, terminated: Any, truncated: Any, infos: ByAgent
@@ -58,7 +77,7 @@ class Simultaneous:
         left = {agent: False for agent, done in truncated.items() if done}
         left |= {agent: True for agent, done in terminated.items() if done}
         acting = [agent for agent in seen if agent not in left]
-        if isinstance(self.env, ParallelEnv):  # its observations may have other keys too
+        if self.lists_agents:  # its observations may have other keys too
             self.done = (self.done | left.keys()) & set(self.env.agents)
             listed = set(self.env.agents) - self.done
             left = {agent: False for agent in self.present if agent not in listed} | left
@@ -68,28 +87,34 @@ class Simultaneous:
             true_end = left.pop(ALL, False)
             left, acting = dict.fromkeys(self.present, true_end) | left, []
         seen = {agent: x for agent, x in seen.items() if agent in self.present or agent in left}
+        self.acting = acting
         return Event(seen, acting, infos, rewards, left, over)
 
     def _nobody_is_left(self, has_all_flag: bool) -> bool:
         """A game that reports `__all__` may stand empty until its next agent joins."""
-        if isinstance(self.env, ParallelEnv):
+        if self.lists_agents:
             return self.done >= set(self.env.agents)
         return not (self.present or has_all_flag)
 
 
-def _dicts(result: Any, function: str, names: str) -> Any:
-    expected = f"{function} must return ({names}), each a dict by agent"
-    if not isinstance(result, tuple | list) or len(result) != len(names.split(",")):
-        size = f" of {len(result)}" if isinstance(result, tuple | list) else ""
-        raise InputError(f"{expected}, not a {type(result).__name__}{size}")
-    for part in result:
-        if not isinstance(part, Mapping):
-            raise InputError(f"{expected}, but one is a {type(part).__name__}")
-    return result
+def _dicts(result: Any, function: str, names: tuple[str, ...]) -> Any:
+    if not isinstance(result, (tuple, list)):
+        fault = f"not a {type(result).__name__}"
+    elif len(result) != len(names):
+        fault = f"not a {type(result).__name__} of {len(result)}"
+    elif others := [part for part in result if not isinstance(part, _MAPPINGS)]:
+        fault = f"but one is a {type(others[0]).__name__}"
+    else:
+        return result
+    raise InputError(f"{function} must return ({', '.join(names)}), each a dict by agent, {fault}")
 
 
 class InTuples(Simultaneous):
     """A Gymnasium environment whose spaces are a `Tuple` by agent. The ids are 0, 1, ..."""
+
+    def __init__(self, env: Any) -> None:
+        super().__init__(env)
+        self.action_spaces = list(env.action_space)  # each wrapper of the game slows the lookup
 
     def reset(self, seed: int) -> Event:
         observations, info = self.env.reset(seed=seed)
@@ -100,7 +125,7 @@ class InTuples(Simultaneous):
         # An agent that is done while the others play on takes its first action, mostly a no-op.
         joint = [
             actions[k] if k in actions else idle_action(space)
-            for k, space in enumerate(self.env.action_space)
+            for k, space in enumerate(self.action_spaces)
         ]
         result = self.env.step(tuple(joint))
         if len(result) != 5:
@@ -109,11 +134,11 @@ class InTuples(Simultaneous):
             )
         seen, rewards, terminated, truncated, infos = map(self._by_agent, result)
         seen = {agent: seen[agent] for agent in self.present}
-        return self._event(seen, rewards, terminated, truncated, infos)
+        return self._after_step(seen, rewards, terminated, truncated, infos)
 
     def _by_agent(self, value: Any) -> ByAgent:
         """A single number, flag or info stands for every agent."""
-        count = len(self.env.action_space)
+        count = len(self.action_spaces)
         if not (isinstance(value, tuple | list) or np.ndim(value)):
             return dict.fromkeys(range(count), value)
         if len(value) != count:

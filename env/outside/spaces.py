@@ -34,6 +34,16 @@ class Observations:
             raise InputError(f"{owner} has {size:,} numbers; it needs 1 to {MAX_FEATURES:,}")
         is_image = isinstance(space, spaces.Box) and len(space.shape) == 3
         self.shape: tuple[int, ...] = space.shape if is_image else (size,)
+        is_plain = isinstance(space, spaces.Box) and not (self.has_mask or _is_bytes(space))
+        self.plain_shape = space.shape if is_plain else None
+
+    def is_ready(self, observation: Any) -> bool:
+        """Return whether `encode` would only check that it is finite, and convert it to float32."""
+        return (
+            type(observation) is np.ndarray
+            and observation.shape == self.plain_shape == self.shape
+            and observation.dtype.kind in "fiub"
+        )
 
     def encode(self, observation: Any) -> tuple[np.ndarray, Any]:
         """The features, and the action mask or None."""
@@ -41,6 +51,10 @@ class Observations:
         if self.key is not None:
             observation = _entry(observation, self.key, "its observation")
         return _flat(self.space, observation, "its observation").reshape(self.shape), mask
+
+
+def _is_bytes(space: spaces.Box) -> bool:
+    return bool(space.dtype.char == "B" and space.high.max() == 255)
 
 
 def _parts(space: Any) -> dict[Any, Any]:
@@ -68,7 +82,7 @@ def _entry(value: Any, key: Any, name: str) -> Any:
 def _flat(space: Any, value: Any, name: str) -> np.ndarray:
     if isinstance(space, spaces.Box):
         array = numbers(value, name, space.shape).ravel()
-        return array / 255 if space.dtype.char == "B" and space.high.max() == 255 else array
+        return array / 255 if _is_bytes(space) else array
     if isinstance(space, _DISCRETE):
         whole = numbers(value, name, space.shape or ()).astype(space.dtype)
         if np.any(whole != value) or not space.contains(whole[()]):
@@ -103,16 +117,17 @@ class Actions:
         if not 0 < self.size <= MAX_ACTIONS:
             shown = f"{self.size:,}" if self.size < 10**12 else "over a trillion"
             raise InputError(f"{owner} has size {shown}; it needs 1 to {MAX_ACTIONS:,}")
+        self.first = int(space.start) if isinstance(space, spaces.Discrete) else 0
 
-    def decode(self, action: np.ndarray) -> Any:
+    def decode(self, action: int | np.ndarray) -> Any:
         """From an index, or from a padded vector as `GameSpec.continuous` describes it."""
         if not self.continuous:
-            index = int(action.argmax() if action.ndim else action)
+            index = int(np.argmax(action) if getattr(action, "ndim", 0) else action)
             if not self.parts:
-                return index + int(self.space.start)
+                return index + self.first
             chosen = np.reshape(np.unravel_index(index, self.parts), self.space.shape)
             return (chosen + getattr(self.space, "start", 0)).astype(self.space.dtype)
-        spread = self.middle + self.reach * np.tanh(action[: self.size])
+        spread = self.middle + self.reach * np.tanh(np.asarray(action)[: self.size])
         spread = spread.astype(self.space.dtype).reshape(self.space.shape)
         return np.minimum(np.maximum(spread, self.space.low), self.space.high)
 
@@ -158,4 +173,4 @@ class Actions:
 def idle_action(space: Any) -> Any:
     """Return a discrete space's first action, or the middle of a Box."""
     actions = Actions(space, "an action")
-    return actions.decode(np.zeros(actions.size if actions.continuous else ()))
+    return actions.decode(np.zeros(actions.size) if actions.continuous else 0)
