@@ -13,6 +13,7 @@ from lio.alg.baselines.exchange import shared_out
 from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.loops import scan
+from lio.alg.core.measures import transfers
 from lio.alg.core.tensors import masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Metrics, Play
@@ -47,6 +48,10 @@ class LASE(Independent):
         state, _ = super().update(state, shared, play, hyper)
         state = state._replace(empathy=self.empathy.fit(state.empathy, first, hyper))
         return state, {"share": masked_mean(tf.reduce_sum(shares, axis=2), first.acted)}
+
+    def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
+        passed = self.shares(state.empathy, played) * played.reward[:, :, None]
+        return super().diagnose(state, played, hyper) | transfers(passed)
 
     def shares(self, state: EmpathyState, played: Trajectory) -> tf.Tensor:
         """Return wᵢⱼ, as `[replica, giver, recipient, episode, step]`."""

@@ -4,12 +4,15 @@ import warnings
 from abc import abstractmethod
 from typing import Any, cast
 
+import numpy as np
 import tensorflow as tf
 
 from lio.alg import choose
 from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
+from lio.alg.core.measures import transfers
 from lio.alg.core.trajectory import Trajectory
+from lio.alg.giving.reach import Reach
 from lio.alg.learners.advantage import TDError
 from lio.alg.method import Metrics, Play
 from lio.alg.settings import MessageSettings
@@ -21,18 +24,28 @@ class Messaging(Independent):
 
     def __init__(self, settings: MessageSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
-        self.reach = choose.reach(settings, spec)
+        # An agent that is alone sends no messages, and is a plain learner.
+        alone = Reach(np.zeros((1, 1), bool))
+        self.reach = choose.reach(settings, spec) if spec.n_agents > 1 else alone
         if not (self.reach.graph & self.reach.graph.T).any():
-            message = "alg.may_pay has no two agents that may pay each other, so no message is sent"
+            message = "no two agents may pay each other (see alg.may_pay), so no message is sent"
             warnings.warn(message, stacklevel=2)
 
     def update(
         self, state: Any, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[Any, Metrics]:
-        surplus = cast(TDError, self.advantage).one_step(state.critic, first, first.reward, hyper)
-        got = self.exchanged(state, first, surplus, self.reach.partners(first.steps), hyper)
+        got = self.received(state, first, hyper)
         state, _ = super().update(state, first._replace(reward=first.reward + got), play, hyper)
         return state, {"tokens": tf.reduce_mean(tf.reduce_sum(got, axis=-1), axis=-1)}
+
+    def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
+        got = self.received(state, played, hyper)
+        return super().diagnose(state, played, hyper) | transfers(got)
+
+    def received(self, state: Any, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """Return what the messages add to the rewards, as `[replica, agent, episode, step]`."""
+        surplus = cast(TDError, self.advantage).one_step(state.critic, played, played.reward, hyper)
+        return self.exchanged(state, played, surplus, self.reach.partners(played.steps), hyper)
 
     @abstractmethod
     def exchanged(

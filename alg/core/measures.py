@@ -28,6 +28,15 @@ def equality(returns: tf.Tensor) -> tf.Tensor:
     return 1 - tf.math.divide_no_nan(gaps, size)
 
 
+def transfers(amounts: tf.Tensor) -> dict[str, tf.Tensor]:
+    """Return the column for `[replica, ..., episode, step]` amounts that a method adds to rewards.
+
+    It is their summed size in an episode, as `incentives_given` is that of incentives.
+    """
+    summed = tf.reduce_sum(tf.abs(amounts), axis=list(range(1, amounts.shape.rank)))
+    return {"transfers": summed / amounts.shape[-2]}
+
+
 def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
     """Each episode's figures, `[replica, episode]` or `[replica, agent, episode]`, by column."""
     _, reward, incentives = played.real

@@ -54,7 +54,9 @@ class ScaledRewards(MethodWrapper):
         return along(weights.unit, paid) * paid
 
     def diagnose(self, state: WithScale, played: Trajectory, hyper: Hyper) -> Metrics:
-        return super().diagnose(state, _with_past(_divided(played, state.unit), state.unit), hyper)
+        played = _with_past(_divided(played, state.unit), state.unit)
+        figures = super().diagnose(state, played, hyper)
+        return {name: state.unit * x if name == "transfers" else x for name, x in figures.items()}
 
     def value(self, state: WithScale, view: View, past: Past) -> tf.Tensor | None:
         value = super().value(state, view, past)

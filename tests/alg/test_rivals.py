@@ -281,3 +281,20 @@ def test_the_designer_climbs_the_collective_return_through_every_learner(centred
         (up - down) / 2e-7, rel=1e-5
     )
     assert method.diagnose(after(0), first, hyper)["designer_paid"].shape == (1, 3)
+
+
+def test_transfers_are_reported_in_the_games_units():
+    """With s = ½ and three agents, half of every reward is passed on: ½·(4 + 2 + 6)."""
+    _, scaled = built("er_3_2/exchange_field", alg__self_interest=0.5)
+    *_, played = three_agents("exchange_field", [[4, -2, 0], [0, 0, 6]])
+    hyper = hyper_for(scaled.settings)
+    state = scaled.init(tf.constant([0]))._replace(unit=tf.constant([6.0]))
+    assert_close(scaled.diagnose(state, played, hyper)["transfers"], [6])
+
+
+def test_an_agent_that_is_alone_gets_no_tokens():
+    with pytest.warns(UserWarning, match="no message is sent"):
+        game, method = built("harvest/mate", env__n_agents=1, env__max_steps=3)
+    state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
+    played = play(game, method, method.weights(state, hyper))
+    assert not np.any(method.received(state, played, hyper))
