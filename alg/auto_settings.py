@@ -7,19 +7,25 @@ from typing import Annotated
 
 from pydantic import Field
 
-from lio.alg.settings import MAX_EPISODES, Layers, LearnerName, LearnerSettings, PaySettings
+from lio.alg.settings import (
+    MAX_EPISODES,
+    Layers,
+    LearnerName,
+    LearnerSettings,
+    PaySettings,
+    WeightInit,
+)
 from lio.env.base_settings import Count, Index, Probability, Rate
 
 
 class AutoLearnerSettings(LearnerSettings):
-    output_gain = 0.1
-
     batch_steps: Annotated[Count, Field(le=MAX_EPISODES)] | None = 300
     normalize_rewards: bool = True
     epsilon_start: Probability = 0.0
     epsilon_end: Probability = 0.0
     policy_layers: Layers = (32, 32)
     conv_filters: Annotated[Index, Field(le=64)] = 0
+    weight_init: WeightInit = "small_output"
     learner: LearnerName = "ppo"
     ppo_epochs: Annotated[Count, Field(le=100)] = 1
     gamma: Probability = 0.95

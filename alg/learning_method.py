@@ -68,8 +68,7 @@ class LearningMethod(Method):
         return self._default_model(sizes, 1)
 
     def _default_model(self, sizes: Sizes, outputs: int) -> keras.Model:
-        widths, gain = self.settings.policy_layers, self.settings.output_gain
-        return default_model(self.settings, sizes, widths, outputs, output_gain=gain)
+        return default_model(self.settings, sizes, self.settings.policy_layers, outputs)
 
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
         return self.advantage.value(state.critic, view.observation, past)

@@ -174,8 +174,7 @@ class LIOAuto(LearningMethod):
     def incentive_model(self, sizes: Sizes) -> keras.Model:
         """Build a giver's network from [observation, actions, r and δ] to a logit per agent."""
         settings, extra = self.settings, sizes.seen_actions + SharesOfSurprise.own_features
-        widths, gain = settings.incentive_layers, settings.output_gain
-        return default_model(settings, sizes, widths, sizes.agents, extra, output_gain=gain)
+        return default_model(settings, sizes, settings.incentive_layers, sizes.agents, extra)
 
     def make_cost(self) -> RelativeCost:
         kind = RealPay if self.settings.real_pay else RelativeCost

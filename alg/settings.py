@@ -19,6 +19,7 @@ MAX_EPISODES = 100_000
 
 Layers = Annotated[tuple[Annotated[Count, Field(le=4096)], ...], Field(min_length=1, max_length=16)]
 LearnerName = Literal["policy_gradient", "actor_critic", "ppo", "monte_carlo"]
+WeightInit = Literal["glorot", "small_output", "fan_in"]
 Graph = dict[Index, tuple[Index, ...]]
 
 
@@ -117,16 +118,15 @@ class MethodSettings(Settings):
 
 
 class NetworkSettings(MethodSettings):
-    output_gain: ClassVar[float] = 1.0  # a factor on the last layer's first weights
-
     gamma: Probability = 0.99
     """γ, the discount."""
     policy_layers: Layers = (64, 32)
     """Hidden widths of the policy and the critic."""
     hidden_activation: Annotated[Literal["relu", "elu"], ADDED] = "relu"
     """The activation of every hidden layer."""
-    weight_init: Annotated[Literal["glorot", "fan_in"], ADDED] = "glorot"
-    """Dense layers start from Glorot's kernels and zero biases, or with both in ±1/√inputs."""
+    weight_init: Annotated[WeightInit, ADDED] = "glorot"
+    """Dense layers start from Glorot's kernels and zero biases. `small_output` divides the last
+    kernel by 10, and `fan_in` draws kernels and biases from ±1/√inputs."""
     conv_filters: Annotated[Index, Field(le=64)] = 6
     """Filters of the 3×3 convolution with which every network begins on images. 0 leaves it out."""
     memory: Literal["gru", "lstm"] | None = None

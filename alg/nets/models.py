@@ -19,7 +19,6 @@ def default_model(
     extra_inputs: int | None = None,
     output_bias: bool = True,
     join_late: bool = False,
-    output_gain: float = 1.0,
 ) -> keras.Model:
     """Dense layers of `widths`, behind a convolution if the observation is an image.
 
@@ -40,21 +39,22 @@ def default_model(
             inputs.append(keras.Input((extra_inputs,)))
             x = keras.layers.Concatenate()([x, inputs[1]])
         if index < len(widths):
-            start = _initializers(settings, x.shape[-1], 1.0)
+            start = _initializers(settings, x.shape[-1], is_output=False)
             x = keras.layers.Dense(width, activation, True, *start, name=f"dense{index + 1}")(x)
         else:
-            start = _initializers(settings, x.shape[-1], output_gain)
+            start = _initializers(settings, x.shape[-1], is_output=True)
             x = keras.layers.Dense(width, None, output_bias, *start, name="output")(x)
     return keras.Model(inputs if len(inputs) > 1 else inputs[0], x)
 
 
-def _initializers(settings: NetworkSettings, inputs: int, gain: float) -> tuple[Any, Any]:
+def _initializers(settings: NetworkSettings, inputs: int, is_output: bool) -> tuple[Any, Any]:
     """Return those of a dense layer's kernel and bias."""
     scaled = keras.initializers.VarianceScaling
-    if settings.weight_init == "glorot":
-        return scaled(gain**2, "fan_avg", "uniform"), "zeros"
-    bound = gain / math.sqrt(inputs)
-    return scaled(gain**2 / 3, "fan_in", "uniform"), keras.initializers.RandomUniform(-bound, bound)
+    if settings.weight_init == "fan_in":
+        bound = 1 / math.sqrt(inputs)
+        return scaled(1 / 3, "fan_in", "uniform"), keras.initializers.RandomUniform(-bound, bound)
+    gain = 0.1 if is_output and settings.weight_init == "small_output" else 1.0
+    return scaled(gain**2, "fan_avg", "uniform"), "zeros"
 
 
 def linear_model(sizes: Sizes) -> keras.Model:

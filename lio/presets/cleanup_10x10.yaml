@@ -19,7 +19,7 @@ env:
 alg: {epsilon_iterations: 1000}
 methods:
   auto:
-    run: {iterations: 3300, eval_every: 50}
+    run: {iterations: 3300, eval_every: 50, keep_every: 750}
   control:
     run: {iterations: 6600, eval_every: 100}
   ac_c:

@@ -10,7 +10,7 @@ alg:
   policy_layers: [64, 64]
 methods:
   auto:
-    run: {iterations: 800, eval_every: 50}
+    run: {iterations: 800, eval_every: 50, keep_every: 200}
   control:
     run: {iterations: 1600, eval_every: 100}
   lio:

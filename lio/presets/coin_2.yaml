@@ -5,7 +5,7 @@ env: {name: coin}
 alg: {learner: actor_critic, gamma: 0.95, lr_actor: 1e-3, lr_critic: 3e-3, epsilon_end: 0.05}
 methods:
   auto:
-    run: {iterations: 1650, eval_every: 50}
+    run: {iterations: 1650, eval_every: 50, keep_every: 250}
   control:
     run: {iterations: 3300, eval_every: 100}
   lio_plus:

@@ -3,8 +3,10 @@ base: coin_2
 run: {iterations: 10_000}
 env: {n_agents: 4, size: 5}
 methods:
+  lio_field:
+    run: {iterations: 6600}
   auto:
-    run: {iterations: 3300, eval_every: 100}
+    run: {iterations: 3300, eval_every: 100, keep_every: 500}
   control:
     run: {iterations: 6600, eval_every: 200}
   lio_plus:

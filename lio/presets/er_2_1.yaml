@@ -2,6 +2,8 @@
 about: "Escape Room: 2 agents, 1 at the lever (optimum 9)"
 env: {name: escape_room}
 methods:
+  lio_field:
+    run: {iterations: 20_000}
   lio_plus:
     run: {iterations: 5000, eval_every: 10}
     alg:

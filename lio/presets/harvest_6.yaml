@@ -5,7 +5,7 @@ env: {name: tag_harvest}
 alg: {gamma: 0.99}
 methods:
   auto:
-    run: {iterations: 3000, eval_every: 100}
+    run: {iterations: 3000, eval_every: 100, keep_every: 500}
   control:
     run: {iterations: 6000, eval_every: 200}
   lio_plus:

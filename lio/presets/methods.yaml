@@ -15,7 +15,7 @@ lio_dec:
 # batches of 300 steps, and one of `control` plays one.
 auto:
   same_in_every_game: true
-  run: {iterations: 330, eval_every: 10, keep_every: 1000}
+  run: {iterations: 330, eval_every: 10, keep_every: 30}
 lio_auto:
   about: LIO without units, with one setting for all games; start here with a new game
   base: auto
@@ -35,6 +35,59 @@ summed_reward:
   about: "a control for lio_auto: its learners, on the summed reward"
   base: control
   alg: {name: summed_reward}
+
+# The methods of `lio reproduce field`. Each has lio_auto's networks and one setting for all games.
+lio_field:
+  about: the published LIO, with one setting for all games
+  same_in_every_game: true
+  alg: {name: lio, policy_layers: [32, 32], incentive_layers: [32, 32], conv_filters: 0}
+field:  # lio_auto's learner, which a test compares with this
+  base: control
+  alg:
+    learner: ppo
+    ppo_epochs: 1
+    batch_steps: 300
+    normalize_rewards: true
+    policy_layers: [32, 32]
+    conv_filters: 0
+    weight_init: small_output
+    gamma: 0.95
+    gae_lambda: 0.5
+    standardize_advantages: true
+    deviation_floor: 0.05
+    entropy_coeff: 0.03
+    epsilon_start: 0
+    epsilon_end: 0
+    lr_actor: 1e-3
+    lr_critic: 3e-3
+mate_field:
+  about: MATE, on lio_auto's learner
+  base: field
+  alg: {name: mate}
+drive_field:
+  about: DRIVE, on lio_auto's learner
+  base: field
+  alg: {name: drive}
+exchange_field:
+  about: reward exchange, on lio_auto's learner
+  base: field
+  alg: {name: exchange}
+svo_field:
+  about: social value orientation, on lio_auto's learner
+  base: field
+  alg: {name: svo}
+lase_field:
+  about: LASE, on lio_auto's learner
+  base: field
+  alg: {name: lase}
+adalign_field:
+  about: Advantage Alignment, on lio_auto's learner
+  base: field
+  alg: {name: adalign, standardize_advantages: false}  # it standardises all agents together
+ia_field:
+  about: inequity aversion, on lio_auto's learner
+  base: field
+  alg: {name: inequity_aversion}
 
 # With ten episodes an update, the games give these and `batches` a tenth of the iterations.
 lio_plus:

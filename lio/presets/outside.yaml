@@ -20,7 +20,7 @@ alg:
   epsilon_iterations: 200
 methods:
   auto:
-    run: {iterations: 1000, eval_every: 50}
+    run: {iterations: 1000, eval_every: 50, keep_every: 200}
   control:
     run: {iterations: 2000, eval_every: 100}
   lio_plus:

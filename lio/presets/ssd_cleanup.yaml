@@ -5,7 +5,7 @@ env: {name: ssd_cleanup}
 alg: {learner: actor_critic, lr_critic: 1e-3, epsilon_end: 0.05}
 methods:
   auto:
-    run: {iterations: 5000, eval_every: 100}
+    run: {iterations: 5000, eval_every: 100, keep_every: 1000}
   control:
     run: {iterations: 10_000, eval_every: 200}
   lio_plus:

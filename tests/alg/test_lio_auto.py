@@ -33,6 +33,15 @@ def test_every_game_has_the_one_setting_and_its_controls_share_the_learner():
             assert control.run.iterations * control.alg.rollouts == 2 * auto.run.iterations
 
 
+def test_the_rivals_of_the_field_have_that_learner_and_one_setting():
+    learner = dict(resolve("ipd/no_incentives").alg)
+    for name in ("mate", "drive", "exchange", "svo", "lase", "adalign", "ia"):
+        one = resolve(f"ipd/{name}_field").alg
+        assert all(resolve(f"{game}/{name}_field").alg == one for game in presets.game_names())
+        own = {key for key, value in learner.items() if getattr(one, key) != value}
+        assert own == {"name", *["standardize_advantages"] * (name == "adalign")}
+
+
 def test_pay_is_a_share_of_the_givers_surprise():
     """V is the observation, and γ = ½. Agent 0's δ is 2 + 2 − 1, and then −1 − 4 at a true end."""
     _, scaled = built("ipd/lio_auto", alg__gamma=0.5)
