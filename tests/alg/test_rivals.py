@@ -6,7 +6,7 @@ import lio
 from lio.alg.baselines.adalign import aligned, discounted_earlier, mean_of_earlier
 from lio.alg.baselines.drive import mean_so_far
 from lio.alg.baselines.lase import gratitude
-from lio.alg.baselines.mate import acknowledged, tokens
+from lio.alg.baselines.mate import MATE, acknowledged, tokens
 from lio.alg.core.hyper import Hyper
 from tests.helpers import (
     assert_close,
@@ -293,8 +293,9 @@ def test_transfers_are_reported_in_the_games_units():
 
 
 def test_an_agent_that_is_alone_gets_no_tokens():
+    game, _ = built("ipd/central")  # one agent chooses the joint action
     with pytest.warns(UserWarning, match="no message is sent"):
-        game, method = built("harvest/mate", env__n_agents=1, env__max_steps=3)
+        method = MATE(MATE.Settings(), game.spec)
     state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
     played = play(game, method, method.weights(state, hyper))
     assert not np.any(method.received(state, played, hyper))
