@@ -51,9 +51,10 @@ setup(
         "gpu": ["tensorflow[and-cuda]~=2.22.0"],
         "ray": ["ray>=2.50"],
         "tensorboard": ["tensorboard~=2.22.0"],
+        "wandb": ["wandb>=0.21"],
         "test": [
             *("pytest>=8", "ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"),
-            "lbforaging>=2",
+            *("lbforaging>=2", "wandb>=0.21", "nbclient>=0.10", "ipykernel>=6"),
             "jax~=0.10.2",  # only two benchmarks use it
         ],
         "lint": [

@@ -13,7 +13,7 @@ from lio.alg.giving.gradients import Passes
 from lio.alg.settings import MethodSettings
 from lio.env.game import Game, GameSpec
 
-Metrics = dict[str, tf.Tensor]  # each [replica] or [replica, agent]
+Metrics = dict[str, tf.Tensor]  # each [replica], [replica, agent] or [replica, agent, agent]
 Play = Callable[[Any], Trajectory]  # from weights, as `Method.weights` returns them
 
 

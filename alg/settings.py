@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field, TypeAdapter, field_validator, model_validator
+from pydantic import Field, TypeAdapter, field_validator, model_serializer, model_validator
 
 from lio.env.base_settings import ADDED, Count, Index, Label, Number, Probability, Rate, Settings
 from lio.env.pay_graph import pay_graph
@@ -32,6 +32,7 @@ class Seat(Settings):
     scripts: tuple[str, ...] = ()
     draw: Literal["episode", "seed"] = "episode"
     learning: bool = False
+    pays: bool = True
 
     @field_validator("runs", "seeds", "scripts", mode="before")
     @classmethod
@@ -39,12 +40,19 @@ class Seat(Settings):
         values = value if isinstance(value, list | tuple | None) else [value]
         return values and [os.fspath(v) if isinstance(v, os.PathLike) else v for v in values]
 
+    @model_serializer(mode="wrap")
+    def _as_in_format_1(self, dump: Any) -> Any:
+        """Leave `pays` out unless it is set, so that older runs and sweeps with seats resume."""
+        return {key: x for key, x in dump(self).items() if key != "pays" or not self.pays}
+
     @model_validator(mode="after")
     def _is_taken(self) -> Self:
         if not (self.runs or self.scripts):
             raise ValueError("needs `runs` or `scripts`")
         if self.learning and (len(self.runs) != 1 or self.scripts):
             raise ValueError("an agent that goes on learning comes from one run, with no scripts")
+        if self.learning and not self.pays:
+            raise ValueError("`pays` is for frozen agents; leave a learner out of alg.givers")
         return self
 
 

@@ -107,7 +107,10 @@ def _check_outcome(spec: GameSpec, outcome: Outcome) -> None:
     if outcome.neighbours is not None:
         _check_tensor("neighbours", outcome.neighbours, tf.bool, spec.n_agents, spec.n_agents)
     for name, count in outcome.counts.items():
-        _require(count.shape.rank == 2, f"counts[{name!r}] must be [batch, agent]")
+        _require(
+            count.shape.rank in (2, 3),
+            f"counts[{name!r}] must be [batch, agent] or [batch, agent, agent]",
+        )
     for name, condition in outcome.conditions.items():
         _check_tensor(f"conditions[{name!r}]", condition, tf.bool, spec.n_agents)
 

@@ -105,7 +105,8 @@ class Outcome(NamedTuple):
     terminated: tf.Tensor
     """[batch], bool: a true end, which the time limit is not."""
     counts: Mapping[str, tf.Tensor] = {}
-    """[batch, agent] each. Summed over an episode, they become the columns `NAME_0`, ..."""
+    """[batch, agent] each. Summed over an episode, they become the columns `NAME_0`, ...
+    One that is [batch, agent, agent] becomes `NAME_0_0`, `NAME_0_1`, ..."""
     conditions: Mapping[str, tf.Tensor] = {}
     """[batch, agent] each, bool. Incentives received while one holds become
     `received_NAME_0`, ..."""

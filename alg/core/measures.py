@@ -2,6 +2,7 @@
 
 import tensorflow as tf
 
+from lio.alg.core.tensors import swapped
 from lio.alg.core.trajectory import Trajectory, given, received
 from lio.env.game import Game
 from lio.errors import InputError
@@ -51,7 +52,7 @@ def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
         **played.counts,
         **{f"received_{name}": got * condition for name, condition in played.conditions.items()},
     }
-    per_agent = {name: tf.reduce_sum(x, axis=-1) for name, x in steps.items()}
+    per_agent = {name: _episode_totals(x) for name, x in steps.items()}
     return {
         "collective_return": tf.reduce_sum(per_agent["return"], axis=1),
         "incentives_given": tf.reduce_sum(per_agent["given"], axis=1),
@@ -62,10 +63,15 @@ def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
     }
 
 
+def _episode_totals(x: tf.Tensor) -> tf.Tensor:
+    """[replica, agent, episode, step, ...] → [replica, agent, ..., episode]"""
+    return tf.transpose(tf.reduce_sum(x, axis=3), [0, 1, *range(3, x.shape.rank - 1), 2])
+
+
 def _summaries(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
-    replicas, _, episodes, steps = played.reward.shape
+    replicas, _, episodes, _ = played.reward.shape
     counts = {
-        name: tf.reshape(tf.transpose(x, [0, 2, 1, 3]), [replicas * episodes, -1, steps])
+        name: tf.reshape(swapped(x), [replicas * episodes, x.shape[1], *x.shape[3:]])
         for name, x in played.counts.items()
     }
     return {name: tf.reshape(x, [replicas, episodes]) for name, x in game.summarize(counts).items()}

@@ -31,6 +31,7 @@ _BROUGHT = (
 class Frozen(NamedTuple):
     members: Mixture
     each_episode: bool  # if False, seed s always meets member s, modulo their number
+    pays: bool = True
 
 
 class WithPartners(NamedTuple):
@@ -105,7 +106,7 @@ class Seated(MethodWrapper):
         draws = stream._replace(purpose=stream.purpose + PARTNERS)
         noise = draws.uniform(episodes, 1, self.spec.n_agents)[0]
         partners = {}
-        for seat, (members, each_episode) in self.frozen.items():
+        for seat, (members, each_episode, _) in self.frozen.items():
             drawn = tf.cast(noise[..., seat] * members.size, tf.int32)
             fixed = tf.tile(weights.seed[:, None], [1, episodes])
             chosen = (drawn if each_episode else fixed) % members.size
@@ -132,6 +133,7 @@ class Seated(MethodWrapper):
             theirs = self.frozen[seat].members.give(
                 partner, *tree_map(_episodes_apart, (steps, spent))
             )
+            theirs = theirs if self.frozen[seat].pays else tf.zeros_like(theirs)
             incentives = self._seated(seat, theirs, incentives, 3)
         return incentives
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from lio.alg.settings import MAX_EPISODES, MethodSettings
 from lio.config.python_values import savable
-from lio.env.base_settings import Count, Index, Rate, Settings
+from lio.env.base_settings import ADDED, Count, Index, Label, Rate, Settings
 from lio.env.settings import GameSettings, KeywordSettings
 
 Episodes = Annotated[Count, Field(le=MAX_EPISODES)]
@@ -30,6 +30,8 @@ class RunSettings(Settings):
     """Iterations between the checkpoints that are kept. The latest is always kept as well."""
     tensorboard: bool = False
     """Also write the metrics for TensorBoard, to the run's `tensorboard` folder."""
+    wandb: Annotated[Label | None, ADDED] = None
+    """Also log to this Weights & Biases project, as a group with one run for each seed."""
     compile: bool = True
     """False runs the same code eagerly, for `print` and `pdb`."""
     device: Literal["auto", "cpu", "gpu"] = "auto"

@@ -1,5 +1,6 @@
 """The columns of metrics.csv."""
 
+from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
@@ -29,8 +30,8 @@ def figure_names(measures: Mapping[str, Any], metrics: Mapping[str, Any]) -> lis
 
 def column_names(measures: Mapping[str, Any], metrics: Mapping[str, Any]) -> list[str]:
     names = [*COUNTERS, "seconds", *figure_names(measures, metrics), "diverged_at"]
-    for name in names:
-        if not name.isidentifier() or names.count(name) > 1:
+    for name, count in Counter(names).items():
+        if not name.isidentifier() or count > 1:
             raise InputError(
                 f"{name!r} cannot be a column of metrics.csv: a name must be unique, and made of "
                 "letters, digits and underscores"
@@ -48,4 +49,5 @@ def figure_columns(figures: dict[str, np.ndarray], diverged_at: np.ndarray) -> C
 
 
 def _names(name: str, shape: Sequence[int]) -> list[str]:
-    return [f"{name}_{agent}" for agent in range(shape[0])] if len(shape) else [name]
+    """NAME for one number, NAME_K for one of each agent, and NAME_I_J for one of each pair."""
+    return ["_".join([name, *map(str, index)]) for index in np.ndindex(*shape)]

@@ -20,6 +20,7 @@ MACHINE_SETTINGS = {
     "run.env_workers",
     "run.env_timeout",
     "run.tensorboard",
+    "run.wandb",
 }
 # The preset of each built-in method, where that is not its `alg.name`.
 _PRESETS = {
@@ -85,7 +86,7 @@ class Run:
 
     @property
     def method(self) -> str | None:
-        """The preset of its built-in method, for the colour."""
+        """The preset of its built-in method, for its name and colour in a figure."""
         alg = self.config["alg"]
         if alg.get("factory"):
             return None

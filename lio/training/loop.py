@@ -17,14 +17,15 @@ from lio.errors import GameError, InputError
 from lio.runs import provenance
 from lio.runs.columns import column_names
 from lio.runs.folder import RunFolder
-from lio.runs.metrics_file import MetricsFile
+from lio.runs.metrics_file import Columns, MetricsFile
 from lio.trained.seating import build_seated, keep_copies, seat_sources
 from lio.training import rows, sizing
+from lio.training.callback import Callback, asks_to_stop
 from lio.training.interrupts import Interrupted, deferred_signals
+from lio.training.loggers import Loggers
 from lio.training.program import Program
 from lio.training.progress import Progress
 from lio.training.replicas import Replicas, Variants
-from lio.training.tensorboard import TensorBoard
 from lio.training.workers import Result, Workers
 
 CHUNK_SECONDS = 1.0  # about how long progress and Ctrl-C wait; results do not depend on it
@@ -38,6 +39,10 @@ class _Chunk(NamedTuple):
     results: list[Future[Result]]
 
 
+class _Stopped(Exception):
+    """The callback has asked to stop, and the run is saved."""
+
+
 class Training:
     def __init__(
         self,
@@ -46,10 +51,13 @@ class Training:
         device: Device,
         progress: Progress,
         variants: Variants = (),
+        callback: Callback | None = None,
     ):
         """Build everything, and restore the last checkpoint. Nothing is written until all fits."""
         self.folder, self.device, self.progress = folder, device, progress
-        self.board = TensorBoard(folder.path) if config.run.tensorboard else None
+        if variants and config.run.wandb:
+            raise InputError("run.wandb logs single runs; a sweep's metrics are in its own folder")
+        self.loggers, self.callback = Loggers(config, folder), callback
         sources = seat_sources(config, folder.path)
         self.replicas = replicas = Replicas(config, variants)
         game, method = build_seated(replicas.guarded(config), sources)
@@ -118,8 +126,10 @@ class Training:
     def train(self) -> None:
         """Train to the end, or to a signal, which is raised as `Interrupted` after saving."""
         try:
-            with closing(self.game):
+            with closing(self.game), closing(self.loggers):
                 self._train()
+        except _Stopped:
+            self.progress.say(f"the callback stopped the run at iteration {self.iteration:,}")
         except GameError as error:
             self._checkpoint()
             raise GameError(
@@ -162,9 +172,10 @@ class Training:
                 message = f"saved at iteration {self.iteration:,}; add --resume to go on"
                 raise Interrupted(f"{self.folder.path}: {message}", signals[0])
             final = max(run.final_eval_episodes, run.eval_episodes)
-            self._log(self._wait(workers.submit(final, 0)))
+            last = self._log(self._wait(workers.submit(final, 0)))
             self.metrics.sync()
             self.folder.finish(self.iteration)
+            asks_to_stop(self.callback, last)
 
     def _submit(self, workers: Workers, start: int, length: int) -> _Chunk:
         run = self.run
@@ -177,11 +188,21 @@ class Training:
     def _collect(self, chunk: _Chunk) -> None:
         results = self._wait(chunk.results)
         if chunk.evaluates:
-            self._log(results)
+            self._call_back(self._log(results))
         self.shards, self.iteration = [result.shard for result in results], chunk.end
         self.progress.reached(self.iteration)
         if chunk.start == 0:
             self._warn_of_other_length()
+
+    def _call_back(self, new: Columns) -> None:
+        """If the callback stops the run or fails, save the very state that it was told of."""
+        try:
+            if asks_to_stop(self.callback, new):
+                raise _Stopped
+        except Exception:
+            self.metrics.sync()
+            self._save(self.metrics.rows - self.replicas.count)  # resuming evaluates it again
+            raise
 
     def _warn_of_other_length(self) -> None:
         """Only a real iteration shows how many rollouts a method plays."""
@@ -198,12 +219,11 @@ class Training:
     def _wait(self, results: list[Future[Result]]) -> list[Result]:
         return [result.result() for result in results]
 
-    def _log(self, results: list[Result]) -> None:
+    def _log(self, results: list[Result]) -> Columns:
         figures = [result.figures for result in results]
         new = rows.evaluation_rows(self.shards, figures, self.replicas.count, self._seconds())
         self.metrics.append(new | self.replicas.columns)
-        if self.board:
-            self.board.append(new)
+        self.loggers.append(new)
         broken = new["diverged_at"] > 0
         for seed, at in zip(new["seed"][broken], new["diverged_at"][broken], strict=True):
             if seed not in self.diverged:
@@ -211,6 +231,7 @@ class Training:
                 self.diverged.add(seed)
         sound = new["collective_return"][~broken]
         self.progress.current_return = float(sound.mean()) if len(sound) else np.nan
+        return {name: new[name] for name in self.metrics.columns if name in new}
 
     def _checkpoint(self) -> None:
         compile_cache.sign_new_entries()

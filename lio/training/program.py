@@ -130,11 +130,11 @@ def _finite(weights: Any) -> tf.Tensor:
 
 
 def _check_metrics(metrics: Metrics, measures: Metrics, replicas: int) -> None:
-    for name, value in metrics.items():
-        if name in measures:
-            raise InputError(f"the method's metric {name!r} has the name of a standard column")
-        if value.shape.rank not in (1, 2) or value.shape[0] != replicas:
+    for name in metrics.keys() & measures.keys():
+        raise InputError(f"the method's metric {name!r} has the name of a standard column")
+    for name, value in (metrics | measures).items():
+        if value.shape.rank not in (1, 2, 3) or value.shape[0] != replicas:
             raise InputError(
-                f"the method's metric {name!r} must be [replica] or [replica, agent], "
-                f"not {value.shape}"
+                f"the metric {name!r} must be [replica], [replica, agent] or "
+                f"[replica, agent, agent], not {value.shape}"
             )

@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -15,7 +16,7 @@ class TensorBoard:
         if find_spec("tensorboard") is None:
             raise InputError("run.tensorboard needs TensorBoard: pip install -e '.[tensorboard]'")
         self.folder = run_folder / "tensorboard"
-        self.writer = None
+        self.writer: Any = None
 
     def append(self, rows: Columns) -> None:
         """Seeds that went non-finite are left out."""
@@ -27,3 +28,7 @@ class TensorBoard:
                 tf.summary.scalar(name, rows[name][sound].mean())
             tf.summary.histogram("collective_return_by_seed", rows["collective_return"][sound])
         writer.flush()
+
+    def close(self) -> None:
+        if self.writer:
+            self.writer.close()

@@ -11,6 +11,7 @@ from lio.config.settings import Config
 from lio.errors import InputError
 from lio.runs.folder import RunFolder, claim, default_path, saved_config
 from lio.runs.run import Run
+from lio.training.callback import Callback
 from lio.training.progress import Progress
 from lio.training.replicas import Variants
 
@@ -24,13 +25,19 @@ def train(
     force: bool = False,
     method: Any = None,
     game: Any = None,
+    callback: Callback | None = None,
 ) -> Run:
     """Train every seed, as `lio train` does.
 
     `config` is a preset, a YAML file, or a dict laid out like one. `overrides` is
     `["run.seeds=5"]` or `{"run.seeds": 5}`. `method` and `game` are classes, in place of
     `alg.factory` and `env.factory`. A mistake in any of them raises `InputError`.
+
+    `callback` gets each evaluation's rows of metrics.csv as a DataFrame. If it returns True, the
+    run is saved as it was at that evaluation and stops, and `resume=True` would go on from there.
     """
+    if not (callback is None or callable(callback)):
+        raise InputError(f"callback must be a function, not a {type(callback).__name__}")
     if force and not resume:
         raise InputError("--force goes with --resume; a run never overwrites another")
     if config is None:
@@ -44,14 +51,16 @@ def train(
     with claim(path, resume) as folder:
         settled = folder.continuation(settled, force).completed()
         if not folder.is_finished(settled):
-            train_in(folder, settled)
+            train_in(folder, settled, callback=callback)
         from lio.plot import curves
 
         curves([path])
     return Run(path)
 
 
-def train_in(folder: RunFolder, config: Config, variants: Variants = ()) -> None:
+def train_in(
+    folder: RunFolder, config: Config, variants: Variants = (), callback: Callback | None = None
+) -> None:
     run = config.run
     with Progress(run.iterations, live=run.compile) as progress:
         progress.waiting("loading TensorFlow")
@@ -68,7 +77,7 @@ def train_in(folder: RunFolder, config: Config, variants: Variants = ()) -> None
             from lio.training.sizing import naming_memory
 
             with naming_memory(), tf.device(runtime.HOST):  # all the shards may not fit on a GPU
-                training = Training(config, folder, device, progress, variants)
+                training = Training(config, folder, device, progress, variants, callback)
         with naming_memory():
             training.train()
 
