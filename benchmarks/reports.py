@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 import lio
+from lio.paper.publish import clean_commit
 
 ROOT = Path(__file__).parents[1]
 
@@ -45,9 +46,7 @@ class Report(NamedTuple):
                 if tables[-1].empty:
                     print(f"{game}/{method} has not finished")
                 continue
-            (commit,) = {start["git_commit"] for start in run.record["starts"]}
-            if not commit or commit.endswith("dirty"):
-                sys.exit(f"{path} was not trained from a clean commit")
+            commit = clean_commit(run)
             facts = {"game": game, "method": method, "commit": commit[:10], **run.record["game"]}
             last = run.metrics.query("iteration == iteration.max()").reindex(columns=columns)
             tables.append(last.assign(**facts))

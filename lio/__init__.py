@@ -8,8 +8,11 @@ from lio.errors import InputError
 from lio.importing import lazy_exports
 
 if TYPE_CHECKING:
+    from lio.analysis.audit import audit
+    from lio.analysis.payments import payments
     from lio.compute.runtime import prepare
     from lio.export import parallel_env
+    from lio.plot.comparison import compare
     from lio.runs.run import Run
     from lio.trained.loading import load
     from lio.trained.population import Population
@@ -23,13 +26,27 @@ os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # unused by XLA, and it pri
 aliases.install()
 
 __version__ = "0.2.0"
-__all__ = ["InputError", "Population", "Run", "load", "parallel_env", "prepare", "train"]
+__all__ = [
+    "InputError",
+    "Population",
+    "Run",
+    "audit",
+    "compare",
+    "load",
+    "parallel_env",
+    "payments",
+    "prepare",
+    "train",
+]
 __getattr__ = lazy_exports(
     __name__,
     {
         "training.train": ["train"],
         "compute.runtime": ["prepare"],
         "export": ["parallel_env"],
+        "plot.comparison": ["compare"],
+        "analysis.audit": ["audit"],
+        "analysis.payments": ["payments"],
         "runs.run": ["Run"],
         "trained.loading": ["load"],
         "trained.population": ["Population"],

@@ -52,6 +52,12 @@ _RENAMED = {
     "env.outside.layout": {"described": "errors:described"},
     "env.outside.episode": {"Table": "Episode"},
     "env.settings": {"GridSettings": "OrchardSettings"},
+    "plot.comparison": {
+        **{name: f"plot.cells:{name}" for name in ("aligned", "as_csv", "seeds_cell", "shown")},
+        **{name: f"plot.comparison_text:{name}" for name in ("FORMATS", "as_latex", "as_text")},
+    },
+    "plot.drawing": {"panels": "plot.canvas:panels"},
+    "plot.statistics": {"summary": "plot.summary:summary"},
     "plot.style": {"printable": "terminal:printable"},
     "training.rows": {name: f"runs.columns:{name}" for name in ("column_names", "figure_names")},
 }

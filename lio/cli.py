@@ -20,6 +20,8 @@ COMMANDS = [
     "evaluate",
     "render",
     "compare",
+    "payments",
+    "audit",
     "reproduce",
     "crossplay",
     "sweep",

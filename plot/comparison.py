@@ -1,56 +1,146 @@
-"""`lio compare`: the runs' last evaluations, side by side."""
+"""`lio compare`: statistics of runs, side by side."""
 
-import re
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
-from lio.plot.experiments import Experiment
-from lio.plot.statistics import resampled_means
+from lio.errors import InputError
+from lio.plot import statistics
+from lio.plot.experiments import Experiment, Folders, listed, method_names, pooled
+from lio.plot.games import game_names
+from lio.plot.statistics import LEAST_SEEDS, Estimate, estimate
 from lio.terminal import printable
 
 
-def comparison(
-    experiments: Sequence[Experiment], metric: str = "collective_return"
+def compare(
+    runs: Folders, metrics: Sequence[str] | None = None, threshold: float | None = None
 ) -> pd.DataFrame:
-    """A row per experiment. Seeds that went non-finite have no value, and count as failures."""
-    finals = [
-        experiment.by_seed(metric).iloc[-1].dropna().to_numpy(float) for experiment in experiments
-    ]
-    # Each experiment is resampled apart from the first, so that their difference has an interval.
-    means = [resampled_means(final[None], seed=0)[:, 0] for final in finals]
-    first = resampled_means(finals[0][None], seed=1)[:, 0]
-    rows = []
-    for index, (experiment, final) in enumerate(zip(experiments, finals, strict=True)):
-        returns, threshold = (
-            experiment.by_seed("collective_return").iloc[-1],
-            experiment.game["success_above"],
+    """Return a row of statistics for each metric and run, as `lio compare --format csv` prints it.
+
+    If some method was run on several games, each run is compared with the first of its game, and
+    the methods get a score across the games. `threshold` is a level of the first metric.
+    """
+    experiments, metrics = pooled(runs), listed(metrics or "collective_return")
+    if threshold is not None and not np.isfinite(threshold):
+        raise InputError(f"the threshold must be a finite number, not {threshold}")
+    games = game_names(experiments)
+    methods = _methods(experiments, games)
+    across_games = len(set(methods)) < len(methods)
+    groups = pd.Series(range(len(games))).groupby(games if across_games else [0] * len(games))
+    tables = []
+    for metric in dict.fromkeys(metrics):
+        own = [index for index, each in enumerate(experiments) if each.columns(metric)]
+        rows = pd.concat(
+            comparison([experiments[k] for k in group], metric, threshold).set_axis(group)
+            for _, members in groups
+            if (group := [k for k in members if k in own or not own])
         )
-        values = pd.Series(final)
-        low, high = np.percentile(means[index], [2.5, 97.5]) if len(final) > 1 else [np.nan] * 2
-        comparable = index > 0 and min(len(final), len(finals[0])) > 1
-        gaps = np.percentile(means[index] - first, [2.5, 97.5]) if comparable else [np.nan] * 2
+        table = rows.assign(game=pd.Series(games), method=pd.Series(methods)).sort_index()
+        tables.append(with_scores(table) if across_games else table)
+        threshold = None
+    for _, members in groups:
+        warn_if_unlike([experiments[k] for k in members])
+    return pd.concat(tables, ignore_index=True).drop(columns="finals")
+
+
+def comparison(
+    experiments: Sequence[Experiment],
+    metric: str = "collective_return",
+    threshold: float | None = None,
+) -> pd.DataFrame:
+    """Return a row for each experiment, compared with the first.
+
+    A seed that went non-finite has no value. It counts as a failure, and as the lowest in `beats`.
+    """
+    finals = [each.by_seed(metric).iloc[-1].to_numpy(float) for each in experiments]
+    sound = [final[np.isfinite(final)] for final in finals]
+    ranked = [np.nan_to_num(final, nan=-np.inf) for final in finals]
+    rows = []
+    for index, (experiment, values) in enumerate(zip(experiments, sound, strict=True)):
+        returns, bar = experiment.by_seed("collective_return"), experiment.game["success_above"]
+        mean = estimate(statistics.mean, values)
+        difference = estimate(statistics.difference, values, sound[0]) if index else Estimate()
+        beats = estimate(statistics.beats, ranked[index], ranked[0]) if index else Estimate()
+        level = bar if threshold is None and metric == "collective_return" else threshold
         rows.append(
             {
                 "run": experiment.label + ("" if experiment.finished else " (unfinished)"),
-                "seeds": len(returns),
+                "seeds": len(finals[index]),
                 "non_finite": len(experiment.diverged),
-                "mean": values.mean(),
-                "low": low,
-                "high": high,
-                "iqm": stats.trim_mean(final, 0.25) if len(final) else np.nan,
-                "worst": values.min(),
-                "success": np.nan if threshold is None else (returns > threshold).mean(),
-                "difference": values.mean() - pd.Series(finals[0]).mean() if index else np.nan,
-                "difference_low": gaps[0],
-                "difference_high": gaps[1],
+                "mean": mean.value,
+                "low": mean.low,
+                "high": mean.high,
+                "iqm": (iqm := estimate(statistics.iqm, values)).value,
+                "worst": values.min() if len(values) else np.nan,
+                "success": np.nan if bar is None else (returns.iloc[-1] > bar).mean(),
+                **_columns("difference", difference),
+                **_columns("iqm", iqm),
+                **_columns("beats", beats),
+                **_speed(experiment, metric, level),
+                "values": " ".join(f"{x:.4g}" for x in values) * (len(values) < LEAST_SEEDS),
+                "metric": metric,
+                "finals": finals[index],
             }
         )
     return pd.DataFrame(rows)
+
+
+def _speed(experiment: Experiment, metric: str, threshold: float | None) -> dict[str, Any]:
+    """Return the columns that say how fast the metric rose."""
+    curves = experiment.by_seed(metric).to_numpy(float)
+    areas = statistics.area(experiment.by_seed("episodes").to_numpy(float), curves)
+    steps = np.zeros(0)
+    if threshold is not None and experiment.columns("env_steps"):
+        steps = statistics.first_above(
+            experiment.by_seed("env_steps").to_numpy(), curves, threshold
+        )
+    return {
+        **_columns("area", estimate(statistics.mean, areas[np.isfinite(areas)])),
+        "threshold": np.nan if threshold is None else threshold,
+        "reached": np.nan if threshold is None else (curves > threshold).any(axis=0).mean(),
+        **_columns("steps", estimate(statistics.median, steps)),
+    }
+
+
+def with_scores(table: pd.DataFrame) -> pd.DataFrame:
+    """Add each method's `score` and `beats_overall`, to rows with `game`, `method` and `finals`.
+
+    In each game, the lowest seed of any method scores 0, as does one that went non-finite, and the
+    highest scores 1. A method that lacks a game has no score.
+    """
+    scores: dict[str, dict[str, np.ndarray]] = {method: {} for method in table["method"]}
+    for game, rows in table.groupby("game"):
+        everyone = pd.Series(np.concatenate(list(rows["finals"])))
+        low, span = everyone.min(), everyone.max() - everyone.min()
+        for method, finals in zip(rows["method"], rows["finals"], strict=True):
+            scores[method][str(game)] = np.nan_to_num((finals - low) / (span or 1))
+    columns, first = {}, next(iter(scores.values()))
+    for method, own in scores.items():
+        score, beats = Estimate(), Estimate()
+        if len(own) == table["game"].nunique():
+            score = estimate(statistics.mean_over_games, *own.values())
+            if own is not first and len(first) == len(own):
+                pairs = [each[game] for game in own for each in (own, first)]
+                beats = estimate(statistics.beats_over_games, *pairs)
+        columns[method] = _columns("score", score) | _columns("beats_overall", beats)
+    return table.join(pd.DataFrame(columns).T, on="method")
+
+
+def _columns(name: str, found: Estimate) -> dict[str, float]:
+    return {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}
+
+
+def _methods(experiments: list[Experiment], games: list[str]) -> list[str]:
+    """Name the methods alike in every game: by their own names, or else by their folders'."""
+    own = [method_names([experiment])[0] for experiment in experiments]
+    folders = [experiment.runs[0].path.resolve().name for experiment in experiments]
+    for names in (own, folders):
+        if len(set(zip(games, names, strict=True))) == len(experiments):
+            return names
+    return [experiment.label for experiment in experiments]
 
 
 def warn_if_unlike(experiments: Sequence[Experiment]) -> None:
@@ -65,69 +155,3 @@ def warn_if_unlike(experiments: Sequence[Experiment]) -> None:
         else:
             continue
         warnings.warn(printable(f"{other.label} {reason}"), stacklevel=2)
-
-
-def as_csv(table: pd.DataFrame) -> str:
-    # A leading apostrophe keeps a spreadsheet from running a name as a formula.
-    names = {
-        str(column): [re.sub(r"^(?=[=+\-@])", "'", printable(str(name))) for name in cells]
-        for column, cells in table.select_dtypes(exclude="number").items()
-    }
-    return table.assign(**names).to_csv(index=False, float_format="%.6g", lineterminator="\n")
-
-
-def as_text(table: pd.DataFrame) -> str:
-    return aligned(_cells(table))
-
-
-def aligned(cells: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in cells]
-    return "".join("  ".join(line).rstrip() + "\n" for line in lines)
-
-
-def as_latex(table: pd.DataFrame) -> str:
-    """A tabular that needs the booktabs package."""
-    head, *rows = ("{}" + " & ".join(map(_escaped, row)) + r" \\" for row in _cells(table))
-    start = r"\begin{tabular}{lrrrrrrr}"
-    return "\n".join(
-        [start, r"\toprule", head, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""]
-    )
-
-
-def shown(template: str, *values: float) -> str:
-    return "" if np.isnan(values).any() else template.format(*values)
-
-
-def seeds_cell(row: Any) -> str:
-    return f"{row['seeds']}" + (f" ({row['non_finite']} non-finite)" if row["non_finite"] else "")
-
-
-def _cells(table: pd.DataFrame) -> list[list[str]]:
-    head = ["run", "seeds", "mean", "95% interval", "IQM", "worst", "succeed", "vs. first"]
-    return [head] + [
-        [
-            printable(row["run"]).replace("\n", " "),
-            seeds_cell(row),
-            shown("{:.2f}", row["mean"]),
-            shown("[{:.2f}, {:.2f}]", row["low"], row["high"]),
-            shown("{:.2f}", row["iqm"]),
-            shown("{:.2f}", row["worst"]),
-            shown("{:.0%}", row["success"]),
-            shown("{:+.2f}", row["difference"])
-            + shown(" [{:+.2f}, {:+.2f}]", row["difference_low"], row["difference_high"]),
-        ]
-        for row in table.to_dict("records")
-    ]
-
-
-def _escaped(text: str) -> str:
-    named = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "<": "less", ">": "greater"}
-    return re.sub(
-        r"[\\~^<>&%$#_{}]",
-        lambda c: rf"\text{named[c[0]]}{{}}" if c[0] in named else "\\" + c[0],
-        text,
-    )
-
-
-FORMATS = {"text": as_text, "csv": as_csv, "latex": as_latex}

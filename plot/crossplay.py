@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lio.plot.drawing import panels
-from lio.plot.statistics import resamples
+from lio.plot.canvas import panels
+from lio.plot.statistics import LEAST_SEEDS, resamples
+from lio.plot.style import PAGE_WIDTH
 from lio.terminal import printable
 
 METRICS = ["collective_return", "incentives_given"]
-_MOST_LABELS = 40
+_MOST_LABELS = 12  # more would overlap, so their members are numbered in the order of the CSV
 
 
 def _matrix(table: pd.DataFrame, metric: str) -> np.ndarray:
@@ -20,16 +21,16 @@ def _matrix(table: pd.DataFrame, metric: str) -> np.ndarray:
 
 def heat_maps(table: pd.DataFrame, labels: Sequence[str], path: Path) -> None:
     partner = "its partner" if "seat_2" in table else "seat 1"
-    with panels(1, len(METRICS), path) as (figure, grid):
-        figure.set_size_inches(13, 6.2)
+    with panels(1, len(METRICS), path, size=(PAGE_WIDTH, 3.6)) as (figure, grid):
         for axes, metric in zip(grid[0], METRICS, strict=True):
             figure.colorbar(axes.imshow(_matrix(table, metric), cmap="cividis"), shrink=0.8)
             axes.set(title=metric.replace("_", " "), ylabel="seat 0", xlabel=partner)
             axes.grid(False)
+            axes.locator_params(integer=True)
             if len(labels) <= _MOST_LABELS:
                 names = [printable(label) for label in labels]
-                axes.set_xticks(range(len(names)), names, rotation=90, size=7)
-                axes.set_yticks(range(len(names)), names, size=7)
+                axes.set_xticks(range(len(names)), names, rotation=90)
+                axes.set_yticks(range(len(names)), names)
 
 
 def mean_and_interval(matrix: np.ndarray, cross: bool) -> tuple[float, float, float]:
@@ -48,6 +49,8 @@ def summary(table: pd.DataFrame) -> str:
         matrix = _matrix(table, metric)
         for kind in ["self-play", "cross-play"][: len(matrix)]:
             mean, low, high = mean_and_interval(matrix, cross=kind == "cross-play")
-            spread = f" (95% interval {low:.2f} to {high:.2f})" if len(matrix) > 2 else ""
+            spread = (
+                f" (95% interval {low:.2f} to {high:.2f})" if len(matrix) >= LEAST_SEEDS else ""
+            )
             lines.append(f"{metric.replace('_', ' '):<18}{kind:<11}{mean:7.2f}{spread}")
     return "\n".join(lines)

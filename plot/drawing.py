@@ -1,60 +1,51 @@
-"""The pieces that every figure is made of."""
+"""The pieces that every figure of curves is made of."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
-
-import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-from lio.errors import RunError
 from lio.plot.experiments import Experiment
-from lio.plot.statistics import interval
-from lio.plot.style import RC
-from lio.runs.files import replacing
+from lio.plot.statistics import LEAST_SEEDS, interval
 from lio.terminal import printable
 
 MAX_POINTS = 500
-FEW_SEEDS = 10
+# What the x axis can show: its column of metrics.csv, and its label.
+X_AXES = {
+    "episodes": ("episodes", "episodes played"),
+    "steps": ("env_steps", "game steps"),
+    "seconds": ("seconds", "seconds of training"),
+    "iterations": ("iteration", "iterations"),
+}
 
 
-@contextmanager
-def panels(rows: int, columns: int, *paths: Path) -> Iterator[tuple[Figure, Any]]:
-    """A figure and its `[row, column]` axes, saved to `paths` on leaving. It needs no display."""
-    for path in paths:
-        if path.suffix.lower() not in (".png", ".pdf", ".svg"):
-            raise RunError(f"{path}: a figure's name must end in .png, .pdf or .svg")
-    with matplotlib.rc_context(RC):  # type: ignore[arg-type]
-        figure = Figure((max(5.2 * columns, 6.5), 3.6 * rows + 0.9), layout="constrained")
-        yield figure, figure.subplots(rows, columns, squeeze=False)
-        for path in paths:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            kind = path.suffix[1:].lower()
-            with replacing(path) as file:
-                undated = {"CreationDate": None} if kind == "pdf" else None
-                figure.savefig(file, format=kind, metadata=undated)
+def curve(
+    axes: Axes,
+    experiment: Experiment,
+    values: pd.DataFrame,
+    colour: str,
+    dashes: str = "-",
+    x: str = "episodes",
+    smooth: int = 1,
+) -> Line2D:
+    """Draw the mean of `values` `[evaluation, seed]`, with its interval or, if few, each seed.
 
-
-def curve(axes: Axes, experiment: Experiment, values: pd.DataFrame, colour: str) -> Line2D:
-    """Draw the mean of `values` `[evaluation, seed]` with its interval, and each seed if few."""
-    episodes = experiment.by_seed("episodes").mean(axis=1).to_numpy()
+    Each seed is first averaged over a centred window of `smooth` evaluations.
+    """
+    column, label = X_AXES[x]
+    values = values.rolling(smooth, center=True, min_periods=1).mean().where(values.notna())
     shown = np.unique(np.linspace(0, len(values) - 1, MAX_POINTS).round().astype(int))
-    x, values = episodes[shown], values.iloc[shown]
-    if values.shape[1] > 1:
+    places, values = experiment.by_seed(column).mean(axis=1).to_numpy()[shown], values.iloc[shown]
+    marker = "o" if len(places) == 1 else None
+    if values.shape[1] >= LEAST_SEEDS:
         low, high = interval(values.to_numpy(float))
-        axes.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
-        if values.shape[1] <= FEW_SEEDS:
-            axes.plot(x, values.to_numpy(), color=colour, alpha=0.25, linewidth=0.5)
-    marker = "o" if len(x) == 1 else None
-    (line,) = axes.plot(x, values.mean(axis=1), color=colour, linewidth=1.6, marker=marker)
-    axes.set_xlabel("episodes played")
+        axes.fill_between(places, low, high, color=colour, alpha=0.13, linewidth=0)
+    elif values.shape[1] > 1:
+        axes.plot(places, values, color=colour, alpha=0.4, linewidth=0.4, marker=marker, ms=2)
+    (line,) = axes.plot(places, values.mean(axis=1), color=colour, ls=dashes, marker=marker)
+    axes.set_xlabel(label)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     return line
 
@@ -65,18 +56,11 @@ def plain_ticks(axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def mark_optimum(axes: Axes, experiments: list[Experiment]) -> None:
-    for optimum in {experiment.game["optimum"] for experiment in experiments} - {None}:
-        axes.axhline(optimum, color="0.35", linestyle="--", linewidth=1)
-        axes.annotate(
-            f"optimum {optimum:g}",
-            (0.01, optimum),
-            (0, 2),
-            axes.get_yaxis_transform(),
-            "offset points",
-            color="0.35",
-            fontsize="small",
-        )
+def mark_optimum(axes: Axes, experiments: list[Experiment]) -> Line2D | None:
+    """Draw a thin line at each known optimum, and return one of them for the legend."""
+    optima = {experiment.game["optimum"] for experiment in experiments} - {None}
+    lines = [axes.axhline(y, color="0.2", linestyle=(0, (1, 2)), linewidth=0.6) for y in optima]
+    return lines[0] if lines else None
 
 
 def caption(experiment: Experiment, name: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lio.errors import RunError
+from lio.errors import InputError, RunError
+from lio.plot.style import look_of
 from lio.runs.legacy import LegacyRun, is_legacy
 from lio.runs.run import MACHINE_SETTINGS, Run
 from lio.runs.tables import warn_of_gaps
@@ -46,7 +47,10 @@ class Experiment:
         return table
 
     def by_seed(self, column: str) -> pd.DataFrame:
-        """`column`, with a row per evaluation and a column per seed. NAME is the mean of NAME_K."""
+        """`column`, with a row per evaluation and a column per seed.
+
+        NAME stands for the mean of the agents' columns NAME_K, or of the pairs' NAME_I_J.
+        """
         if not (columns := self.columns(column)):
             raise RunError(
                 f"{self.label} has no column {column!r}; it has {', '.join(self.metrics.columns)}"
@@ -60,9 +64,13 @@ class Experiment:
         return table.where(np.isfinite(table)).mean(axis=1, skipna=False).unstack()
 
     def columns(self, name: str) -> list[str]:
-        """That column, or else each agent's."""
-        each = [c for c in self.metrics.columns if re.fullmatch(rf"{re.escape(name)}_\d+", c)]
+        """That column, or else each agent's, or each pair's."""
+        pattern = rf"{re.escape(name)}(_\d+){{1,2}}"
+        each = [column for column in self.metrics.columns if re.fullmatch(pattern, column)]
         return [name] if name in self.metrics else each
+
+    def is_by_pair(self, name: str) -> bool:
+        return f"{name}_0_1" in self.columns(name)
 
     @property
     def died(self) -> dict[int, int]:
@@ -92,7 +100,27 @@ class Experiment:
         return len(self.metrics.filter(regex=r"^return_\d+$").columns)
 
 
-def pooled(folders: Iterable[str | os.PathLike[str]]) -> list[Experiment]:
+Folder = str | os.PathLike[str] | Experiment
+Folders = Folder | Iterable[Folder]
+
+
+def listed(one_or_many: Any) -> list[Any]:
+    is_one = isinstance(one_or_many, str | os.PathLike | Experiment)
+    return [one_or_many] if is_one else list(one_or_many)
+
+
+def method_names(experiments: Sequence[Experiment]) -> list[str]:
+    """Return the methods' readable names if they tell the runs apart, and else the runs' labels."""
+    methods = [experiment.runs[0].method for experiment in experiments]
+    names = [look_of(method).name for method in methods if method]
+    return names if len(set(names)) == len(experiments) else [each.label for each in experiments]
+
+
+def pooled(folders: Folders) -> list[Experiment]:
+    if not (folders := listed(folders)):
+        raise InputError("name at least one run folder")
+    if all(isinstance(folder, Experiment) for folder in folders):
+        return folders
     groups: list[list[Run | LegacyRun]] = []
     for folder in {Path(folder).resolve(): folder for folder in folders}.values():
         run = LegacyRun(Path(folder)) if is_legacy(Path(folder)) else Run(folder)

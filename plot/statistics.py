@@ -1,12 +1,85 @@
-"""Intervals and summaries over seeds."""
+"""Statistics over seeds, with bootstrap intervals as in Agarwal et al. (NeurIPS 2021).
+
+A statistic takes one or more `[..., seed]` arrays, and reduces their last axis.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import stats
 
-from lio.plot.experiments import Experiment
-from lio.runs.columns import headline
+RESAMPLES = 2000  # for the bands of curves
+_ESTIMATE_RESAMPLES = 10_000
+LEAST_SEEDS = 5  # with fewer, a bootstrap interval is far too narrow
 
-RESAMPLES = 2000
-_NAMED = 5
+
+class Estimate(NamedTuple):
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+
+
+def estimate(statistic: Callable[..., Any], *strata: np.ndarray) -> Estimate:
+    """Return `statistic(*strata)` and its seeded 95% stratified bootstrap interval.
+
+    A stratum is the seeds of one method on one game, and each is resampled on its own.
+    """
+    fewest = min(map(len, strata))
+    if fewest < LEAST_SEEDS:
+        return Estimate(float(statistic(*strata))) if fewest else Estimate()
+    rng, batches = np.random.default_rng(0), 1 + sum(map(len, strata)) // 1000
+    rows = _ESTIMATE_RESAMPLES // batches  # at a time, so that many seeds need little memory
+    draws = [
+        statistic(*(rng.choice(seeds, (rows, len(seeds))) for seeds in strata))
+        for _ in range(batches)
+    ]
+    low, high = np.percentile(draws, [2.5, 97.5], method="nearest")  # a draw may be infinite
+    return Estimate(float(statistic(*strata)), low, high)
+
+
+def mean(values: np.ndarray) -> Any:
+    return values.mean(axis=-1)
+
+
+def median(values: np.ndarray) -> Any:
+    return np.median(values, axis=-1)
+
+
+def iqm(values: np.ndarray) -> Any:
+    """The interquartile mean: the mean without the lowest and the highest quarter."""
+    return stats.trim_mean(values, 0.25, axis=-1)
+
+
+def difference(ours: np.ndarray, theirs: np.ndarray) -> Any:
+    return mean(ours) - mean(theirs)
+
+
+def beats(ours: np.ndarray, theirs: np.ndarray) -> Any:
+    """The probability that one of our seeds is above one of theirs, with a tie counted as ½."""
+    n, m = ours.shape[-1], theirs.shape[-1]
+    ranks = stats.rankdata(np.concatenate([ours, theirs], axis=-1), axis=-1)
+    return (ranks[..., :n].sum(axis=-1) - n * (n + 1) / 2) / (n * m)
+
+
+def mean_over_games(*games: np.ndarray) -> Any:
+    """Every game counts the same, whatever its number of seeds."""
+    return sum(map(mean, games)) / len(games)
+
+
+def beats_over_games(*pairs: np.ndarray) -> Any:
+    """The mean of `beats`, from ours and theirs in the first game, then in the next, and so on."""
+    return sum(map(beats, pairs[::2], pairs[1::2])) / (len(pairs) // 2)
+
+
+def area(x: np.ndarray, curves: np.ndarray) -> Any:
+    """Return the area under `[evaluation, seed]` curves divided by their width: a mean height."""
+    return np.trapezoid(curves, x, axis=0) / (x[-1] - x[0]) if len(x) > 1 else curves[0]
+
+
+def first_above(x: np.ndarray, curves: np.ndarray, threshold: float) -> Any:
+    """Return each seed's first x with a curve above `threshold`, or ∞; both are as in `area`."""
+    return np.where(curves > threshold, x, np.inf).min(axis=0)
 
 
 def resamples(count: int, seed: int = 0) -> np.ndarray:
@@ -34,53 +107,3 @@ def interval(values: np.ndarray) -> np.ndarray:
     if some.any():
         bounds[:, some] = np.nanpercentile(resampled_means(values[some]), [2.5, 97.5], axis=0)
     return bounds
-
-
-def summary(experiment: Experiment) -> str:
-    """The last evaluation's collective return, in words. Every seed is counted."""
-    returns = experiment.by_seed("collective_return")
-    final, game = returns.iloc[-1], experiment.game
-    sound = final.dropna()
-    lines = [
-        f"{experiment.label}: collective return of {len(final)} seed{'s' * (len(final) > 1)} "
-        f"at iteration {returns.index[-1]:,}{'' if experiment.finished else ' (unfinished)'}"
-    ]
-    if len(sound):
-        low, high = interval(sound.to_numpy()[None])[:, 0]
-        spread = f" (95% interval {low:.2f} to {high:.2f})" if len(sound) > 1 else ""
-        lines.append(
-            f"  mean {sound.mean():.2f}{spread}, median {sound.median():.2f}, "
-            f"worst {sound.min():.2f} (seed {sound.idxmin()}), best {sound.max():.2f}"
-        )
-    for name in headline(experiment.metrics.columns) if len(sound) else []:
-        last = experiment.by_seed(name).iloc[-1]
-        lines.append(
-            f"  {name.replace('_', ' ')}: mean {last.mean():.3f}, median {last.median():.3f}"
-        )
-    if game["success_above"] is not None:
-        optimum = "" if game["optimum"] is None else f"; the optimum is {game['optimum']:g}"
-        lines.append(
-            f"  {(final > game['success_above']).sum()} of {len(final)} succeed "
-            f"(above {game['success_above']:g}{optimum})"
-        )
-    if died := experiment.died:
-        named = [f"seed {seed} by iteration {at:,}" for seed, at in died.items()]
-        more = ", ..." * (len(named) > _NAMED)
-        lines.append(
-            f"  the incentives of {len(named)} have died: {', '.join(named[:_NAMED])}{more}"
-        )
-        threshold = game["success_above"]
-        if threshold is not None and (taught := (final[list(died)] > threshold).sum()):
-            lines.append(f"    harmless in {taught} of them, which succeed without pay")
-    earned = experiment.runs[0].config.get("alg", {}).get("funds") == "earned"
-    if earned and not experiment.metrics["incentives_given"].any():
-        lines.append(
-            "  nobody ever paid: alg.funds=earned needs a positive reward before an episode's "
-            "last step"
-        )
-    if forced := experiment.runs[0].record.get("forced"):
-        lines.append(f"  resumed with --force after a change: {'; '.join(map(str, forced))}")
-    if experiment.diverged:
-        named = [f"seed {seed} at iteration {at:,}" for seed, at in experiment.diverged.items()]
-        lines.append(f"  {len(named)} went non-finite and have no return: {', '.join(named)}")
-    return "\n".join(lines)

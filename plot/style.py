@@ -1,57 +1,107 @@
-"""The colours and style of every figure."""
+"""The names, colours and sizes of every figure."""
 
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
-# Okabe and Ito's colour-blind-safe set, then some of Paul Tol's. A baseline has one colour whether
-# it learns by policy gradient or actor-critic.
-_METHOD_COLOURS = {
-    "lio": "#0072B2",
-    "lio_dec": "#56B4E9",
-    "pg": "#D55E00",
-    "pg_d": "#E69F00",
-    "pg_c": "#CC79A7",
-    "central": "#000000",
-    "lola_d": "#009E73",
-    "lola_c": "#999933",
-    "ia": "#882255",
-    "shared": "#888888",
-    "exact_lio": "#332288",
-    "iql": "#DDCC77",
-    "vdn": "#117733",
-    "qmix": "#AA4499",
-    "mate": "#44AA99",
-    "designer": "#997700",
-    "lio_plus": "#EE3377",
-    "ppo": "#CC3311",
-    "lio_auto": "#004488",
-    "fixed_shares": "#DDAA33",
-    "no_incentives": "#BB5566",
-    "summed_reward": "#777777",
-}
-COLOURS = list(_METHOD_COLOURS.values())
+COLUMN_WIDTH, PAGE_WIDTH = 3.25, 6.75  # inches, in a two-column paper
+PANEL_HEIGHT = 1.85
+
+# Okabe and Ito's colour-blind-safe set, with a grey and Paul Tol's wine in place of its yellow.
+BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+PINK, SKY, WINE, GREY, BLACK = "#CC79A7", "#56B4E9", "#882255", "#808080", "#000000"
+COLOURS = [BLUE, VERMILION, GREEN, ORANGE, PINK, SKY, WINE, GREY, BLACK]
 ROLE_COLOURS = ["#332288", "#44AA99", "#CC6677"]  # for agents, roles and actions
+DASHES = ["-", "--", "-.", ":"]
+
+
+class Look(NamedTuple):
+    name: str
+    colour: str
+    dashes: str = "-"
+
+
+# There are more methods than safe colours, so the line's dashes tell some of them apart.
+LOOKS = {
+    "lio_auto": Look("LIO-auto", VERMILION),
+    "lio": Look("LIO", BLUE),
+    "lio_tuned": Look("LIO, tuned", SKY),
+    "lio_plus": Look("LIO-plus", ORANGE),
+    "lio_dec": Look("LIO, decentralised", SKY, "--"),
+    "exact_lio": Look("exact LIO", BLUE, ":"),
+    "designer": Look("incentive designer", PINK),
+    "mate": Look("MATE", GREEN),
+    "drive": Look("DRIVE", SKY, "-."),
+    "drive_tokens": Look("DRIVE with tokens", SKY, ":"),
+    "lase": Look("LASE", PINK, "-."),
+    "adalign": Look("Advantage Alignment", ORANGE, "-."),
+    "ia": Look("inequity aversion", WINE),
+    "exchange": Look("reward exchange", GREEN, ":"),
+    "svo": Look("SVO", ORANGE, ":"),
+    "pg": Look("independent learners", GREY),
+    "ppo": Look("independent PPO", GREY, "-."),
+    "pg_d": Look("discrete gifts", ORANGE, "--"),
+    "pg_c": Look("continuous gifts", PINK, "--"),
+    "lola_d": Look("LOLA, discrete gifts", GREEN, "--"),
+    "lola_c": Look("LOLA, continuous gifts", WINE, "--"),
+    "central": Look("centralised learner", BLACK, "--"),
+    "shared": Look("shared reward", BLACK, "-."),
+    "iql": Look("IQL", WINE, ":"),
+    "vdn": Look("VDN", GREEN, "-."),
+    "qmix": Look("QMIX", PINK, ":"),
+    "no_incentives": Look("no incentives", GREY, "--"),
+    "fixed_shares": Look("fixed shares", VERMILION, "--"),
+    "summed_reward": Look("summed reward", BLACK, ":"),
+}
 
 RC = {
     "text.parse_math": False,  # a folder may have $ in its name
     "text.usetex": False,
+    "pdf.fonttype": 42,  # TrueType; several conferences refuse the default, Type 3
+    "ps.fonttype": 42,
+    "font.size": 8,
+    "figure.titlesize": 9,
+    "axes.titlesize": 8,
+    "axes.labelsize": 8,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "legend.fontsize": 7,
+    "legend.frameon": False,
+    "legend.handlelength": 2.6,
+    "legend.columnspacing": 1.2,
+    "lines.linewidth": 1.2,
+    "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
     "grid.alpha": 0.25,
-    "legend.frameon": False,
-    "savefig.dpi": 130,
+    "grid.linewidth": 0.5,
+    "savefig.dpi": 220,
 }
 
 
-def method_colour(method: str) -> str:
+def look_of(method: str) -> Look:
+    """A method looks the same on any learner: `ac_d` like `pg_d`, and `mate_field` like `mate`."""
     own = method.replace("ac", "pg") if method.startswith("ac") else method
-    return _METHOD_COLOURS.get(own, "#555555")
+    return LOOKS.get(own.removesuffix("_field"), Look(method, "#555555"))
+
+
+def method_colour(method: str) -> str:
+    return look_of(method).colour
+
+
+def distinct_looks(methods: Sequence[str | None]) -> list[Look]:
+    """Return each method's own look. A repeated or unknown method gets a line that is free."""
+    own = [look_of(method) if method else None for method in methods]
+    used = {look.colour for look in own if look}
+    lines = [Look("", colour, dashes) for dashes in DASHES for colour in COLOURS]
+    free = [line for line in lines if line[1:] not in {look[1:] for look in own if look}]
+    spare = itertools.cycle(sorted(free or lines, key=lambda line: line.colour in used))
+    return [
+        look if look and look.colour in COLOURS and look not in own[:index] else next(spare)
+        for index, look in enumerate(own)
+    ]
 
 
 def distinct_colours(methods: Sequence[str | None]) -> list[str]:
-    """Each method's own colour; a repeated or unknown method gets one that is free."""
-    own = [method and method_colour(method) for method in methods]
-    taken = set(own)
-    spare = itertools.cycle([c for c in [*COLOURS[2:], *COLOURS[:2]] if c not in taken] or COLOURS)
-    return [c if c and c not in own[:index] else next(spare) for index, c in enumerate(own)]
+    return [look.colour for look in distinct_looks(methods)]

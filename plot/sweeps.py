@@ -7,18 +7,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from lio.errors import RunError
-from lio.plot import comparison
-from lio.plot.drawing import panels, plain_ticks
-from lio.plot.statistics import RESAMPLES
+from lio.plot import cells, statistics
+from lio.plot.canvas import panels
+from lio.plot.drawing import plain_ticks
 from lio.plot.style import COLOURS
 from lio.terminal import printable
 
 Combinations = Sequence[Mapping[str, Any]]
 
-as_csv = comparison.as_csv
+as_csv = cells.as_csv
 
 
 def ranking(
@@ -33,8 +32,7 @@ def ranking(
     rows, lowest = [], np.fmin(finals[metric].min(), floor)
     for number, seeds in finals.groupby("combination"):
         values = seeds[metric].fillna(lowest).to_numpy()
-        draws = np.random.default_rng(0).choice(values, (RESAMPLES, len(values)))
-        low, high = np.percentile(stats.trim_mean(draws, 0.25, axis=1), [2.5, 97.5])
+        iqm = statistics.estimate(statistics.iqm, values)
         threshold = seeds["success_above"].iloc[0]
         rows.append(
             {
@@ -42,9 +40,9 @@ def ranking(
                 **{key: _shown(x) for key, x in combinations[int(str(number))].items()},
                 "seeds": len(values),
                 "non_finite": int((seeds["diverged_at"] > 0).sum()),
-                "iqm": stats.trim_mean(values, 0.25),
-                "low": low if len(values) > 1 else np.nan,
-                "high": high if len(values) > 1 else np.nan,
+                "iqm": iqm.value,
+                "low": iqm.low,
+                "high": iqm.high,
                 "mean": values.mean(),
                 "worst": values.min(),
                 "success": np.nan
@@ -62,12 +60,12 @@ def _shown(value: Any) -> Any:
 
 
 def as_text(table: pd.DataFrame) -> str:
-    keys, shown = list(table.columns[1 : list(table.columns).index("seeds")]), comparison.shown
+    keys, shown = list(table.columns[1 : list(table.columns).index("seeds")]), cells.shown
     head = [*keys, "seeds", "IQM", "95% interval", "mean", "worst", "succeed"]
     rows = [
         [
             *(f"{row[key]:g}" if isinstance(row[key], float) else str(row[key]) for key in keys),
-            comparison.seeds_cell(row),
+            cells.seeds_cell(row),
             shown("{:.2f}", row["iqm"]),
             shown("[{:.2f}, {:.2f}]", row["low"], row["high"]),
             shown("{:.2f}", row["mean"]),
@@ -76,7 +74,7 @@ def as_text(table: pd.DataFrame) -> str:
         ]
         for row in table.to_dict("records")
     ]
-    return printable(comparison.aligned([head, *rows]))
+    return printable(cells.aligned([head, *rows]))
 
 
 def sensitivity(table: pd.DataFrame, combinations: Combinations, metric: str, path: Path) -> None:
@@ -100,9 +98,11 @@ def sensitivity(table: pd.DataFrame, combinations: Combinations, metric: str, pa
                 axes.locator_params("x", nbins=4)
             bins = x if x.nunique() <= 8 else pd.qcut(x, 5, duplicates="drop")
             middles = [each.groupby(bins, observed=True).mean() for each in (x, table["iqm"])]
-            axes.plot(x, table["iqm"], "o", color=COLOURS[0], alpha=0.4, label="a combination")
+            axes.plot(
+                x, table["iqm"], "o", ms=4, color=COLOURS[0], alpha=0.4, label="a combination"
+            )
             axes.plot(*middles, "_-", color="black", label="mean")
-            axes.plot(x.iloc[0], table["iqm"].iloc[0], "*", ms=14, color=COLOURS[2], label="winner")
+            axes.plot(x.iloc[0], table["iqm"].iloc[0], "*", ms=9, color=COLOURS[1], label="winner")
             axes.set(xlabel=printable(key), ylabel=printable(f"IQM of {metric}"))
         for axes in grid.flat[len(keys) :]:
             axes.remove()

@@ -1,18 +1,32 @@
-"""Tabulate the runs' last evaluations, each against the first."""
+"""Tabulate runs with their statistics: each against the first, or methods by games."""
 
 from argparse import ArgumentParser, Namespace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="+", metavar="RUN", help="run folders")
-    parser.add_argument("--metric", default="collective_return", help="a column of metrics.csv")
+    parser.add_argument(
+        "--metric",
+        action="append",
+        help="a column of metrics.csv; repeat for more (default: collective_return)",
+    )
+    parser.add_argument(
+        "--threshold",
+        type=float,
+        help="count the steps to this level of the first metric (default: the game's for success)",
+    )
+    parser.add_argument(
+        "--statistic",
+        choices=["iqm", "mean", "area", "steps", "beats"],
+        default="iqm",
+        help="what a table of methods by games shows (default: iqm)",
+    )
     parser.add_argument("--format", choices=["text", "csv", "latex"], default="text")
 
 
 def run(arguments: Namespace) -> None:
-    from lio.plot.comparison import FORMATS, comparison, warn_if_unlike
-    from lio.plot.experiments import pooled
+    from lio.plot.comparison import compare
+    from lio.plot.comparison_text import report
 
-    experiments = pooled(arguments.runs)
-    print(FORMATS[arguments.format](comparison(experiments, arguments.metric)), end="")
-    warn_if_unlike(experiments)
+    table = compare(arguments.runs, arguments.metric, arguments.threshold)
+    print(report(table, arguments.format, arguments.statistic), end="")

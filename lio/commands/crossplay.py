@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.plot.comparison import as_csv
+    from lio.plot.cells import as_csv
     from lio.plot.crossplay import heat_maps, summary
     from lio.runs.files import write_text
     from lio.terminal import printable

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from lio.commands.options import whole_number
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="+", metavar="RUN", help="run folders")
@@ -17,12 +19,28 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--out", help="a .png, .pdf or .svg file (default: in the first run's folder)"
     )
+    parser.add_argument("--label", action="append", dest="labels", help="repeat for each curve")
+    parser.add_argument(
+        "--colour", "--color", action="append", dest="colours", help="repeat for each curve"
+    )
+    parser.add_argument(
+        "--order", action="append", metavar="NAME", help="a label or folder to put first; repeat it"
+    )
+    parser.add_argument("--x", choices=["episodes", "steps", "seconds", "iterations"])
+    parser.add_argument(
+        "--smooth", type=whole_number(1, 10**6), metavar="N", help="average over N evaluations"
+    )
+    parser.add_argument("--title")
+    parser.add_argument("--size", help="column, page, or inches such as 5x2.5")
+    parser.add_argument("--font", help="a font's name or file, as for Chinese or Japanese names")
 
 
 def run(arguments: Namespace) -> None:
     from lio.plot.learning_curves import curves, diagnostics
 
+    names = ["labels", "colours", "order", "x", "smooth", "title", "size", "font"]
+    options = {name: x for name in names if (x := getattr(arguments, name, None)) is not None}
     if arguments.diagnostics:
-        diagnostics(arguments.runs, arguments.out)
+        diagnostics(arguments.runs, arguments.out, **options)
     else:
-        curves(arguments.runs, arguments.metric, arguments.out)
+        curves(arguments.runs, arguments.metric, arguments.out, **options)

@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="*",
         metavar="FIGURE",
         help="exact, ipd, escape_room, escape_incentives, other_rooms, cleanup, cleanup_roles, "
-        "beyond; or 1 to 8 (default: all)",
+        "beyond, or 1 to 8 (default: all eight); or the benchmarks field and ssd_cleanup",
     )
     parser.add_argument("--out", help="where runs and figures go (default: results/reproduced)")
     parser.add_argument("--quick", action="store_true", help="tiny runs, to try the pipeline")

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from lio.terminal import printable
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--config", help="a preset, GAME or GAME/METHOD, or a YAML file")
@@ -13,6 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--force", action="store_true", help="resume although settings or source have changed"
     )
     parser.add_argument(
+        "--payments", action="store_true", help="then draw who pays whom, as `lio payments` does"
+    )
+    parser.add_argument(
         "overrides", nargs="*", metavar="section.key=value", help="such as run.seeds=5"
     )
 
@@ -20,10 +25,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from lio.training.train import train
 
-    train(
+    trained = train(
         arguments.config,
         arguments.overrides,
         out=arguments.out,
         resume=arguments.resume,
         force=arguments.force,
     )
+    if getattr(arguments, "payments", False):
+        from lio.analysis.payments import payments
+
+        payments(trained, out=(out := trained.path / "payments.png"))
+        print(printable(f"who pays whom: {out}"))

@@ -3,11 +3,13 @@
 import importlib
 from collections.abc import Sequence
 from types import ModuleType
+from typing import Any
 
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.config.suggestions import nearest
 from lio.errors import InputError
+from lio.plot.paper import field_design
 
 FIGURES = [
     "exact",
@@ -19,6 +21,7 @@ FIGURES = [
     "cleanup_roles",
     "beyond",
 ]
+BENCHMARKS = ["field", "ssd_cleanup"]  # they take many hours, so they are trained only if named
 
 # Rough microseconds per episode of LIO on one core, by game; and other methods relative to that.
 _EPISODE_MICROSECONDS = {
@@ -30,21 +33,27 @@ _EPISODE_MICROSECONDS = {
     "er_10_5": 900,
     "cleanup_7x7": 4200,
     "cleanup_10x10": 11_000,
+    "ipd_150": 300,
+    "coin_2": 700,
+    "coin_4": 1800,
+    "harvest_12": 20_000,
+    "ssd_cleanup": 200_000,
 }
 _RELATIVE = {"lio": 1, "lio_vs_pg": 1, "lio_dec": 2, "central": 0.4, "lio_plus": 0.5}
+_RELATIVE |= {"lio_auto": 1, "fixed_shares": 1, "lio_field": 2, "lase_field": 3}
 _RELATIVE |= dict.fromkeys(["iql", "vdn", "qmix"], 3)
-_TUNED = ("/lio_plus", "/mate", "/designer")
+_TUNED = ("/lio_plus", "/lio_tuned", "/mate", "/designer", "/lio_auto", "/ppo", "/summed_reward")
 _TEN_SEEDS = ("cleanup_7x7/lio", "cleanup_7x7/lio_plus", "er_10_5/lio_plus")
 _BASELINE, _START_SECONDS = 0.7, 20
 
 
 def figures(names: Sequence[str]) -> dict[str, ModuleType]:
-    """The scripts of these figures, by name or number; of all, if none is named."""
+    """The scripts of these figures, by name or number; of all `FIGURES`, if none is named."""
     numbered = {str(number): name for number, name in enumerate(FIGURES, start=1)}
     names = [numbered.get(name, name) for name in names] or FIGURES
     for name in names:
-        if name not in FIGURES:
-            raise InputError(f"there is no figure {name!r}; {nearest(name, FIGURES)}")
+        if name not in (known := FIGURES + BENCHMARKS):
+            raise InputError(f"there is no figure {name!r}; {nearest(name, known)}")
     return {name: importlib.import_module(f"lio.plot.paper.{name}") for name in names}
 
 
@@ -52,27 +61,60 @@ def presets_of(scripts: dict[str, ModuleType]) -> list[str]:
     return list(dict.fromkeys(preset for script in scripts.values() for preset in script.RUNS))
 
 
-def overrides(preset: str, quick: bool) -> dict[str, int]:
-    if not quick:  # the tuned methods are reported on seeds that no search used
-        unseen = {"run.first_seed": 1000} if preset.endswith(_TUNED) else {}
-        return unseen | ({"run.seeds": 10} if preset in _TEN_SEEDS else {})
-    every = max(resolve(preset).run.iterations // 1000, 1)
-    sizes = {"seeds": 2, "iterations": 4 * every, "eval_every": every, "final_eval_episodes": 10}
-    return {f"run.{name}": value for name, value in sizes.items()}
+def preset_of(run: str) -> str:
+    """A run is named GAME/METHOD, or GAME-CHANGE/METHOD if it changes the preset's rewards."""
+    game, _, method = run.partition("/")
+    return f"{game.partition('-')[0]}/{method}"
+
+
+def field_game(run: str) -> field_design.Game | None:
+    game, _, method = run.partition("/")
+    games = field_design.GAMES | field_design.OTHER_REWARDS
+    return games.get(game) if method in field_design.METHODS else None
+
+
+def overrides(preset: str, quick: bool) -> dict[str, Any]:
+    settings: dict[str, Any] = {"run.seeds": 10} if preset in _TEN_SEEDS else {}
+    if preset.endswith(_TUNED) or field_game(preset):  # on seeds that no search used
+        settings["run.first_seed"] = 1000
+    config = resolve(preset_of(preset))
+    iterations = config.run.iterations
+    if game := field_game(preset):
+        limit = _time_limit(config)
+        iterations = game.steps // (config.alg.rollouts * config.alg.episodes(limit) * limit)
+        sizes = {"seeds": game.seeds, "iterations": iterations, "eval_every": iterations // 20 + 1}
+        settings |= game.settings | _of_run(sizes | {"keep_every": iterations})
+    if quick:
+        every = max(iterations // 1000, 1)
+        sizes = {"seeds": 2, "first_seed": 0, "iterations": 4 * every, "eval_every": every}
+        settings |= _of_run(sizes | {"final_eval_episodes": 10})
+    return settings
+
+
+def config_of(run: str, quick: bool) -> Config:
+    return resolve(preset_of(run), overrides(run, quick))
+
+
+def _time_limit(config: Config) -> int:
+    return int(dict(config.env)["max_steps"])
+
+
+def _of_run(values: dict[str, int]) -> dict[str, int]:
+    return {f"run.{name}": value for name, value in values.items()}
 
 
 def seconds(preset: str, config: Config, cores: int, done: int = 0) -> float:
-    game, _, method = preset.partition("/")
+    game, _, method = preset_of(preset).partition("/")
     rollouts = (config.run.iterations - done) * config.alg.rollouts
-    episodes = config.run.seeds * rollouts * config.alg.episodes_per_update
-    threads = min(cores, config.run.seeds if game.startswith("cleanup") else 2)
+    episodes = config.run.seeds * rollouts * config.alg.episodes(_time_limit(config))
+    threads = min(cores, config.run.seeds if _EPISODE_MICROSECONDS[game] > 1000 else 2)
     each = _EPISODE_MICROSECONDS[game] * _RELATIVE.get(method, _BASELINE) / 1e6
     return _START_SECONDS + episodes * each / threads
 
 
 def share(presets: list[str], job: int, jobs: int) -> list[str]:
     """Job `job` of `jobs`, counted from 1: longest runs first, each to the least loaded job."""
-    configs = {preset: resolve(preset, overrides(preset, quick=False)) for preset in presets}
+    configs = {preset: config_of(preset, quick=False) for preset in presets}
     lengths = {preset: seconds(preset, config, cores=1) for preset, config in configs.items()}
     shares: list[list[str]] = [[] for _ in range(min(jobs, len(presets)))]
     for preset in sorted(presets, key=lambda preset: -lengths[preset]):

@@ -4,12 +4,15 @@ python -m lio.paper.publish results/reproduced/runs
 """
 
 import json
+import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 
+from lio.errors import RunError
 from lio.paper import plan
 from lio.paper.reproduce import draw
 from lio.plot.paper.sheet import COMMITTED, Sheet
@@ -18,10 +21,33 @@ from lio.runs.run import Run
 
 EVALUATIONS = 100
 _ALWAYS = r"seed|iteration|episodes|collective_return|incentives_given|diverged_at"
-_FOR_ROLES = r"(lever|waste_cleared|apples|return|received(_lever|_start|_door)?|probe_\w+)_\d+"
+_FOR_BENCHMARKS = r"env_steps|equality|transfers|cooperation|own_coin_share|sustainability"
+_FOR_ROLES = (
+    r"(lever|waste_cleared|apples|return|given|received(_lever|_start|_door)?|probe_\w+)_\d+"
+)
+
+
+def clean_commit(run: Run) -> str:
+    """Return the commit that trained a run. It must be one commit, on main, with nothing edited."""
+    commits = {str(start.get("git_commit")) for start in run.record["starts"]}
+    commit = commits.pop()
+    if commits or run.record.get("forced"):
+        reason = "was resumed with other code or settings"
+    elif not re.fullmatch("[0-9a-f]{40}", commit):
+        reason = f"was not trained from a clean checkout (its commit is {commit})"
+    elif _git("merge-base", "--is-ancestor", commit, "main").returncode:
+        reason = f"was trained from {commit}, which is not on main"
+    else:
+        return commit
+    raise RunError(f"{run.path} {reason}; train it again from a separate clone of main")
+
+
+def _git(*arguments: str) -> "subprocess.CompletedProcess[bytes]":
+    return subprocess.run(["git", *arguments], cwd=COMMITTED, capture_output=True, check=False)
 
 
 def publish(preset: str, run: Run) -> None:
+    clean_commit(run)
     target = COMMITTED / "runs" / preset
     target.mkdir(parents=True, exist_ok=True)
     for name in ("config.yaml", "vector_field.csv"):
@@ -32,23 +58,36 @@ def publish(preset: str, run: Run) -> None:
     record["starts"] = [{**start, "command": None} for start in record["starts"]]
     write_text(target / "run.json", json.dumps(record, indent=1) + "\n")
 
-    by_agent = preset.endswith("/lio") or preset.startswith("ipd/")
-    metrics = run.metrics.filter(regex=f"^({_ALWAYS}{f'|{_FOR_ROLES}' * by_agent})$")
+    columns = [_ALWAYS]
+    if plan.field_game(preset) or preset.startswith("ssd_cleanup/"):
+        columns.append(_FOR_BENCHMARKS)
+    if preset.endswith(("/lio", "ssd_cleanup/lio_auto")) or preset.startswith("ipd/"):
+        columns.append(_FOR_ROLES)
+    metrics = run.metrics.filter(regex=f"^({'|'.join(columns)})$")
     iterations = np.unique(metrics["iteration"])
     kept = iterations[::-1][:: max(len(iterations) // EVALUATIONS, 1)]
-    metrics = metrics[metrics["iteration"].isin(kept)].round(3)
-    write_text(target / "metrics.csv", metrics.to_csv(index=False, float_format="%g", na_rep="nan"))
+    metrics = metrics[metrics["iteration"].isin(kept)].round(4)
+    write_text(
+        target / "metrics.csv", metrics.to_csv(index=False, float_format="%.9g", na_rep="nan")
+    )
 
 
 def main(source: Path) -> None:
-    scripts = plan.figures([])
-    for preset in plan.presets_of(scripts):
-        if (source / preset / "run.json").exists() and Run(source / preset).record["finished"]:
-            publish(preset, Run(source / preset))
-    draw(scripts, Sheet(COMMITTED / "runs", COMMITTED))
+    scripts = plan.figures(plan.FIGURES + plan.BENCHMARKS)
+    presets = [name for name in plan.presets_of(scripts) if (source / name / "run.json").exists()]
+    finished = {name: run for name in presets if (run := Run(source / name)).record["finished"]}
+    for run in finished.values():  # so that a refusal leaves everything as it was
+        clean_commit(run)
+    for preset, run in finished.items():
+        publish(preset, run)
+    sheet = Sheet(COMMITTED / "runs", COMMITTED)
+    draw({name: each for name, each in scripts.items() if any(map(sheet.find, each.RUNS))}, sheet)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    try:
+        main(Path(sys.argv[1]))
+    except RunError as error:
+        sys.exit(f"error: {error}")

@@ -9,10 +9,10 @@ from types import ModuleType
 import pandas as pd
 
 from lio.compute import runtime
-from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.paper import plan
-from lio.plot.comparison import FORMATS, comparison
+from lio.plot.comparison import comparison
+from lio.plot.comparison_text import FORMATS
 from lio.plot.experiments import Experiment
 from lio.plot.paper.sheet import Sheet
 from lio.runs.checkpoints import Checkpoints
@@ -30,7 +30,7 @@ def runs_in(out: Path, quick: bool) -> Path:
 def train_missing(presets: list[str], out: Path, quick: bool) -> None:
     runs, seconds = runs_in(out, quick), {}
     for preset in presets:
-        config, folder = resolve(preset, plan.overrides(preset, quick)), runs / preset
+        config, folder = plan.config_of(preset, quick), runs / preset
         if not _is_finished(folder, config, out / "set_aside" / preset):
             done = max(Checkpoints(folder).iterations(), default=0)
             seconds[preset] = plan.seconds(preset, config, runtime.usable_cores(), done)
@@ -38,7 +38,7 @@ def train_missing(presets: list[str], out: Path, quick: bool) -> None:
     for preset in list(seconds):
         left = timedelta(minutes=math.ceil(sum(seconds.values()) / 60))
         print(f"\n{preset}; about {left} to go for the {len(seconds)} left", flush=True)
-        train(preset, plan.overrides(preset, quick), out=runs / preset, resume=True)
+        train(plan.preset_of(preset), plan.overrides(preset, quick), out=runs / preset, resume=True)
         del seconds[preset]
 
     exact = runs / "ipd" / "exact_lio"
@@ -69,14 +69,16 @@ def _is_finished(path: Path, config: Config, aside: Path) -> bool:
 def draw(scripts: dict[str, ModuleType], sheet: Sheet) -> None:
     for script in scripts.values():
         script.draw(sheet)
-    found = [run for preset in plan.presets_of(scripts) if (run := sheet.find(preset))]
+    # The benchmark of the field's games writes tables of its own.
+    presets = [preset for preset in plan.presets_of(scripts) if not plan.field_game(preset)]
+    found = [run for preset in presets if (run := sheet.find(preset))]
     games = dict.fromkeys(run.label.partition("/")[0] for run in found)
     tables = [
         comparison(sorted((r for r in found if r.label.startswith(f"{game}/")), key=_lio_first))
         for game in games
     ]
     if tables:
-        table = pd.concat(tables)
+        table = pd.concat(tables).drop(columns="finals")
         table["run"] += " (quick)" * sheet.quick
         for kind, suffix in [("text", "txt"), ("csv", "csv"), ("latex", "tex")]:
             write_text(sheet.out / f"table.{suffix}", FORMATS[kind](table))

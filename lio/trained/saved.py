@@ -1,5 +1,6 @@
 """A run's game, method and weights, restored from a checkpoint."""
 
+import copy
 import json
 import os
 import shutil
@@ -63,6 +64,18 @@ class Saved:
             remedy = "; `lio evaluate --own-code` uses the run's copy"
             remedy *= (self.path / archive.NAME).exists()
             self._warn(f"was trained before these changed: {listed(changed)}{remedy}")
+
+    def at(self, iteration: int) -> "Saved":
+        """Return another checkpoint of this run, which shares whatever has been built so far."""
+        other = copy.copy(self)
+        other.iteration, other.arrays = iteration, Checkpoints(self.path).load(iteration)
+        vars(other).pop("diverged_at", None)
+        return other
+
+    def warn_of_transfers(self) -> None:
+        """MATE, DRIVE, exchange and LASE change rewards as they learn, and pay nothing in play."""
+        if {"transfers", "tokens"} & set(read_record(self.path).get("columns", [])):
+            self._warn("has transfers that exist only in its learning, and are left out here")
 
     def _warn(self, message: str) -> None:
         warnings.warn(printable(f"{self.path} {message}"), stacklevel=4)

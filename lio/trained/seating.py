@@ -79,7 +79,7 @@ def build_seated(config: Config, sources: Sources) -> tuple[Game, Method]:
             learning[number] = runs[0].method_arrays(rows[0])
         else:
             members = Members(game, list(zip(runs, rows, strict=True)), seat.scripts)
-            frozen[number] = Frozen(members.mixture, seat.draw == "episode")
+            frozen[number] = Frozen(members.mixture, seat.draw == "episode", seat.pays)
     return game, Seated(method, frozen, learning)
 
 

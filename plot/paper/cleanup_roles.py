@@ -1,8 +1,8 @@
 """Cleanup: what the harvester pays the probes, and what each role receives and clears."""
 
 from lio.plot.drawing import curve
-from lio.plot.paper.sheet import Sheet, by_role, legend_below, main, ranked
-from lio.plot.style import ROLE_COLOURS
+from lio.plot.paper.sheet import Sheet, by_role, main, ranked
+from lio.plot.style import BLUE, ORANGE, ROLE_COLOURS
 
 GAMES = {"cleanup_7x7/lio": "Cleanup 7×7", "cleanup_10x10/lio": "Cleanup 10×10"}
 RUNS = list(GAMES)
@@ -16,14 +16,12 @@ def draw(sheet: Sheet) -> None:
             roles = {"cleaner": order[:, :1], "harvester": order[:, 1:]}
             for (probe, label), colour in zip(PROBES.items(), ROLE_COLOURS, strict=True):
                 paid = by_role(run, f"probe_{probe}", roles["harvester"])
-                curve(probes, run, paid, colour).set_label(f"a script that {label}")
+                curve(probes, run, paid, colour, "--").set_label(f"a script that {label}")
             probes.set_ylabel("paid by the harvester")
-            legend_below(probes)
             for axes, column in zip(rest, ["received", "waste_cleared"], strict=True):
-                for (role, agents), colour in zip(roles.items(), ROLE_COLOURS, strict=False):
-                    curve(axes, run, by_role(run, column, agents), colour).set_label(role)
-                axes.set_ylabel(f"{column.replace('_', ' ')} per episode")
-                legend_below(axes)
+                for (role, agents), colour in zip(roles.items(), [BLUE, ORANGE], strict=True):
+                    curve(axes, run, by_role(run, column, agents), colour).set_label(f"the {role}")
+                axes.set_ylabel(column.replace("_", " "))
 
 
 if __name__ == "__main__":

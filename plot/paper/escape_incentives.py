@@ -17,10 +17,9 @@ def draw(sheet: Sheet) -> None:
                 for action, colour in zip(["lever", "start", "door"], ROLE_COLOURS, strict=True):
                     received = by_role(run, f"received_{action}", agents)
                     curve(axes, run, received, colour).set_label(f"for {action}")
-                axes.set_ylabel(f"received by {role}, per episode")
+                axes.set_ylabel(f"paid to {role}")
             row[1].sharey(row[0])
             row[0].autoscale()
-            row[1].legend()
 
 
 if __name__ == "__main__":

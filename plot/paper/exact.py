@@ -1,7 +1,7 @@
 """Exact LIO's vector fields on the prisoner's dilemma."""
 
 from lio.plot.paper.sheet import Sheet, main
-from lio.plot.style import method_colour
+from lio.plot.style import PAGE_WIDTH, method_colour
 from lio.runs.tables import read_table
 
 RUNS = ["ipd/exact_lio"]
@@ -9,7 +9,7 @@ RUNS = ["ipd/exact_lio"]
 
 def draw(sheet: Sheet) -> None:
     field = read_table(sheet.runs / RUNS[0] / "vector_field.csv", ["action", "point"])
-    with sheet.figure("exact", 1, 2) as grid:
+    with sheet.figure("exact", 1, 2, size=(PAGE_WIDTH, 2.8)) as grid:
         for action, (axes, name) in enumerate(
             zip(grid[0], ["cooperating", "defecting"], strict=True)
         ):
@@ -19,10 +19,11 @@ def draw(sheet: Sheet) -> None:
                 angles="xy",
                 color=method_colour("lio"),
             )
+            axes.margins(0.08)  # for the arrows at the edge
             axes.set(
                 title=f"the other incentive is {rows['other_incentive'].iloc[0]:g}",
                 xlabel=f"agent 0's incentive for {name}",
-                ylabel="agent 1's probability of cooperating",
+                ylabel="agent 1's probability\nof cooperating",
             )
 
 

@@ -21,7 +21,6 @@ def draw(sheet: Sheet) -> None:
                     line = curve(axes, run, run.by_seed(f"{column}_{agent}"), ROLE_COLOURS[agent])
                     line.set_label(f"agent {agent}")
                 axes.set(ylabel=label, ylim=(-15.5, 0.5) if column == "return" else (-0.5, 15.5))
-            row[0].legend()
 
 
 if __name__ == "__main__":

@@ -12,9 +12,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from lio.errors import RunError
-from lio.plot.drawing import caption, curve, mark_optimum, panels
+from lio.plot.canvas import Size, legend, panels
+from lio.plot.drawing import curve, mark_optimum
 from lio.plot.experiments import Experiment
-from lio.plot.style import method_colour
+from lio.plot.style import VERMILION, look_of
 from lio.runs.run import Run
 
 COMMITTED = Path(__file__).resolve().parents[2] / "results" / "paper"
@@ -43,30 +44,54 @@ class Sheet:
                 row[0].text(0.5, 0.5, f"{preset} has not been run", ha="center")
 
     @contextmanager
-    def figure(self, name: str, rows: int, columns: int) -> Iterator[Any]:
+    def figure(self, name: str, rows: int, columns: int, size: Size = "page") -> Iterator[Any]:
+        """Yield `[row, column]` axes. The labels of all their lines go into one legend."""
         paths = [self.out / f"{name}.{kind}" for kind in ("png", "pdf")]
-        with panels(rows, columns, *paths) as (figure, grid):
+        with panels(rows, columns, *paths, size=size) as (figure, grid):
             if self.quick:
-                figure.suptitle("QUICK RUN: too short to show any result", color="#D55E00")
+                figure.suptitle("QUICK RUN: too short to show any result", color=VERMILION)
             yield grid
+            found = [zip(*axes.get_legend_handles_labels(), strict=True) for axes in figure.axes]
+            lines = {label: line for each in found for line, label in each}
+            if lines and not any(axes.get_legend() for axes in figure.axes):
+                labels = sorted(lines, key=lambda label: label == "optimum")
+                legend(figure, [(lines[label], label) for label in labels])
         self.drawn.append(paths[0])
 
-    def returns(self, axes: Axes, title: str, game: str, methods: Sequence[str]) -> None:
-        """One panel of the methods' collective returns."""
+    def returns(
+        self,
+        axes: Axes,
+        title: str,
+        game: str,
+        methods: Sequence[str],
+        metric: str = "collective_return",
+        **options: Any,
+    ) -> None:
+        """Draw one panel of the methods' curves. `options` are those of `curve`."""
         found = {method: run for method in methods if (run := self.find(f"{game}/{method}"))}
-        for method, run in found.items():
-            line = curve(axes, run, run.by_seed("collective_return"), method_colour(method))
-            line.set_label(caption(run, method))
+        for rank, (method, run) in enumerate(found.items()):
+            name, colour, dashes = look_of(method)
+            line = curve(axes, run, run.by_seed(metric), colour, dashes, **options)
+            line.set(label=name, zorder=3 - rank / len(found))  # the first is on top
         for method in methods:
             if method not in found:
-                axes.plot([], [], " ", label=f"{method} (not run)")
-        mark_optimum(axes, list(found.values()))
-        axes.set(title=title, ylabel="collective return")
-        legend_below(axes)
+                axes.plot([], [], " ", label=f"{look_of(method).name} (not run on every game)")
+        if metric == "collective_return" and (optimum := mark_optimum(axes, [*found.values()])):
+            optimum.set_label("optimum")
+        axes.set(title=f"{title}\n{_seeds(list(found.values()))}", ylabel=metric.replace("_", " "))
+
+
+def _seeds(runs: list[Experiment]) -> str:
+    counts = sorted({run.metrics["seed"].nunique() for run in runs})
+    broken = sum(len(run.diverged) for run in runs)
+    notes = [f"{' or '.join(map(str, counts))} seeds" if runs else "not run"]
+    notes += [f"{broken} non-finite"] * bool(broken)
+    return ", ".join(notes + ["unfinished"] * any(not run.finished for run in runs))
 
 
 def legend_below(axes: Axes) -> None:
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2, fontsize="small")
+    """Give a panel a legend of its own, in place of the figure's."""
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.3), ncols=2)
 
 
 def by_role(experiment: Experiment, name: str, agents: np.ndarray) -> pd.DataFrame:

@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 
 from lio.cli import main
-from lio.paper import plan
+from lio.errors import RunError
+from lio.paper import plan, publish
 from lio.plot.paper.sheet import COMMITTED
 from tests.helpers import ROOT, run_python
 from tests.lio.test_processes import WITHOUT_TENSORFLOW
+from tests.plot.test_figures import write_run
 
 
 @pytest.mark.slow
@@ -51,6 +53,36 @@ def test_runs_are_reused_unless_other_source_made_them(tmp_path, capsys):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"source": {}}))
     assert "0 of 1 runs are done" in reproduce()
     assert (tmp_path / "set_aside" / "ipd" / "exact_lio-1" / "metrics.csv").exists()
+
+
+def test_every_method_of_the_field_gets_the_same_steps_and_seeds():
+    runs = plan.presets_of(plan.figures(["field"]))
+    assert len(runs) == 12 * (5 + 6)
+    for run in runs:
+        config, game = plan.config_of(run, quick=False), plan.field_game(run)
+        episodes = (
+            config.run.iterations * config.alg.rollouts * config.alg.episodes(config.env.max_steps)
+        )
+        assert 0.999 * game.steps <= episodes * config.env.max_steps <= game.steps
+        assert (config.run.first_seed, config.run.seeds) == (1000, game.seeds)
+    assert plan.config_of("coin_2-times_10/mate_field", quick=False).alg.reward_scale == 10
+
+
+@pytest.mark.parametrize(
+    ("commits", "reason"),
+    [
+        (["a" * 40 + "-dirty"], "not trained from a clean checkout"),
+        ([None], "not trained from a clean checkout"),
+        (["a" * 40], "not on main"),
+        (["a" * 40, "b" * 40], "resumed with other code"),
+    ],
+)
+def test_publishing_refuses_a_run_that_traces_to_no_commit(tmp_path, commits, reason):
+    folder = write_run(tmp_path / "ipd" / "pg", [1])
+    record = {"format": 1, "finished": True, "starts": [{"git_commit": c} for c in commits]}
+    (folder / "run.json").write_text(json.dumps(record))
+    with pytest.raises(RunError, match=reason):
+        publish.main(tmp_path)
 
 
 def test_plot_only_draws_the_runs_that_its_folder_holds(tmp_path):

@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import lio
 from lio.cli import main
+from lio.plot.experiments import pooled
+from lio.plot.games import game_names
 from lio.plot.paper.sheet import COMMITTED
-from lio.plot.style import distinct_colours, method_colour
+from lio.plot.style import LOOKS, distinct_colours, method_colour
 from tests.plot.test_figures import write_run
 
 
@@ -26,13 +29,19 @@ def test_the_table_as_worked_by_hand(compare):
     first, second = pd.read_csv(io.StringIO(compare("csv"))).to_dict("records")
     assert [first[key] for key in ("mean", "iqm", "worst", "success")] == [15, 4.5, 1, 0.25]
     assert [second[key] for key in ("seeds", "non_finite", "mean", "success")] == [4, 1, 8, 0.5]
-    assert (second["low"], second["high"]) == (6, 9)
-    assert second["difference_low"] < second["difference"] == -7 < second["difference_high"]
+    assert first["low"] < 15 < first["high"] and first["metric"] == "collective_return"
+    assert (second["difference"], second["values"]) == (-7, "9 9 6")
+    assert np.isnan([second[key] for key in ("low", "high", "difference_low", "beats_low")]).all()
+    # Each 9 beats six seeds and ties one, the 6 beats five and ties one, and NaN beats none.
+    assert second["beats"] == pytest.approx((6.5 + 6.5 + 5.5) / 32, abs=1e-6)
+    assert (first["area"], first["reached"], first["steps"]) == (7.5, 0.25, np.inf)
+    assert (second["reached"], second["steps"]) == (0.5, np.inf)
     assert second["run"] == "'=5% & a_b"
 
 
 def test_text_and_latex(compare):
-    assert "4 (1 non-finite)" in compare("text")
+    for fact in ["collective_return", "4 (1 non-finite)", "seeds: 9 9 6", "never"]:
+        assert fact in compare("text")
     assert r"=5\% \& a\_b & 4" in compare("latex")
 
 
@@ -50,3 +59,46 @@ def test_a_method_keeps_its_colour_and_no_two_curves_share_one():
     colours = distinct_colours([None, "pg", "lio", "lio"])
     assert colours[1:3] == [method_colour("ac"), method_colour("lio")]
     assert len(set(colours)) == 4
+    assert len({look[1:] for look in LOOKS.values()}) == len(LOOKS)
+
+
+def test_methods_by_games(tmp_path, capsys):
+    """Scores are 0.2 and 0.8 in the room, and 0.5 and 0.5 in the dilemma."""
+    finals = {
+        ("escape_room", "lio"): [0, 1, 2, 3, 4],
+        ("escape_room", "mate"): [6, 7, 8, 9, 10],
+        ("matrix", "lio"): [-20, -10] * 3,
+        ("matrix", "mate"): [-15] * 5,
+    }
+    runs = [
+        write_run(tmp_path / game / name, x, alg={"name": name}, env={"name": game})
+        for (game, name), x in finals.items()
+    ]
+    table = lio.compare(runs, ["collective_return", "incentives_given"], threshold=7.5)
+    assert list(table["metric"]) == ["collective_return"] * 4 + ["incentives_given"] * 4
+    assert list(table["method"][:4]) == ["LIO", "MATE"] * 2
+    np.testing.assert_allclose(table["score"][:4], [0.35, 0.65] * 2)
+    np.testing.assert_allclose(table["beats"][:4], [np.nan, 1, np.nan, 0.5])
+    assert table["beats_overall"][1] == 0.75
+    assert list(table["steps"][:2]) == [np.inf, 200]
+    assert table["threshold"][4:].isna().all()
+
+    metrics = ["--metric", "collective_return", "--metric", "incentives_given"]
+    assert main(["compare", *map(str, runs), *metrics]) == 0
+    _, games, names, first, second = capsys.readouterr().out.splitlines()
+    assert games.count("Escape Room (2,1)") == 2 and names.count("incentives_given") == 4
+    assert first.split()[:2] == ["LIO", "2.00"] and second.split()[:2] == ["MATE", "8.00"]
+
+
+def test_a_setting_that_is_newer_than_a_run_makes_no_other_game(tmp_path):
+    envs = [
+        {},
+        {"n_agents": 2, "success_above": 1},
+        {"n_agents": 3, "min_at_lever": 2},
+        {"n_agents": 7},
+    ]
+    runs = [
+        write_run(tmp_path / str(k), [1], env={"name": "escape_room"} | env)
+        for k, env in enumerate(envs)
+    ]
+    assert game_names(pooled(runs)) == ["er_2_1", "er_2_1", "er_3_2", "escape_room #1"]

@@ -4,25 +4,28 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 from scipy import stats
 
-from lio.errors import RunError
-from lio.plot import curves
+from lio.cli import main
+from lio.errors import InputError, RunError
+from lio.plot import curves, figure
 from lio.plot.crossplay import mean_and_interval
 from lio.plot.roles import roles
 from lio.plot.statistics import interval
 
 
-def write_run(folder, finals, planned=20, alg=None):
+def write_run(folder, finals, planned=20, alg=None, env=None):
     """A run folder whose seeds score 0 at iteration 10 and `finals` at 20."""
     folder.mkdir(parents=True)
     game = {"optimum": 9, "success_above": 8.55}
     (folder / "run.json").write_text(json.dumps({"format": 1, "game": game}))
-    config = {"run": {"iterations": planned}, "env": {}, "alg": alg or {}}
+    config = {"run": {"iterations": planned}, "env": env or {}, "alg": alg or {}}
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    lines = ["seed,iteration,episodes,collective_return,incentives_given,diverged_at"]
-    lines += [f"{seed},10,20,0,1,0" for seed in range(len(finals))]
-    lines += [f"{seed},20,40,{x},1,{15 * np.isnan(x)}" for seed, x in enumerate(finals)]
+    lines = ["seed,iteration,episodes,env_steps,collective_return,incentives_given,diverged_at"]
+    lines += [f"{seed},10,20,100,0,1,0" for seed in range(len(finals))]
+    lines += [f"{seed},20,40,200,{x},1,{15 * np.isnan(x)}" for seed, x in enumerate(finals)]
     (folder / "metrics.csv").write_text("\n".join(lines) + "\n")
     return folder
 
@@ -45,8 +48,8 @@ def test_the_summary_counts_every_seed(tmp_path, capsys):
 
 def test_names_stay_text(tmp_path, capsys):
     folder = write_run(tmp_path / "_$\\nosuch{$ [red]\x1b[2J", [1, 2])
-    figure = curves([folder], out=tmp_path / "figure.svg").read_text()
-    assert "_$\\nosuch{$ [red]\\x1b[2J (2 seeds)" in figure
+    drawn = curves([folder], out=tmp_path / "figure.svg").read_text()
+    assert "_$\\nosuch{$ [red]\\x1b[2J (2 seeds)" in drawn
     assert "\x1b" not in capsys.readouterr().out
 
 
@@ -59,6 +62,74 @@ def test_mistakes_are_named(tmp_path):
     (folder / "run.json").write_text('{"format": 2}')
     with pytest.raises(RunError, match="upgrade lio"):
         curves([folder])
+
+
+@pytest.fixture
+def two_runs(tmp_path):
+    many = write_run(tmp_path / "many", [2, 4, 6, 8, 10], alg={"name": "lio"})
+    return [many, write_run(tmp_path / "few", [1, 3], alg={"name": "mate"})]
+
+
+def legend_of(drawn):
+    (legend,) = drawn.legends
+    return [text.get_text() for text in legend.get_texts()]
+
+
+def test_the_defaults_fit_a_paper(two_runs, tmp_path):
+    drawn = figure(two_runs, "collective_return")
+    assert legend_of(drawn) == ["LIO (5 seeds)", "MATE (2 seeds)", "optimum"]
+    assert (drawn.get_figwidth(), figure(two_runs).get_figwidth()) == (3.25, 6.75)
+    assert len(drawn.axes[0].collections) == 1  # a band for five seeds, and none for two
+    drawn.savefig(tmp_path / "own.pdf")
+    fonts = (tmp_path / "own.pdf").read_bytes()
+    assert b"/FontFile2" in fonts and b"/Type3" not in fonts
+    assert min(text.get_size() for text in drawn.findobj(Text) if text.get_text()) >= 7
+    assert drawn._repr_png_().startswith(b"\x89PNG")
+
+
+def test_every_option_shows(two_runs):
+    options = {"labels": ["a", "$b$"], "colours": ["red", "teal"], "order": ["few"], "size": "5x2"}
+    drawn = figure(two_runs, ["collective_return"], x="steps", smooth=3, title="T", **options)
+    assert legend_of(drawn)[:2] == ["$b$", "a"]
+    assert (drawn.get_suptitle(), *drawn.get_size_inches()) == ("T", 5, 2)
+    (line,) = [line for line in drawn.axes[0].lines if line.get_label() == "a"]
+    assert line.get_color() == "red"
+    assert line.get_xydata().tolist() == [[100, 3], [200, 3]]  # the means are 0 and 6
+
+
+def test_it_draws_on_given_axes(two_runs):
+    mine = Figure()
+    left, right = mine.subplots(1, 2)
+    assert figure(two_runs, axes=right) is mine
+    assert not left.lines and right.get_ylabel() == "collective return" and right.get_legend()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"labels": ["one"]}, "1 labels for 2 curves"),
+        ({"colours": ["red", "blu"]}, "'blu' is no colour"),
+        ({"order": ["fwe"]}, "no curve 'fwe'"),
+        ({"size": "5"}, "a size is column, page"),
+        ({"size": (5, 1e9)}, "a size is column, page"),
+        ({"x": "hours"}, "cannot show 'hours'"),
+        ({"smooth": 0.9}, "whole number"),
+        ({"font": "No Such Font"}, "no font file or installed font"),
+    ],
+)
+def test_a_wrong_option_is_named(two_runs, options, message):
+    with pytest.raises(InputError, match=message):
+        figure(two_runs, **options)
+
+
+def test_a_name_that_the_font_lacks_draws_one_warning_with_the_remedy(tmp_path, capsys):
+    run = str(write_run(tmp_path / "実験", [1, 2]))
+    assert main(["plot", run]) == 0
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert "--font" in warning
+    # Matplotlib ships STIX, which has this Japanese letter; its default font does not.
+    assert main(["plot", run, "--label", "の", "--font", "STIXGeneral"]) == 0
+    assert capsys.readouterr().err == ""
 
 
 def test_roles():

@@ -1,0 +1,1 @@
+"""What trained agents have really learned: whether cooperation would last, and who pays whom."""

@@ -1,0 +1,107 @@
+"""`lio audit`: what each agent would gain by a selfish best response to the frozen others."""
+
+import io
+import math
+import os
+import re
+import tempfile
+import warnings
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lio.config.resolve import resolve
+from lio.errors import InputError
+from lio.runs.folder import claim
+from lio.runs.run import Run
+from lio.trained.saved import Saved
+from lio.training.train import train_in
+
+DEFAULT_STEPS = (200_000, 1_000_000)  # the audited run's own length, kept within these
+# A best response has the audited agents' kind of memory, so that it can do whatever they can.
+_MEMORY = ["memory", "memory_units", "sees_previous_action", "sees_previous_reward"]
+
+
+def audit(
+    run: str | os.PathLike[str],
+    *,
+    agents: Sequence[int] | None = None,
+    steps: int | None = None,
+    iteration: int | None = None,
+    method: Any = None,
+    game: Any = None,
+) -> pd.DataFrame:
+    """Return a row for each seed and agent, with the others' incentives on and with them off.
+
+    An agent's `payoff` is its return plus what it receives. `gain` is how much more a fresh
+    learner gets in its seat after `steps` game steps, and `group_loss` is how far the collective
+    return then falls. `method` and `game` are as for `lio.load`.
+    """
+    if steps is not None and not (isinstance(steps, int) and steps > 0):
+        raise InputError(f"steps must be a whole number above 0, not {steps!r}")
+    saved = Saved(run, iteration, {"alg": method, "env": game})
+    seats = range(saved.real_game.spec.n_agents)
+    agents = list(dict.fromkeys(seats if agents is None else agents))
+    if not agents or any(agent not in seats for agent in agents):
+        raise InputError(f"the agents of {saved.path} are 0 to {seats[-1]}; got {agents}")
+    saved.warn_of_transfers()
+    trials, tables = _Trials(saved, steps), []
+    for incentives in ("on", "off"):
+        together = trials.last_evaluation(None, incentives)
+        for agent in agents:
+            print(f"training a best response of agent {agent}, incentives {incentives}", flush=True)
+            deviated = trials.last_evaluation(agent, incentives)
+            before, after = (
+                rows[f"return_{agent}"] + rows[f"received_{agent}"] for rows in (together, deviated)
+            )
+            columns = {
+                "seed": trials.seeds,
+                "agent": agent,
+                "incentives": incentives,
+                "payoff": before,
+                "gain": after - before,
+                "collective_return": together["collective_return"],
+                "group_loss": together["collective_return"] - deviated["collective_return"],
+            }
+            tables.append(pd.DataFrame(columns))
+    return pd.concat(tables, ignore_index=True)
+
+
+class _Trials:
+    """Runs of `no_incentives` in which the audited agents take every seat, or all but one."""
+
+    def __init__(self, saved: Saved, steps: int | None) -> None:
+        self.saved, self.spec = saved, saved.real_game.spec
+        self.seeds = [saved.seeds[row] for row in saved.rows()]
+        played = int(saved.arrays["episodes"].max()) * self.spec.max_steps
+        self.steps = steps or min(max(played, DEFAULT_STEPS[0]), DEFAULT_STEPS[1])
+
+    def last_evaluation(self, deviator: int | None, incentives: str) -> pd.DataFrame:
+        own = self.saved.config.as_dict()
+        seat = {
+            "runs": [str(self.saved.path)],
+            "seeds": self.seeds,
+            "iteration": self.saved.iteration,
+            "draw": "seed",
+            "pays": incentives == "on",
+        }
+        alg = {key: own["alg"][key] for key in _MEMORY if key in own["alg"]}
+        seats = {k: seat for k in range(self.spec.n_agents) if k != deviator}
+        run = {key: own["run"][key] for key in ("compile", "eval_episodes", "final_eval_episodes")}
+        sections = {
+            "run": run | {"seeds": len(self.seeds)},  # so its seed k meets the kth audited seed
+            "env": own["env"] | {"reward_drift": None, "drift_iterations": None},
+            "alg": alg | {"name": "no_incentives", "seats": seats},
+        }
+        config = resolve(sections, (), {"env": self.saved.config.factories.get("env")})
+        batch = config.alg.episodes(self.spec.max_steps) * self.spec.max_steps
+        length = 1 if deviator is None else math.ceil(self.steps / batch)
+        config = config.updated("run", iterations=length, eval_every=length, keep_every=length)
+        with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", re.escape(str(self.saved.path)))  # given already
+            with claim(Path(scratch), resume=False) as folder, redirect_stdout(io.StringIO()):
+                train_in(folder, config.completed())
+            return Run(scratch).metrics

@@ -1,0 +1,37 @@
+"""Test whether cooperation would last: what does each agent gain by a selfish best response?"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from lio.commands.options import add_checkpoint, whole_number
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_checkpoint(parser)
+    parser.add_argument(
+        "--agent", action="append", type=int, help="audit only this agent; repeat for more"
+    )
+    parser.add_argument(
+        "--steps",
+        type=whole_number(1, 10**9),
+        help="game steps to train each best response (default: the run's own, from 200k to 1M)",
+    )
+    parser.add_argument("--out", help="the CSV file (default: RUN/audit.csv)")
+
+
+def run(arguments: Namespace) -> None:
+    from lio.analysis.audit import audit
+    from lio.plot.audit import summary
+    from lio.plot.cells import as_csv
+    from lio.runs.files import output_path, write_text
+    from lio.terminal import printable
+
+    out = output_path(arguments.out, Path(arguments.folder, "audit.csv"))
+    table = audit(
+        arguments.folder,
+        agents=arguments.agent,
+        steps=arguments.steps,
+        iteration=arguments.iteration,
+    )
+    write_text(out, as_csv(table))
+    print(printable(f"\n{summary(table)}{out}"))

@@ -1,0 +1,33 @@
+"""The rows of `lio audit`, summed up over the seeds."""
+
+import pandas as pd
+
+from lio.plot import statistics
+from lio.plot.cells import aligned, estimate_cell
+
+_COLUMNS = ["payoff", "gain", "collective_return", "group_loss"]
+
+
+def summary(table: pd.DataFrame) -> str:
+    """Roles differ between seeds, so the last rows take each seed's most tempted agent."""
+    tempted = table.sort_values("gain").groupby(["incentives", "seed"]).tail(1)
+    parts = (
+        [table, tempted.assign(agent="most tempted")] if table["agent"].nunique() > 1 else [table]
+    )
+    rows = [["agent", "incentives", *(name.replace("_", " ") for name in _COLUMNS)]]
+    size = table["payoff"].abs().max()
+    for part in parts:
+        for agent in part["agent"].unique():
+            for incentives in ("on", "off"):
+                seeds = part[(part["agent"] == agent) & (part["incentives"] == incentives)]
+                rows.append(
+                    [str(agent), incentives, *(_cell(seeds[name], size) for name in _COLUMNS)]
+                )
+    return f"means over {table['seed'].nunique()} seed(s), with 95% intervals\n{aligned(rows)}"
+
+
+def _cell(column: "pd.Series[float]", like: float) -> str:
+    values = column.dropna().to_numpy()
+    text = estimate_cell(*statistics.estimate(statistics.mean, values), like)
+    few = 1 < len(values) < statistics.LEAST_SEEDS
+    return f"{text} ({' '.join(f'{x:.3g}' for x in values)})" if few else text

@@ -1,0 +1,59 @@
+"""Which game a run is of, for tables and figures that have several."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from lio.config import presets
+from lio.config.resolve import resolve
+from lio.env.registry import GAMES
+from lio.env.settings import NOT_RULES
+from lio.plot.experiments import Experiment
+
+TITLES = {
+    "er_2_1": "Escape Room (2,1)",
+    "er_3_2": "Escape Room (3,2)",
+    "er_5_3": "Escape Room (5,3)",
+    "er_10_5": "Escape Room (10,5)",
+    "er_asymmetric": "asymmetric room",
+    "ipd": "prisoner's dilemma",
+    "ipd_150": "dilemma, 150 rounds",
+    "coin_2": "Coin[2]",
+    "coin_4": "Coin[4]",
+    "harvest_12": "Harvest[12]",
+    "cleanup_7x7": "Cleanup 7×7",
+    "cleanup_10x10": "Cleanup 10×10",
+    "ssd_cleanup": "five-agent Cleanup",
+}
+
+
+def game_names(experiments: Sequence[Experiment]) -> list[str]:
+    """Name each experiment's game: by its preset if it has one, and the same for the same rules."""
+    names: dict[str, str] = {}
+    for experiment in experiments:
+        env = _env(experiment, experiments)
+        if _rules(env) not in names:
+            own = env.get("factory") or env.get("name") or "game"
+            others = sum(name.startswith(f"{own} #") for name in names.values())
+            names[_rules(env)] = _presets_by_rules().get(_rules(env), f"{own} #{others + 1}")
+    return [names[_rules(_env(experiment, experiments))] for experiment in experiments]
+
+
+def _env(experiment: Experiment, everyone: Sequence[Experiment]) -> dict[str, Any]:
+    """A run of the 2020 program has other settings, so it goes by its optimum and threshold."""
+    alike = [experiment, *(other for other in everyone if other.game == experiment.game)]
+    envs = [each.runs[0].config["env"] for each in alike if "env" in each.runs[0].config]
+    return envs[0] if envs else experiment.game
+
+
+def _rules(env: dict[str, Any]) -> str:
+    """Settings that a run lacks, because they are newer than it is, count with their defaults."""
+    kind = None if env.get("factory") else GAMES.get(str(env.get("name")), (None, None))[1]
+    defaults = kind.model_construct().model_dump(mode="json", warnings=False) if kind else {}
+    return repr(sorted((key, x) for key, x in (defaults | env).items() if key not in NOT_RULES))
+
+
+@functools.cache
+def _presets_by_rules() -> dict[str, str]:
+    names = [name for name in presets.game_names() if name not in ("quick", "outside")]
+    return {_rules(resolve(name).as_dict()["env"]): name for name in reversed(names)}

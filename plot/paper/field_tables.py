@@ -1,0 +1,101 @@
+"""The tables of the benchmark of learned incentives."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lio.plot import statistics
+from lio.plot.cells import Cells, aligned, as_csv, estimate_cell, shown, tabular
+from lio.plot.comparison import comparison, with_scores
+from lio.plot.comparison_text import cell
+from lio.plot.experiments import Experiment
+from lio.plot.games import TITLES
+from lio.plot.paper.field_design import (
+    GAMES,
+    METHODS,
+    OTHER_REWARDS,
+    PUBLISHED,
+    PUBLISHED_STEPS,
+    Game,
+)
+from lio.plot.paper.sheet import Sheet
+from lio.plot.style import look_of
+from lio.runs.files import write_text
+
+
+def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
+    """Return the rows of `comparison` on each game's own metric, with more figures beside them."""
+    tables = []
+    for game, (metric, *_) in games.items():
+        found = {method: run for method in METHODS if (run := sheet.find(f"{game}/{method}"))}
+        if found:
+            beside = pd.DataFrame(map(_beside, found.values()))
+            table = comparison(list(found.values()), metric).join(beside)
+            tables.append(table.assign(game=game, method=list(found)))
+    return with_scores(pd.concat(tables, ignore_index=True)) if tables else pd.DataFrame()
+
+
+def _beside(run: Experiment) -> dict[str, float]:
+    def last(column: str) -> np.ndarray:
+        return run.by_seed(column).iloc[-1].dropna().to_numpy()
+
+    value, low, high = statistics.estimate(statistics.iqm, last("collective_return"))
+    pay = "transfers" if run.columns("transfers") else "incentives_given"
+    others = {"equality": last("equality"), "pay": last(pay)}
+    return {"return": value, "return_low": low, "return_high": high} | {
+        name: statistics.estimate(statistics.iqm, values).value for name, values in others.items()
+    }
+
+
+def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) -> None:
+    def plain(column: str) -> Callable[[Any], str]:
+        return lambda row: estimate_cell(row[column], np.nan, np.nan)
+
+    own = _by_games(main, "each game's own metric", lambda row: cell(row, "iqm"))
+    scores = {row["method"]: cell(row, "score") for row in main.to_dict("records")}
+    score_column = ["normalised score", *(scores.get(method, "") for method in METHODS)]
+    tables = [
+        [[*row, score] for row, score in zip(own, score_column, strict=True)],
+        _by_games(main, "collective return", lambda row: cell(row, "return")),
+        _by_games(main, "equality", plain("equality")),
+        _by_games(main, "pay in an episode", plain("pay")),
+        [
+            ["what an agent knows of the others", ""],
+            *([name(m), METHODS[m].needs] for m in METHODS),
+        ],
+        [["as published", *(f"{TITLES[game]}, {n} steps" for game, n in PUBLISHED_STEPS.items())]]
+        + [[name(m), *(shown("{:g}", x) for x in each)] for m, each in PUBLISHED.items()],
+    ]
+    if len(other_rewards):
+        tables.append(
+            _by_games(other_rewards, "Coin[2] own-coin share", lambda row: cell(row, "iqm"))
+        )
+    notes = "Interquartile means [95% intervals]. * changes what the agents want.\n"
+    notes += "QUICK RUN: too short to show any result.\n" * sheet.quick
+    write_text(sheet.out / "field.txt", "\n".join([notes, *map(aligned, tables)]))
+    write_text(sheet.out / "field.tex", "\n".join(map(tabular, tables)))
+    every = pd.concat([main, other_rewards]).drop(columns=["finals", "run"])
+    write_text(sheet.out / "field.csv", as_csv(every.set_index(["game", "method"]).reset_index()))
+    print(f"\n{notes}\n{aligned(tables[0])}")
+
+
+def name(method: str) -> str:
+    return look_of(method).name + " *" * (not METHODS[method].is_selfish)
+
+
+def title(game: str) -> str:
+    return TITLES.get(game) or game.partition("-")[2].replace("times_", "× ").replace("_", " ")
+
+
+def _by_games(table: pd.DataFrame, heading: str, text: Callable[[Any], str]) -> Cells:
+    games = GAMES if table["game"].iloc[0] in GAMES else OTHER_REWARDS
+    cells = {
+        (row["method"], row["game"]): text(row)
+        + f" ({row['non_finite']} non-finite)" * bool(row["non_finite"])
+        + " (unfinished)" * row["run"].endswith("(unfinished)")
+        for row in table.to_dict("records")
+    }
+    rows = [[name(m), *(cells.get((m, game), "not run") for game in games)] for m in METHODS]
+    return [[heading, *map(title, games)], *rows]

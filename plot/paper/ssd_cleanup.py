@@ -1,0 +1,37 @@
+"""Not in the paper: the five-agent Cleanup, and who cleans and who pays under `lio_auto`."""
+
+import numpy as np
+
+from lio.plot.games import TITLES
+from lio.plot.paper.sheet import Sheet, by_role, main, ranked
+from lio.plot.style import look_of
+
+METHODS = ["lio_auto", "ppo", "summed_reward"]
+RUNS = [f"ssd_cleanup/{method}" for method in METHODS]
+PANELS = {
+    "waste_cleared": "waste cleared",
+    "apples": "apples eaten",
+    "given": "size of what it pays",
+    "received": "pay received",
+}
+
+
+def draw(sheet: Sheet) -> None:
+    with sheet.figure("ssd_cleanup", 2, 3) as grid:
+        sheet.returns(
+            grid[0, 0], TITLES["ssd_cleanup"], "ssd_cleanup", METHODS, x="steps", smooth=3
+        )
+        grid[1, 0].remove()
+        run, look = sheet.find(RUNS[0]), look_of(METHODS[0])
+        for axes, (column, label) in zip(grid[:, 1:].flat, PANELS.items(), strict=True):
+            axes.set(title=look.name, xlabel="agents, by waste cleared", ylabel=label)
+            if run:
+                order = ranked(run, "waste_cleared")
+                last = [by_role(run, column, agent[:, None]).iloc[-1] for agent in order.T]
+                places = np.arange(1, len(last) + 1)
+                axes.plot(places, last, "o-", color=look.colour, markersize=3, linewidth=0.5)
+                axes.set_xticks(places)
+
+
+if __name__ == "__main__":
+    main(draw)

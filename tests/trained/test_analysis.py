@@ -1,0 +1,91 @@
+import numpy as np
+import pandas as pd
+import pytest
+import tensorflow as tf
+
+import lio
+from lio.cli import main
+from lio.config.resolve import resolve
+from lio.trained.pay import PayMeter
+from lio.trained.saved import Saved
+
+ONE_STEP = {"seeds": 1, "iterations": 1, "final_eval_episodes": 200}
+
+
+class Judge(lio.alg.LIO):
+    """Agent 0 always defects. It pays 2 for cooperating, and fines defecting by 1."""
+
+    def act(self, weights, view, past, noise, epsilon):
+        choice = super().act(weights, view, past, noise, epsilon)
+        return choice._replace(action=tf.where([[True], [False]], 1, choice.action))
+
+    def give(self, weights, steps, spent):
+        amounts = tf.where(steps.action == 0, 2.0, -1.0)[:, None]
+        return amounts * tf.constant([[0.0, 1], [0, 0]])[:, :, None, None]
+
+
+@pytest.fixture(scope="module")
+def judged(tmp_path_factory):
+    """Agent 1 is untrained, so it cooperates at about half of the five steps."""
+    config = {"base": "ipd", "run": ONE_STEP | {"compile": False}, "alg": {"lr_actor": 0}}
+    return lio.train(config, method=Judge, out=tmp_path_factory.mktemp("judged"))
+
+
+def test_pay_and_fines_by_pair_and_by_action(judged):
+    paid, fined, by_action = PayMeter(Saved(judged, given={"alg": Judge}), 0, 20).at(1)
+    assert paid[0, 1] > 0 and fined[0, 1] > 0
+    assert paid[0, 1] / 2 + fined[0, 1] == pytest.approx(5)
+    assert not (paid[1].any() or fined[1].any())
+    np.testing.assert_allclose(by_action, [[np.nan, 0], [2, -1]])
+
+
+def test_the_figure_has_a_row_of_fines_and_a_column_for_each_checkpoint(judged, tmp_path):
+    drawn = lio.payments(judged, out=tmp_path / "pay.pdf", episodes=2, method=Judge)
+    maps = [axes for axes in drawn.axes if axes.images]
+    assert [axes.get_title() for axes in maps] == ["iteration 0", "iteration 1", *[""] * 4]
+    assert maps[-1].images[0].get_array()[1].tolist() == [2, -1]
+    assert (tmp_path / "pay.pdf").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("audit --agent 2", "are 0 to 1"),
+        ("audit --out a.png", ".csv"),
+        ("payments --seed 5", "no seed 5"),
+    ],
+)
+def test_mistakes_are_named(trained, arguments, message, capsys):
+    assert main([*arguments.split(), str(trained("ipd").path)]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_seat_is_saved_as_in_format_1_unless_it_does_not_pay():
+    def saved(**seat):
+        config = resolve("ipd", {"alg.seats": {0: {"scripts": "tit_for_tat", **seat}}})
+        return config.as_dict()["alg"]["seats"]["0"]
+
+    assert set(saved()) == {"runs", "seeds", "iteration", "scripts", "draw", "learning"}
+    assert saved(pays=False)["pays"] is False
+
+
+@pytest.mark.slow
+def test_the_audit_of_fixed_strategies(tmp_path):
+    """Defecting on a cooperator gains 1 a step, and costs the pair 1. Tit-for-tat deters it."""
+    seats = {0: {"scripts": "tit_for_tat"}, 1: {"scripts": "always_cooperate"}}
+    run = lio.train({"base": "ipd/pg", "run": ONE_STEP, "alg": {"seats": seats}}, out=tmp_path)
+    assert main(["audit", str(run.path)]) == 0
+    table = pd.read_csv(tmp_path / "audit.csv")
+    assert list(table["agent"]) == [0, 1] * 2
+    np.testing.assert_allclose(table[["payoff", "collective_return"]], [[-5, -10]] * 4)
+    np.testing.assert_allclose(table[["gain", "group_loss"]], [[5, 5], [0, 0]] * 2, atol=0.1)
+
+
+@pytest.mark.slow
+def test_the_audit_with_incentives_on_and_off(tmp_path):
+    """Cooperating earns −3 + 2 a step, and defecting −2 − 1. Unpaid, they earn −3 and −2."""
+    config = {"base": "ipd", "run": ONE_STEP, "alg": {"factory": f"{__name__}:Judge"}}
+    on, off = lio.audit(lio.train(config, out=tmp_path), agents=[1]).to_dict("records")
+    assert on["payoff"] + on["gain"] == pytest.approx(-5, abs=0.1)
+    assert off["payoff"] + off["gain"] == pytest.approx(-10, abs=0.1)
+    assert on["collective_return"] - on["group_loss"] == pytest.approx(-15, abs=0.1)
