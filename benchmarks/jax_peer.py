@@ -1,9 +1,10 @@
 """Escape Room LIO in plain JAX, checked against the recordings and timed beside ours.
 
-python benchmarks/jax_peer.py [SEEDS ...]      (default: 1 20 1000; needs `pip install jax`)
+python benchmarks/jax_peer.py [SEEDS ...]           (default: 1 20 1000; needs `pip install jax`)
+python benchmarks/jax_peer.py coin [SEEDS ...]      (the same for jax_coin.py and `coin_2/ppo`)
 
-Both sides train `er_2_1` on one core, without evaluation or files, in processes that take turns.
-To give JAX our one XLA flag too, set XLA_FLAGS=--xla_cpu_experimental_ynn_fusion_type=-reduce.
+Both sides train on one core, without evaluation or files, in processes that take turns.
+To give JAX our XLA flag too, set XLA_FLAGS=--xla_cpu_experimental_ynn_fusion_type=-reduce.
 """
 
 import json
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import jax
 import jax.numpy as jnp
+import jax_coin
 import numpy as np
 
 RECORDINGS = Path(__file__).parents[1] / "tests" / "data"
@@ -192,8 +194,8 @@ OURS = """
 import sys, time
 from lio.config.resolve import resolve
 from lio.compute import runtime
-seeds, iterations = map(int, sys.argv[1:])
-config = resolve("er_2_1", {"run.seeds": seeds, "run.device": "cpu"})
+seeds, iterations = map(int, sys.argv[2:])
+config = resolve(sys.argv[1], {"run.seeds": seeds, "run.device": "cpu"})
 device = runtime.start(config.run)
 import tensorflow as tf
 from lio.assembly import build
@@ -213,10 +215,9 @@ for line in sys.stdin:
 """
 
 
-def race(seeds, turns=9):
+def race(preset, init, train, seeds, iterations, turns):
     """Median µs per seed-iteration: ours, JAX's, and JAX's in shards of ten like ours."""
-    iterations = max(50, 4000 // seeds)
-    command = [sys.executable, "-c", OURS, str(seeds), str(iterations)]
+    command = [sys.executable, "-c", OURS, preset, str(seeds), str(iterations)]
     keys, times = jax.random.split(jax.random.key(0), seeds), []
     layouts = [[init(keys)], [init(keys[k : k + 10]) for k in range(0, seeds, 10)]]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -232,15 +233,32 @@ def race(seeds, turns=9):
     return 1e6 * np.median(times[1:], axis=0) / iterations / seeds
 
 
-if __name__ == "__main__":
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    jax.config.update("jax_platforms", "cpu")
+def check_escape_room():
     check_game(RECORDINGS / "transitions" / "escape_room_2.npz")
     for name in ("escape_room_2", "escape_room_3"):
         error = check_gradients(RECORDINGS / "gradients" / f"{name}.npz")
         print(f"{name}: the JAX version is within {error:.1e} of the recording")
         if not error < 1e-4:
             sys.exit("that is not the same mathematics")
-    for seeds in map(int, sys.argv[1:] or [1, 20, 1000]):
+
+
+def check_coin():
+    state = jax_coin.init(jax.random.split(jax.random.key(0), 1))
+    for done in (20, 40):
+        state = jax_coin.train(state, 20)
+        print(f"the JAX version takes {state[-1][0]:.0f} coins an episode at iteration {done}")
+
+
+if __name__ == "__main__":
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    jax.config.update("jax_platforms", "cpu")
+    is_coin = sys.argv[1:2] == ["coin"]
+    check_coin() if is_coin else check_escape_room()
+    for seeds in map(int, sys.argv[1 + is_coin :] or [1, 20, 1000]):
+        if is_coin:
+            sizes = seeds, max(1, 20 // seeds), 9 if seeds < 100 else 1
+            times = race("coin_2/ppo", jax_coin.init, jax_coin.train, *sizes)
+        else:
+            times = race("er_2_1", init, train, seeds, max(50, 4000 // seeds), turns=9)
         line = "{} seeds: lio {:.1f} µs, JAX {:.1f} µs, JAX in shards {:.1f} µs"
-        print(line.format(seeds, *race(seeds)), flush=True)
+        print(line.format(seeds, *times), flush=True)

@@ -4,36 +4,61 @@ python benchmarks/speed.py [GROUP ...]      (default: all but `gpu`; run it on a
 """
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
 
+import lio
+from lio.runs.checkpoints import Checkpoints
+
 REFERENCE_GFLOPS = 91
+
+
+def short(every: int) -> str:
+    """Three evaluations of two episodes, which take about the share that they do of a full run."""
+    return f"run.iterations={3 * every} run.eval_every={every} run.eval_episodes=2 run.final_eval_episodes=2"
+
+
 # group: (preset, cores or None for all, settings), ...
 GROUPS = {
     "escape_room": [
         ("er_2_1", 1, "run.iterations=10000"),
-        ("er_2_1", 1, "run.iterations=50000 run.seeds=1"),
+        ("er_2_1", 1, "run.iterations=30000 run.seeds=1"),
         ("er_2_1", 2, "run.iterations=10000"),
-        ("er_2_1", 2, "run.iterations=50000"),
-        ("er_5_3", 1, "run.iterations=2000"),
+        ("er_2_1", 2, "run.iterations=10000"),  # again, for the start-up of a repeat
     ],
     "agents": [
-        ("er_2_1", 1, f"env.n_agents={n} run.seeds=2 run.iterations={4 * k} run.eval_every={k}")
-        for n, k in [(5, 2000), (10, 500), (20, 100), (50, 20)]
+        ("er_2_1/lio_auto", 1, f"env.n_agents={n} run.seeds=1 {short(k)}")
+        for n, k in [(5, 200), (50, 5)]
+    ],
+    "coin": [
+        ("coin_2/lio_auto", 1, f"run.seeds=20 {short(50)}"),
+        ("coin_2/lio_auto", 2, f"run.seeds=20 {short(50)}"),
+        ("coin_2/no_incentives", 1, f"run.seeds=20 {short(100)}"),
+    ],
+    "harvest": [
+        ("harvest_12/lio_auto", 1, short(15)),
+        ("harvest_12/no_incentives", 1, short(30)),
+    ],
+    "ssd_cleanup": [
+        ("ssd_cleanup/ppo", 1, short(4)),
+        ("ssd_cleanup/lio_auto", 1, short(8)),
+        ("ssd_cleanup/no_incentives", 1, short(16)),
     ],
     "baselines": [
         (f"er_2_1/{method}", 1, "run.iterations=6000")
         for method in ("pg", "pg_d", "pg_c", "ia", "central", "shared")
     ],
     "cleanup": [
-        ("cleanup_7x7", 1, "run.iterations=1500"),
+        ("cleanup_7x7", 1, "run.iterations=1500 run.seeds=2"),
         ("cleanup_7x7", 1, "run.iterations=150 run.seeds=1 run.eval_every=50 env.max_steps=500"),
-        ("cleanup_10x10", 1, "run.iterations=1500"),
+        ("cleanup_10x10", 1, "run.iterations=1500 run.seeds=1"),
     ],
     "cleanup_baselines": [
         (f"cleanup_7x7/{method}", 1, "run.iterations=3000 run.seeds=1")
@@ -63,6 +88,16 @@ def start(arguments: list[str], cores: int | None, **variables: str) -> "subproc
     )
 
 
+def arithmetic(folder: Path) -> float:
+    """Return the FLOPs of one forward and backward pass through all the networks, for one step."""
+    arrays = Checkpoints(folder).load(Checkpoints(folder).chosen(None))
+    own = r"method/(inner/)*(policy|incentive|critic/value|game_critic/value)/\d+"
+    kernels = [x[0] for name, x in arrays.items() if re.fullmatch(own, name) and x.ndim > 3]
+    # A convolution's kernel is used at every place, and the dense layer after it reads them all.
+    places = [b.shape[1] // a.shape[-1] if a.ndim > 3 else 1 for a, b in pairwise(kernels)]
+    return 6.0 * sum(x.size * n for x, n in zip(kernels, [*places, 1], strict=True))
+
+
 def measure(
     preset: str, cores: int | None, settings: str, folder: Path, cache: Path
 ) -> dict[str, float]:
@@ -82,8 +117,13 @@ def measure(
     clock = metrics.groupby("iteration")["seconds"].first()
     clock = clock.iloc[:-1]
     each = (clock.iloc[-1] - clock.iloc[0]) / (clock.index[-1] - clock.index[0])
+    each /= metrics["seed"].nunique()
+    last, limit = metrics.iloc[-1], lio.Run(folder).config["env"]["max_steps"]
+    steps = limit * last["episodes"] / last["iteration"]  # episodes that end early are padded
     return {
-        "µs per seed-iteration": 1e6 * each / metrics["seed"].nunique(),
+        "µs per seed-iteration": 1e6 * each,
+        "game steps a second": steps / each,
+        "least µs on the reference core": steps * arithmetic(folder) / REFERENCE_GFLOPS / 1e3,
         "first progress, s": progress[0] - began,
         "whole run, s": whole,
         "peak memory, GB": usage.ru_maxrss / 1e6,

@@ -129,3 +129,20 @@ def test_mining(tmp_path, monkeypatch):
         rewards.append(outcome.reward[0, 0])
     assert rewards == [0, 0, 1]
     assert colours == [(110, 90, 70), (255, 200, 0), (255, 200, 0)]
+
+
+@pytest.mark.slow
+def test_the_notebook_runs_and_shows_its_figures(tmp_path, monkeypatch):
+    import nbclient
+    import nbformat
+
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    notebook = nbformat.read(ROOT / "examples" / "tour.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=str(tmp_path), timeout=600)
+    shown = [
+        output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])
+    ]
+    assert sum("image/png" in data for data in shown) == 3
+    paid, unpaid = (lio.Run(next(tmp_path.glob(f"*/{name}"))) for name in ("paid", "unpaid"))
+    assert lio.compare([unpaid, paid])["beats"][1] == 1
