@@ -22,7 +22,8 @@ REFERENCE_GFLOPS = 91
 
 def short(every: int) -> str:
     """Three evaluations of two episodes, which take about the share that they do of a full run."""
-    return f"run.iterations={3 * every} run.eval_every={every} run.eval_episodes=2 run.final_eval_episodes=2"
+    episodes = "run.eval_episodes=2 run.final_eval_episodes=2"
+    return f"run.iterations={3 * every} run.eval_every={every} {episodes}"
 
 
 # group: (preset, cores or None for all, settings), ...
