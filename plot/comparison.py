@@ -9,9 +9,10 @@ import pandas as pd
 
 from lio.errors import InputError
 from lio.plot import statistics
-from lio.plot.experiments import Experiment, Folders, listed, method_names, pooled
+from lio.plot.experiments import Experiment, Folders, listed, pooled
 from lio.plot.games import game_names
 from lio.plot.statistics import LEAST_SEEDS, Estimate, estimate
+from lio.plot.style import look_of
 from lio.terminal import printable
 
 
@@ -29,21 +30,32 @@ def compare(
     games = game_names(experiments)
     methods = _methods(experiments, games)
     across_games = len(set(methods)) < len(methods)
-    groups = pd.Series(range(len(games))).groupby(games if across_games else [0] * len(games))
+    # Every game lists its methods in one order, so that all compare with the same first method.
+    order = sorted(range(len(games)), key=lambda k: methods.index(methods[k]))
+    groups = [[k for k in order if games[k] == game] for game in dict.fromkeys(games)]
+    groups = groups if across_games else [order]
     tables = []
     for metric in dict.fromkeys(metrics):
-        own = [index for index, each in enumerate(experiments) if each.columns(metric)]
-        rows = pd.concat(
-            comparison([experiments[k] for k in group], metric, threshold).set_axis(group)
-            for _, members in groups
-            if (group := [k for k in members if k in own or not own])
-        )
-        table = rows.assign(game=pd.Series(games), method=pd.Series(methods)).sort_index()
-        tables.append(with_scores(table) if across_games else table)
+        own = [k for k in order if experiments[k].columns(metric)] or order
+        parts = []
+        for group in filter(None, ([k for k in group if k in own] for group in groups)):
+            part = comparison([experiments[k] for k in group], metric, threshold).set_axis(group)
+            if methods[group[0]] != methods[0]:  # the first lacks this game, or this metric
+                part[list(part.filter(regex="^(difference|beats)"))] = np.nan
+            parts.append(part)
+        table = pd.concat(parts).sort_index()
+        table[["game", "method"]] = [(games[k], methods[k]) for k in table.index]
+        finals = [last_values(experiments[k], metric) for k in table.index]
+        tables.append(with_scores(table, finals) if across_games else table)
         threshold = None
-    for _, members in groups:
-        warn_if_unlike([experiments[k] for k in members])
-    return pd.concat(tables, ignore_index=True).drop(columns="finals")
+    for group in groups:
+        warn_if_unlike([experiments[k] for k in group])
+    return pd.concat(tables, ignore_index=True)
+
+
+def last_values(experiment: Experiment, metric: str) -> np.ndarray:
+    """Return each seed's value at the last evaluation, or NaN if it has none."""
+    return experiment.by_seed(metric).iloc[-1].to_numpy(float)
 
 
 def comparison(
@@ -55,7 +67,7 @@ def comparison(
 
     A seed that went non-finite has no value. It counts as a failure, and as the lowest in `beats`.
     """
-    finals = [each.by_seed(metric).iloc[-1].to_numpy(float) for each in experiments]
+    finals = [last_values(experiment, metric) for experiment in experiments]
     sound = [final[np.isfinite(final)] for final in finals]
     ranked = [np.nan_to_num(final, nan=-np.inf) for final in finals]
     rows = []
@@ -82,7 +94,6 @@ def comparison(
                 **_speed(experiment, metric, level),
                 "values": " ".join(f"{x:.4g}" for x in values) * (len(values) < LEAST_SEEDS),
                 "metric": metric,
-                "finals": finals[index],
             }
         )
     return pd.DataFrame(rows)
@@ -105,18 +116,18 @@ def _speed(experiment: Experiment, metric: str, threshold: float | None) -> dict
     }
 
 
-def with_scores(table: pd.DataFrame) -> pd.DataFrame:
-    """Add each method's `score` and `beats_overall`, to rows with `game`, `method` and `finals`.
+def with_scores(table: pd.DataFrame, finals: Sequence[np.ndarray]) -> pd.DataFrame:
+    """Add each method's `score` and `beats_overall`, given each row's `last_values`.
 
     In each game, the lowest seed of any method scores 0, as does one that went non-finite, and the
     highest scores 1. A method that lacks a game has no score.
     """
     scores: dict[str, dict[str, np.ndarray]] = {method: {} for method in table["method"]}
-    for game, rows in table.groupby("game"):
-        everyone = pd.Series(np.concatenate(list(rows["finals"])))
+    rows = list(zip(table["game"], table["method"], finals, strict=True))
+    for game, method, values in rows:
+        everyone = pd.Series(np.concatenate([each for other, _, each in rows if other == game]))
         low, span = everyone.min(), everyone.max() - everyone.min()
-        for method, finals in zip(rows["method"], rows["finals"], strict=True):
-            scores[method][str(game)] = np.nan_to_num((finals - low) / (span or 1))
+        scores[method][game] = np.nan_to_num((values - low) / (span or 1))
     columns, first = {}, next(iter(scores.values()))
     for method, own in scores.items():
         score, beats = Estimate(), Estimate()
@@ -134,10 +145,14 @@ def _columns(name: str, found: Estimate) -> dict[str, float]:
 
 
 def _methods(experiments: list[Experiment], games: list[str]) -> list[str]:
-    """Name the methods alike in every game: by their own names, or else by their folders'."""
-    own = [method_names([experiment])[0] for experiment in experiments]
+    """Name the methods alike in every game: by folders such as GAME/METHOD, or by settings."""
     folders = [experiment.runs[0].path.resolve().name for experiment in experiments]
-    for names in (own, folders):
+    codes = [experiment.runs[0].method for experiment in experiments]
+    choices = [[look_of(code).name if code else x for code, x in zip(codes, folders, strict=True)]]
+    if len(set(folders)) == len(set(zip(folders, codes, strict=True))) < len(folders):
+        readable = [look_of(folder).name for folder in folders]
+        choices.insert(0, readable if len(set(readable)) == len(set(folders)) else folders)
+    for names in choices:
         if len(set(zip(games, names, strict=True))) == len(experiments):
             return names
     return [experiment.label for experiment in experiments]

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lio.errors import InputError
 from lio.plot.cells import (
     Cells,
     aligned,
@@ -16,7 +17,6 @@ from lio.plot.cells import (
     tabular,
 )
 from lio.plot.games import TITLES
-from lio.plot.statistics import LEAST_SEEDS
 
 # What the cells of a table of methods by games can show.
 STATISTICS = {
@@ -24,21 +24,26 @@ STATISTICS = {
     "mean": "mean of the last evaluation",
     "area": "area under the curve, as its mean height",
     "steps": "median game steps to the threshold",
-    "beats": "probability of beating the game's first run",
+    "beats": "probability of beating the first method",
 }
 
 
-def report(table: pd.DataFrame, kind: str = "text", statistic: str = "iqm") -> str:
-    """Return `compare`'s rows as text, latex or csv."""
+def report(table: pd.DataFrame, kind: str = "text", statistic: str | None = None) -> str:
+    """Return `compare`'s rows as text, latex or csv. A `statistic` asks for methods by games."""
     if kind == "csv":
         return as_csv(table)
-    if "score" in table:
-        cells = _by_games(table, statistic)
-        note = f"{STATISTICS[statistic]}, with 95% intervals; (seeds) if fewer than {LEAST_SEEDS}\n"
+    if statistic == "steps" and table["steps"].isna().all():
+        raise InputError("steps need a --threshold, and runs that have the column env_steps")
+    if statistic or "score" in table:
+        cells = _by_games(table, statistic or "iqm")
+        note = f"Games: {STATISTICS[statistic or 'iqm']}. Brackets: 95% intervals."
+        note += " Score: mean of the normalised last evaluations." * ("score" in table)
+        note += f" First: {name_cell(table['method'].iloc[0])}.\n"
         return note + aligned(cells) if kind == "text" else f"% {note}{tabular(cells, 2)}"
     each = [rows for _, rows in table.groupby("metric", sort=False)]
-    parts = [layout(rows) for rows in each for layout in (_last_evaluation, _learning)]
-    return "\n".join(map(aligned if kind == "text" else tabular, parts))
+    if kind == "latex":
+        return "\n".join(map(as_latex, each))
+    return "\n".join(f"{as_text(rows)}\n{aligned(_learning(rows))}" for rows in each)
 
 
 def as_text(table: pd.DataFrame) -> str:
@@ -105,11 +110,13 @@ def _by_games(table: pd.DataFrame, statistic: str) -> Cells:
     for row in sorted(rows, key=lambda row: list(table["game"]).index(row["game"])):
         notes = " (unfinished)" * row["run"].endswith(" (unfinished)")
         notes += f" ({row['non_finite']} non-finite)" * bool(row["non_finite"])
+        if row["values"] and statistic not in ("mean", "iqm"):
+            notes += f" ({row['seeds']} seeds)"
         text = cell(row, statistic) + notes
         game = TITLES.get(row["game"], str(row["game"]))
         columns.setdefault((game, row["metric"]), {})[row["method"]] = text
     for name, title in {"score": "normalised score", "beats_overall": "P(beats first)"}.items():
-        for row in (row for row in rows if not np.isnan(row[name])):
+        for row in (row for row in rows if not np.isnan(row.get(name, np.nan))):
             columns.setdefault((title, row["metric"]), {})[row["method"]] = cell(row, name)
     head = [["", *map(name_cell, names)] for names in zip(*columns, strict=True)]
     return head + [

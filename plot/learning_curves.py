@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -131,6 +131,8 @@ def _columns(metrics: int) -> int:
 def _curves(
     experiments: list[Experiment], labels: Sequence[str] | None, colours: Sequence[str] | None
 ) -> list[_Curve]:
+    if isinstance(labels, Mapping) or isinstance(colours, Mapping):
+        raise InputError("labels and colours are lists in the order of the runs, and not dicts")
     looks = distinct_looks([experiment.runs[0].method for experiment in experiments])
     names = list(map(caption, experiments, method_names(experiments)))
     labels, colours = listed(labels or names), listed(colours or [look.colour for look in looks])

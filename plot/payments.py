@@ -60,7 +60,9 @@ def draw(
             figure.colorbar(image, ax=row, label=meaning, aspect=10, pad=0.02)
         for axes, iteration in zip(grid[0], by_iteration, strict=True):
             axes.set_title(f"iteration {iteration:,}")
-        figure.suptitle(printable(title) + ": nobody pays" * (not (paid.any() or fined.any())))
+        figure.suptitle(
+            printable(title) + ": no agent pays in play" * (not (paid.any() or fined.any()))
+        )
     return figure
 
 

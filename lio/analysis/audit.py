@@ -13,6 +13,7 @@ from typing import Any
 
 import pandas as pd
 
+from lio.alg.settings import GiverSettings
 from lio.config.resolve import resolve
 from lio.errors import InputError
 from lio.runs.folder import claim
@@ -55,7 +56,8 @@ def audit(
             print(f"training a best response of agent {agent}, incentives {incentives}", flush=True)
             deviated = trials.last_evaluation(agent, incentives)
             before, after = (
-                rows[f"return_{agent}"] + rows[f"received_{agent}"] for rows in (together, deviated)
+                rows[f"return_{agent}"] + rows[f"received_{agent}"] / trials.scale
+                for rows in (together, deviated)
             )
             columns = {
                 "seed": trials.seeds,
@@ -77,6 +79,12 @@ class _Trials:
         self.saved, self.spec = saved, saved.real_game.spec
         self.seeds = [saved.seeds[row] for row in saved.rows()]
         played = int(saved.arrays["episodes"].max()) * self.spec.max_steps
+        # Amounts up to R were set against scaled rewards. Shares are already in the game's units.
+        alg, has_amounts = saved.config.alg, isinstance(saved.config.alg, GiverSettings)
+        self.scale = (has_amounts and alg.reward_scale) or 1.0
+        if has_amounts and (alg.normalize_rewards or saved.config.env.reward_drift):
+            message = "the run's rewards were normalised or drifted, but the audit weighs any pay"
+            warnings.warn(f"{message} against the game's own rewards", stacklevel=3)
         self.steps = steps or min(max(played, DEFAULT_STEPS[0]), DEFAULT_STEPS[1])
 
     def last_evaluation(self, deviator: int | None, incentives: str) -> pd.DataFrame:
@@ -94,7 +102,7 @@ class _Trials:
         sections = {
             "run": run | {"seeds": len(self.seeds)},  # so its seed k meets the kth audited seed
             "env": own["env"] | {"reward_drift": None, "drift_iterations": None},
-            "alg": alg | {"name": "no_incentives", "seats": seats},
+            "alg": alg | {"name": "no_incentives", "seats": seats, "reward_scale": self.scale},
         }
         config = resolve(sections, (), {"env": self.saved.config.factories.get("env")})
         batch = config.alg.episodes(self.spec.max_steps) * self.spec.max_steps

@@ -18,8 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--statistic",
         choices=["iqm", "mean", "area", "steps", "beats"],
-        default="iqm",
-        help="what a table of methods by games shows (default: iqm)",
+        help="print a table of methods by games with this (default for several games: iqm)",
     )
     parser.add_argument("--format", choices=["text", "csv", "latex"], default="text")
 

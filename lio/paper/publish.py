@@ -20,8 +20,8 @@ from lio.runs.files import write_text
 from lio.runs.run import Run
 
 EVALUATIONS = 100
-_ALWAYS = r"seed|iteration|episodes|collective_return|incentives_given|diverged_at"
-_FOR_BENCHMARKS = r"env_steps|equality|transfers|cooperation|own_coin_share|sustainability"
+_ALWAYS = r"seed|iteration|episodes|env_steps|collective_return|incentives_given|diverged_at"
+_FOR_BENCHMARKS = r"equality|transfers|cooperation|own_coin_share|sustainability"
 _FOR_ROLES = (
     r"(lever|waste_cleared|apples|return|given|received(_lever|_start|_door)?|probe_\w+)_\d+"
 )

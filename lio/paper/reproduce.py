@@ -78,7 +78,7 @@ def draw(scripts: dict[str, ModuleType], sheet: Sheet) -> None:
         for game in games
     ]
     if tables:
-        table = pd.concat(tables).drop(columns="finals")
+        table = pd.concat(tables)
         table["run"] += " (quick)" * sheet.quick
         for kind, suffix in [("text", "txt"), ("csv", "csv"), ("latex", "tex")]:
             write_text(sheet.out / f"table.{suffix}", FORMATS[kind](table))

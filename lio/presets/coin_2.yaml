@@ -1,6 +1,6 @@
 # The methods of the paper have no released settings for this game, and these are not tuned.
 about: "Coin: 2 agents on a 3×3 grid, who lose 2 when the other takes their coin"
-run: {seeds: 10, iterations: 3300, eval_every: 100, final_eval_episodes: 100}
+run: {seeds: 10, iterations: 3300, eval_every: 100, keep_every: 1000, final_eval_episodes: 100}
 env: {name: coin}
 alg: {learner: actor_critic, gamma: 0.95, lr_actor: 1e-3, lr_critic: 3e-3, epsilon_end: 0.05}
 methods:

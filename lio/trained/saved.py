@@ -73,8 +73,10 @@ class Saved:
         return other
 
     def warn_of_transfers(self) -> None:
-        """MATE, DRIVE, exchange and LASE change rewards as they learn, and pay nothing in play."""
-        if {"transfers", "tokens"} & set(read_record(self.path).get("columns", [])):
+        """The designer and the later rivals change rewards as they learn, and not in play."""
+        if {"transfers", "tokens_0", "designer_paid_0"} & set(
+            read_record(self.path).get("columns", [])
+        ):
             self._warn("has transfers that exist only in its learning, and are left out here")
 
     def _warn(self, message: str) -> None:

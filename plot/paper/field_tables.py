@@ -8,7 +8,7 @@ import pandas as pd
 
 from lio.plot import statistics
 from lio.plot.cells import Cells, aligned, as_csv, estimate_cell, shown, tabular
-from lio.plot.comparison import comparison, with_scores
+from lio.plot.comparison import comparison, last_values, with_scores
 from lio.plot.comparison_text import cell
 from lio.plot.experiments import Experiment
 from lio.plot.games import TITLES
@@ -27,14 +27,15 @@ from lio.runs.files import write_text
 
 def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
     """Return the rows of `comparison` on each game's own metric, with more figures beside them."""
-    tables = []
+    tables, finals = [], []
     for game, (metric, *_) in games.items():
         found = {method: run for method in METHODS if (run := sheet.find(f"{game}/{method}"))}
         if found:
             beside = pd.DataFrame(map(_beside, found.values()))
             table = comparison(list(found.values()), metric).join(beside)
             tables.append(table.assign(game=game, method=list(found)))
-    return with_scores(pd.concat(tables, ignore_index=True)) if tables else pd.DataFrame()
+            finals += [last_values(run, metric) for run in found.values()]
+    return with_scores(pd.concat(tables, ignore_index=True), finals) if tables else pd.DataFrame()
 
 
 def _beside(run: Experiment) -> dict[str, float]:
@@ -76,7 +77,7 @@ def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) 
     notes += "QUICK RUN: too short to show any result.\n" * sheet.quick
     write_text(sheet.out / "field.txt", "\n".join([notes, *map(aligned, tables)]))
     write_text(sheet.out / "field.tex", "\n".join(map(tabular, tables)))
-    every = pd.concat([main, other_rewards]).drop(columns=["finals", "run"])
+    every = pd.concat([main, other_rewards]).drop(columns="run")
     write_text(sheet.out / "field.csv", as_csv(every.set_index(["game", "method"]).reset_index()))
     print(f"\n{notes}\n{aligned(tables[0])}")
 

@@ -90,6 +90,24 @@ def test_methods_by_games(tmp_path, capsys):
     assert first.split()[:2] == ["LIO", "2.00"] and second.split()[:2] == ["MATE", "8.00"]
 
 
+def test_rows_follow_the_folders_and_every_game_has_the_same_first_method(tmp_path):
+    algs = {
+        "mine": {"factory": "mine:Mine"},
+        "lio": {"name": "lio"},
+        "slow": {"name": "lio", "gamma": 0},
+    }
+    names = ["matrix/mine", "matrix/lio", "two_step/slow", "two_step/mine"]
+    runs = [
+        write_run(
+            tmp_path / name, [k], alg=algs[name.split("/")[1]], env={"name": name.split("/")[0]}
+        )
+        for k, name in enumerate(names)
+    ]
+    table = lio.compare(runs)
+    assert list(table["method"]) == ["mine", "LIO", "slow", "mine"]
+    np.testing.assert_array_equal(table["difference"], [np.nan, 1, -1, np.nan])
+
+
 def test_a_setting_that_is_newer_than_a_run_makes_no_other_game(tmp_path):
     envs = [
         {},

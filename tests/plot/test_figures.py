@@ -108,6 +108,7 @@ def test_it_draws_on_given_axes(two_runs):
     ("options", "message"),
     [
         ({"labels": ["one"]}, "1 labels for 2 curves"),
+        ({"labels": {"many": "a", "few": "b"}}, "not dicts"),
         ({"colours": ["red", "blu"]}, "'blu' is no colour"),
         ({"order": ["fwe"]}, "no curve 'fwe'"),
         ({"size": "5"}, "a size is column, page"),

@@ -83,9 +83,13 @@ def test_the_audit_of_fixed_strategies(tmp_path):
 
 @pytest.mark.slow
 def test_the_audit_with_incentives_on_and_off(tmp_path):
-    """Cooperating earns −3 + 2 a step, and defecting −2 − 1. Unpaid, they earn −3 and −2."""
-    config = {"base": "ipd", "run": ONE_STEP, "alg": {"factory": f"{__name__}:Judge"}}
+    """Cooperating earns −3 + 2/½ a step, and defecting −2 − 1/½. Unpaid, they earn −3 and −2."""
+    config = {
+        "base": "ipd",
+        "run": ONE_STEP,
+        "alg": {"factory": f"{__name__}:Judge", "reward_scale": 0.5},
+    }
     on, off = lio.audit(lio.train(config, out=tmp_path), agents=[1]).to_dict("records")
-    assert on["payoff"] + on["gain"] == pytest.approx(-5, abs=0.1)
+    assert on["payoff"] + on["gain"] == pytest.approx(5, abs=0.1)
     assert off["payoff"] + off["gain"] == pytest.approx(-10, abs=0.1)
     assert on["collective_return"] - on["group_loss"] == pytest.approx(-15, abs=0.1)
