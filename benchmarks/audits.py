@@ -20,12 +20,12 @@ PRESETS = [
 SEEDS = {"run.seeds": 10, "run.first_seed": 1000}
 STEPS = 300_000  # for each best response
 
-table = pd.read_csv(PATH) if PATH.exists() else pd.DataFrame(columns=["preset"])
+table = pd.read_csv(PATH) if PATH.exists() else pd.DataFrame({"preset": []})
 for preset in PRESETS:
     if sys.argv[1:] and preset not in set(table["preset"]):
         run = lio.train(preset, SEEDS, out=Path(sys.argv[1], preset), resume=True)
         rows = lio.audit(run, steps=STEPS).assign(preset=preset, commit=clean_commit(run)[:10])
-        table = pd.concat([table, rows], ignore_index=True)
+        table = pd.concat([table, rows], ignore_index=True) if len(table) else rows
         table.to_csv(PATH, index=False, float_format="%.5g")
 for preset, rows in table.groupby("preset", sort=False):
     print(f"{preset}: {summary(rows)}")
