@@ -22,6 +22,7 @@ LESS_MEMORY = (
 _PROCESS_BYTES = 2**30  # TensorFlow itself, and the compiler
 _MARGIN = 1.25  # for the allocator, and for what the sums below leave out
 _CPU_SHARD = 10
+_CPU_ROWS = 6000  # of all agents' steps in a shard's batch; more would not stay in a core's cache
 _HOST_COPIES = 64
 _GPU_SHARE = 0.4  # of its memory for one shard; the estimate is rough
 
@@ -41,7 +42,8 @@ def shard_size(config: Config, method: Method, device: Device) -> int:
     elif len(spec.observation_shape) == 3:  # one seed's weights already fill a core's cache
         shards = seeds
     else:
-        shards = _rounded_up(seeds / _CPU_SHARD, 2)
+        rows = spec.n_agents * config.alg.episodes(spec.max_steps) * spec.max_steps
+        shards = _rounded_up(seeds / min(max(_CPU_ROWS // rows, 1), _CPU_SHARD), 2)
     return math.ceil(seeds / shards)
 
 
