@@ -63,7 +63,7 @@ field:  # lio_auto's learner, which a test compares with this
 mate_field:
   about: MATE, on lio_auto's learner
   base: field
-  alg: {name: mate}
+  alg: {name: mate, token: 0.25}
 drive_field:
   about: DRIVE, on lio_auto's learner
   base: field
@@ -83,7 +83,11 @@ lase_field:
 adalign_field:
   about: Advantage Alignment, on lio_auto's learner
   base: field
-  alg: {name: adalign, standardize_advantages: false}  # it standardises all agents together
+  alg:
+    name: adalign
+    standardize_advantages: false  # it standardises all agents together
+    alignment_weight: 3
+    alignment_past: discounted
 ia_field:
   about: inequity aversion, on lio_auto's learner
   base: field
