@@ -15,6 +15,7 @@ from lio.alg.core.actor import Actor, Choice
 from lio.alg.core.measures import measure
 from lio.config import presets
 from lio.config.resolve import resolve
+from lio.plot.paper import field_design
 from tests.helpers import assert_close, built, compiled, episode, fresh_weights, hyper_for, play
 
 PLAIN = {"alg__epsilon_start": 0, "alg__entropy_coeff": 0, "alg__gamma": 0.5, "alg__lr_actor": 1}
@@ -252,6 +253,7 @@ def test_baselines_conform(method):
 
 
 IN_STEPS = ["lio_auto", "fixed_shares", "no_incentives", "summed_reward"]  # see test_lio_auto.py
+IN_STEPS += list(field_design.METHODS)  # see test_reproduce.py
 
 
 def test_every_method_of_a_game_plays_as_many_episodes_and_is_evaluated_alike():

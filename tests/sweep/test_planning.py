@@ -89,7 +89,9 @@ def test_the_ranking_as_worked_by_hand(tmp_path):
         [0, 5, 0.5, 0],
         [2, 4.5, 0.5, 2],
     ]
-    assert 5 <= table["low"].iloc[0] < 6.5 < table["high"].iloc[0] <= 8
+    assert table["low"].isna().all()  # four seeds are too few for an interval
+    eight = sweeps.ranking(pd.concat([finals] * 2), "collective_return", combinations).iloc[0]
+    assert 5 <= eight["low"] < 6.5 < eight["high"] <= 8
     alone = finals.query("combination == 2")  # as the winner is, when it is checked again
     assert sweeps.ranking(alone, "collective_return", combinations, floor=0)["iqm"].item() == 4.5
     assert "0,0,'=a," in sweeps.as_csv(table)
