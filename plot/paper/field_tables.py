@@ -35,7 +35,12 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
             table = comparison(list(found.values()), metric).join(beside)
             tables.append(table.assign(game=game, method=list(found)))
             finals += [last_values(run, metric) for run in found.values()]
-    return with_scores(pd.concat(tables, ignore_index=True), finals) if tables else pd.DataFrame()
+    if not tables:
+        return pd.DataFrame()
+    table = with_scores(pd.concat(tables, ignore_index=True), finals)
+    if len(tables) < len(games):  # a score over fewer games would pass for the benchmark's
+        table[list(table.filter(regex="^(score|beats_overall)"))] = np.nan
+    return table
 
 
 def _beside(run: Experiment) -> dict[str, float]:

@@ -7,6 +7,7 @@ import pytest
 from lio.cli import main
 from lio.errors import RunError
 from lio.paper import plan, publish
+from lio.plot.paper import field_design
 from lio.plot.paper.sheet import COMMITTED
 from tests.helpers import ROOT, run_python
 from tests.lio.test_processes import WITHOUT_TENSORFLOW
@@ -83,6 +84,22 @@ def test_publishing_refuses_a_run_that_traces_to_no_commit(tmp_path, commits, re
     (folder / "run.json").write_text(json.dumps(record))
     with pytest.raises(RunError, match=reason):
         publish.main(tmp_path)
+
+
+def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp_path):
+    """In each game the three methods score 1, 0 and ½."""
+    for game, facts in (field_design.GAMES | field_design.OTHER_REWARDS).items():
+        for method, value in {"lio_auto": 3, "mate_field": 1, "svo_field": 2}.items():
+            table = write_run(tmp_path / "runs" / game / method, [value] * 5) / "metrics.csv"
+            more = {facts.metric: lambda rows: rows["collective_return"], "equality": 0.5}
+            pd.read_csv(table).assign(**more).to_csv(table, index=False)
+    assert main(["reproduce", "field", "ssd_cleanup", "--plot-only", "--out", str(tmp_path)]) == 0
+    scores = pd.read_csv(tmp_path / "field.csv").groupby("method")["score"].mean()
+    assert scores.to_dict() == {"lio_auto": 1, "mate_field": 0, "svo_field": 0.5}
+    text = (tmp_path / "field.txt").read_text(encoding="utf-8")
+    assert "SVO *" in text and "MATE *" not in text and "not run" in text
+    drawn = {path.stem for path in tmp_path.glob("*.pdf")}
+    assert drawn == {"field", "field_curves", "field_rewards", "ssd_cleanup"}
 
 
 def test_plot_only_draws_the_runs_that_its_folder_holds(tmp_path):

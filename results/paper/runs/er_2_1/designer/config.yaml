@@ -5,8 +5,9 @@ run:
   eval_every: 10
   eval_episodes: 10
   final_eval_episodes: 1000
-  keep_every: 10000
+  keep_every: 1000
   tensorboard: false
+  wandb: null
   compile: true
   device: auto
   threads: null
@@ -16,6 +17,8 @@ run:
 env:
   name: escape_room
   factory: null
+  reward_drift: null
+  drift_iterations: null
   n_agents: 2
   min_at_lever: 1
   max_steps: 5
@@ -24,14 +27,19 @@ alg:
   name: designer
   factory: null
   episodes_per_update: 10
+  batch_steps: null
   epsilon_start: 0.5
   epsilon_end: 0.1
   epsilon_iterations: 200.0
   reward_scale: 1.0
   normalize_observations: false
+  normalize_rewards: false
+  reward_memory: 0.98
   seats: {}
   gamma: 0.6
   policy_layers: [32, 16]
+  hidden_activation: relu
+  weight_init: glorot
   conv_filters: 6
   memory: null
   memory_units: 32
@@ -43,8 +51,16 @@ alg:
   entropy_coeff: 0.01
   lr_critic: 0.01
   target_rate: 0.02
+  ppo_epochs: 4
+  ppo_clip: 0.2
+  gae_lambda: 0.95
+  max_grad_norm: 0.5
+  standardize_advantages: false
+  deviation_floor: 1.0e-08
+  may_pay: null
   givers: null
   max_incentive: 2.0
+  min_incentive: 0.0
   centre_advantages: true
   funds: unlimited
   lr_incentive: 0.008
