@@ -41,7 +41,7 @@ def compare(
         for group in filter(None, ([k for k in group if k in own] for group in groups)):
             part = comparison([experiments[k] for k in group], metric, threshold).set_axis(group)
             if methods[group[0]] != methods[0]:  # the first lacks this game, or this metric
-                part[list(part.filter(regex="^(difference|beats)"))] = np.nan
+                part[part.filter(regex="^(difference|beats)").columns] = np.nan
             parts.append(part)
         table = pd.concat(parts).sort_index()
         table[["game", "method"]] = [(games[k], methods[k]) for k in table.index]

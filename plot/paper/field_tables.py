@@ -39,7 +39,7 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
         return pd.DataFrame()
     table = with_scores(pd.concat(tables, ignore_index=True), finals)
     if len(tables) < len(games):  # a score over fewer games would pass for the benchmark's
-        table[list(table.filter(regex="^(score|beats_overall)"))] = np.nan
+        table[table.filter(regex="^(score|beats_overall)").columns] = np.nan
     return table
 
 
