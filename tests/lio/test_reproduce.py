@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -100,6 +101,12 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
     assert "SVO *" in text and "MATE *" not in text and "not run" in text
     drawn = {path.stem for path in tmp_path.glob("*.pdf")}
     assert drawn == {"field", "field_curves", "field_rewards", "ssd_cleanup"}
+
+
+def test_every_committed_run_names_one_clean_commit():
+    for path in COMMITTED.glob("runs/*/*/run.json"):
+        (commit,) = {start["git_commit"] for start in json.loads(path.read_bytes())["starts"]}
+        assert re.fullmatch("[0-9a-f]{40}", commit), path
 
 
 def test_plot_only_draws_the_runs_that_its_folder_holds(tmp_path):

@@ -5,8 +5,9 @@ run:
   eval_every: 50
   eval_episodes: 10
   final_eval_episodes: 100
-  keep_every: 10000
+  keep_every: 1000
   tensorboard: false
+  wandb: null
   compile: true
   device: auto
   threads: null
@@ -16,6 +17,8 @@ run:
 env:
   name: cleanup
   factory: null
+  reward_drift: null
+  drift_iterations: null
   map:
   - '@@@@@@@@@@'
   - '@HH   P B@'
@@ -45,14 +48,19 @@ alg:
   name: lio
   factory: null
   episodes_per_update: 10
+  batch_steps: null
   epsilon_start: 0.5
   epsilon_end: 0.05
   epsilon_iterations: 50.0
   reward_scale: 1.0
   normalize_observations: false
+  normalize_rewards: false
+  reward_memory: 0.98
   seats: {}
   gamma: 0.9
   policy_layers: [32, 32]
+  hidden_activation: relu
+  weight_init: glorot
   conv_filters: 4
   memory: null
   memory_units: 32
@@ -64,8 +72,16 @@ alg:
   entropy_coeff: 0.1
   lr_critic: 0.001
   target_rate: 0.02
+  ppo_epochs: 4
+  ppo_clip: 0.2
+  gae_lambda: 0.95
+  max_grad_norm: 0.5
+  standardize_advantages: false
+  deviation_floor: 1.0e-08
+  may_pay: null
   givers: null
   max_incentive: 2.0
+  min_incentive: 0.0
   centre_advantages: true
   funds: earned
   lr_incentive: 0.001
