@@ -3,6 +3,8 @@
 This is the commons game of Perolat et al. (2017), without its tagging beam.
 """
 
+from functools import cached_property
+
 import numpy as np
 import tensorflow as tf
 
@@ -21,7 +23,7 @@ class Harvest(OrchardGame):
         super().__init__(settings, spawn_noise=settings.count(maps.ORCHARD + maps.APPLE))
         self.regrowth = np.array(settings.regrowth, np.float32)
 
-    @property
+    @cached_property
     def neighbours(self) -> np.ndarray:
         """[orchard cell, nearby]: the cells whose apples count, or −1 for a wall."""
         return np.asarray(self.geometry.open_cells(self.nearby)[self.orchard])
