@@ -32,7 +32,7 @@ class Seat(Settings):
     scripts: tuple[str, ...] = ()
     draw: Literal["episode", "seed"] = "episode"
     learning: bool = False
-    pays: bool = True
+    pays: Annotated[bool, ADDED] = True
 
     @field_validator("runs", "seeds", "scripts", mode="before")
     @classmethod
@@ -42,8 +42,8 @@ class Seat(Settings):
 
     @model_serializer(mode="wrap")
     def _as_in_format_1(self, dump: Any) -> Any:
-        """Leave `pays` out unless it is set, so that older runs and sweeps with seats resume."""
-        return {key: x for key, x in dump(self).items() if key != "pays" or not self.pays}
+        """Leave out newer keys that have their defaults, so that older runs and sweeps resume."""
+        return {key: x for key, x in dump(self).items() if key not in self.added_defaults()}
 
     @model_validator(mode="after")
     def _is_taken(self) -> Self:

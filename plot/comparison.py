@@ -9,7 +9,7 @@ import pandas as pd
 
 from lio.errors import InputError
 from lio.plot import statistics
-from lio.plot.experiments import Experiment, Folders, listed, pooled
+from lio.plot.experiments import Experiment, Folders, as_list, pooled
 from lio.plot.games import game_names
 from lio.plot.statistics import LEAST_SEEDS, Estimate, estimate
 from lio.plot.style import look_of
@@ -24,7 +24,7 @@ def compare(
     If some method was run on several games, each run is compared with the first of its game, and
     the methods get a score across the games. `threshold` is a level of the first metric.
     """
-    experiments, metrics = pooled(runs), listed(metrics or "collective_return")
+    experiments, metrics = pooled(runs), as_list(metrics or "collective_return")
     if threshold is not None and not np.isfinite(threshold):
         raise InputError(f"the threshold must be a finite number, not {threshold}")
     games = game_names(experiments)

@@ -104,7 +104,7 @@ Folder = str | os.PathLike[str] | Experiment
 Folders = Folder | Iterable[Folder]
 
 
-def listed(one_or_many: Any) -> list[Any]:
+def as_list(one_or_many: Any) -> list[Any]:
     is_one = isinstance(one_or_many, str | os.PathLike | Experiment)
     return [one_or_many] if is_one else list(one_or_many)
 
@@ -117,7 +117,7 @@ def method_names(experiments: Sequence[Experiment]) -> list[str]:
 
 
 def pooled(folders: Folders) -> list[Experiment]:
-    if not (folders := listed(folders)):
+    if not (folders := as_list(folders)):
         raise InputError("name at least one run folder")
     if all(isinstance(folder, Experiment) for folder in folders):
         return folders

@@ -30,13 +30,14 @@ TITLES = {
 def game_names(experiments: Sequence[Experiment]) -> list[str]:
     """Name each experiment's game: by its preset if it has one, and the same for the same rules."""
     names: dict[str, str] = {}
-    for experiment in experiments:
-        env = _env(experiment, experiments)
-        if _rules(env) not in names:
+    envs = [_env(experiment, experiments) for experiment in experiments]
+    each = list(map(_rules, envs))
+    for env, rules in zip(envs, each, strict=True):
+        if rules not in names:
             own = env.get("factory") or env.get("name") or "game"
             others = sum(name.startswith(f"{own} #") for name in names.values())
-            names[_rules(env)] = _presets_by_rules().get(_rules(env), f"{own} #{others + 1}")
-    return [names[_rules(_env(experiment, experiments))] for experiment in experiments]
+            names[rules] = _presets_by_rules().get(rules, f"{own} #{others + 1}")
+    return [names[rules] for rules in each]
 
 
 def _env(experiment: Experiment, everyone: Sequence[Experiment]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from lio.config.suggestions import nearest
 from lio.errors import InputError, RunError
 from lio.plot.canvas import Size, check_names, legend, panels, save
 from lio.plot.drawing import X_AXES, caption, curve, mark_optimum, plain_ticks
-from lio.plot.experiments import Experiment, Folders, listed, method_names, pooled
+from lio.plot.experiments import Experiment, Folders, as_list, method_names, pooled
 from lio.plot.style import Look, distinct_looks
 from lio.plot.summary import summary
 from lio.runs.columns import headline
@@ -64,12 +64,12 @@ def figure(
     if not (isinstance(smooth, int) and smooth >= 1):
         raise InputError(f"smooth must be a whole number of evaluations from 1, not {smooth!r}")
     experiments = pooled(runs)
-    drawn = _ordered(_curves(experiments, labels, colours), listed(order))
+    drawn = _ordered(_curves(experiments, labels, colours), as_list(order))
     usual = _usual_metrics(experiments)
 
     if axes is not None:
         given = list(np.ravel(axes))
-        metrics = listed(metrics or usual[: len(given)])
+        metrics = as_list(metrics or usual[: len(given)])
         if len(metrics) != len(given):
             raise InputError(f"there are {len(metrics)} metrics for {len(given)} axes")
         given[0].legend(*zip(*_draw(given, metrics, drawn, x, smooth), strict=True))
@@ -80,7 +80,7 @@ def figure(
         owner: Figure = given[0].figure.figure  # through any subfigure
         return owner
 
-    metrics = listed(metrics or usual)
+    metrics = as_list(metrics or usual)
     columns = 1 if isinstance(size, str) and size == "column" else _columns(len(metrics))
     with panels(-(-len(metrics) // columns), columns, size=size, font=font) as (whole, grid):
         legend(whole, _draw(list(grid.flat), metrics, drawn, x, smooth))
@@ -98,7 +98,7 @@ def curves(
     **options: Any,
 ) -> Path:
     """Save `figure(runs, metrics, **options)`, print a summary of each run, and return the path."""
-    runs = listed(runs)
+    runs = as_list(runs)
     experiments = pooled(runs)
     is_usual = not metrics or metrics in (_usual_metrics(experiments), DEFAULT_METRICS)
     alone = "curves.png" if is_usual else "metrics.png"
@@ -135,7 +135,7 @@ def _curves(
         raise InputError("labels and colours are lists in the order of the runs, and not dicts")
     looks = distinct_looks([experiment.runs[0].method for experiment in experiments])
     names = list(map(caption, experiments, method_names(experiments)))
-    labels, colours = listed(labels or names), listed(colours or [look.colour for look in looks])
+    labels, colours = as_list(labels or names), as_list(colours or [look.colour for look in looks])
     for what, each in {"labels": labels, "colours": colours}.items():
         if len(each) != len(experiments):
             raise InputError(

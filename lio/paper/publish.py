@@ -35,15 +35,16 @@ def clean_commit(run: Run) -> str:
         reason = "was resumed with other code or settings"
     elif not re.fullmatch("[0-9a-f]{40}", commit):
         reason = f"was not trained from a clean checkout (its commit is {commit})"
-    elif _git("merge-base", "--is-ancestor", commit, "main").returncode:
+    elif not _is_on_main(commit):
         reason = f"was trained from {commit}, which is not on main"
     else:
         return commit
     raise RunError(f"{run.path} {reason}; train it again from a separate clone of main")
 
 
-def _git(*arguments: str) -> "subprocess.CompletedProcess[bytes]":
-    return subprocess.run(["git", *arguments], cwd=COMMITTED, capture_output=True, check=False)
+def _is_on_main(commit: str) -> bool:
+    command = ["git", "merge-base", "--is-ancestor", commit, "main"]
+    return subprocess.run(command, cwd=COMMITTED, capture_output=True, check=False).returncode == 0
 
 
 def publish(preset: str, run: Run) -> None:

@@ -45,13 +45,14 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
 
 def _beside(run: Experiment) -> dict[str, float]:
     def last(column: str) -> np.ndarray:
-        return run.by_seed(column).iloc[-1].dropna().to_numpy()
+        values = last_values(run, column)
+        return np.extract(np.isfinite(values), values)
 
     value, low, high = statistics.estimate(statistics.iqm, last("collective_return"))
     pay = "transfers" if run.columns("transfers") else "incentives_given"
     others = {"equality": last("equality"), "pay": last(pay)}
     return {"return": value, "return_low": low, "return_high": high} | {
-        name: statistics.estimate(statistics.iqm, values).value for name, values in others.items()
+        name: statistics.iqm(values) if len(values) else np.nan for name, values in others.items()
     }
 
 
