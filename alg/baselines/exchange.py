@@ -27,7 +27,7 @@ class RewardExchange(Independent):
     def shares(self, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         """Return (1 − s)/(N − 1) within reach, as `[replica, giver, recipient, episode, step]`."""
         n, linked = self.spec.n_agents, choose.reach(self.settings, self.spec).linked(played.steps)
-        is_set = self.settings.self_interest is not None
+        is_set = "self_interest" in hyper.numbers  # None is no float, so it is absent there
         kept = along(hyper.self_interest, linked) if is_set else 2 / (n + 1)
         return linked * (1 - kept) / (n - 1)
 

@@ -7,7 +7,9 @@ from lio.alg.baselines.adalign import aligned, discounted_earlier, mean_of_earli
 from lio.alg.baselines.drive import mean_so_far
 from lio.alg.baselines.lase import gratitude
 from lio.alg.baselines.mate import MATE, acknowledged, tokens
-from lio.alg.core.hyper import Hyper
+from lio.alg.core.hyper import Hyper, with_numbers
+from lio.config.resolve import resolve
+from lio.training.replicas import Replicas
 from tests.helpers import (
     assert_close,
     built,
@@ -142,6 +144,14 @@ def test_drives_token_becomes_the_usual_size_of_a_reward():
 def test_reward_exchange_as_worked_by_hand(settings, expected):
     method, hyper, played = three_agents("exchange", [[4, 2, -2]], CHAIN, **settings)
     assert_close(method.rewards(played, hyper), 3 * by_agent(expected))
+
+
+def test_a_sweep_can_vary_the_share_that_exchange_keeps():
+    method, hyper, played = three_agents("exchange", [[4, 2, -2]], alg__self_interest=1)
+    config = resolve("er_3_2/exchange", {"alg.self_interest": 1})
+    method.settings = Replicas(config, [{"self_interest": 0}]).guarded(config).alg
+    varied = with_numbers(hyper, self_interest=tf.zeros([1]))
+    assert_close(method.rewards(played, varied), 3 * by_agent([0, 1, 3]))
 
 
 def test_svo_as_worked_by_hand():
