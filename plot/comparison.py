@@ -88,9 +88,9 @@ def comparison(
                 "iqm": (iqm := estimate(statistics.iqm, values)).value,
                 "worst": values.min() if len(values) else np.nan,
                 "success": np.nan if bar is None else (returns.iloc[-1] > bar).mean(),
-                **_columns("difference", difference),
-                **_columns("iqm", iqm),
-                **_columns("beats", beats),
+                **difference.columns("difference"),
+                **iqm.columns("iqm"),
+                **beats.columns("beats"),
                 **_speed(experiment, metric, level),
                 "values": " ".join(f"{x:.4g}" for x in values) * (len(values) < LEAST_SEEDS),
                 "metric": metric,
@@ -109,10 +109,10 @@ def _speed(experiment: Experiment, metric: str, threshold: float | None) -> dict
             experiment.by_seed("env_steps").to_numpy(), curves, threshold
         )
     return {
-        **_columns("area", estimate(statistics.mean, areas[np.isfinite(areas)])),
+        **estimate(statistics.mean, areas[np.isfinite(areas)]).columns("area"),
         "threshold": np.nan if threshold is None else threshold,
         "reached": np.nan if threshold is None else (curves > threshold).any(axis=0).mean(),
-        **_columns("steps", estimate(statistics.median, steps)),
+        **estimate(statistics.median, steps).columns("steps"),
     }
 
 
@@ -136,12 +136,8 @@ def with_scores(table: pd.DataFrame, finals: Sequence[np.ndarray]) -> pd.DataFra
             if own is not first and len(first) == len(own):
                 pairs = [each[game] for game in own for each in (own, first)]
                 beats = estimate(statistics.beats_over_games, *pairs)
-        columns[method] = _columns("score", score) | _columns("beats_overall", beats)
+        columns[method] = score.columns("score") | beats.columns("beats_overall")
     return table.join(pd.DataFrame(columns).T, on="method")
-
-
-def _columns(name: str, found: Estimate) -> dict[str, float]:
-    return {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}
 
 
 def _methods(experiments: list[Experiment], games: list[str]) -> list[str]:

@@ -19,6 +19,9 @@ class Estimate(NamedTuple):
     low: float = np.nan
     high: float = np.nan
 
+    def columns(self, name: str) -> dict[str, float]:
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
 
 def estimate(statistic: Callable[..., Any], *strata: np.ndarray) -> Estimate:
     """Return `statistic(*strata)` and its seeded 95% stratified bootstrap interval.

@@ -21,7 +21,7 @@ from lio.runs.run import Run
 
 EVALUATIONS = 100
 _ALWAYS = r"seed|iteration|episodes|env_steps|collective_return|incentives_given|diverged_at"
-_FOR_BENCHMARKS = r"equality|transfers|cooperation|own_coin_share|sustainability"
+_FOR_BENCHMARKS = r"return_\d+|transfers|cooperation|own_coin_share|sustainability"
 _FOR_ROLES = (
     r"(lever|waste_cleared|apples|return|given|received(_lever|_start|_door)?|probe_\w+)_\d+"
 )
@@ -55,7 +55,7 @@ def publish(preset: str, run: Run) -> None:
         if (run.path / name).exists():
             shutil.copy(run.path / name, target)
     # Commands hold the paths of whoever ran them.
-    record = {key: value for key, value in run.record.items() if key != "source"}
+    record = {key: value for key, value in run.record.items() if key not in ("source", "columns")}
     record["starts"] = [{**start, "command": None} for start in record["starts"]]
     write_text(target / "run.json", json.dumps(record, indent=1) + "\n")
 

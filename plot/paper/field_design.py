@@ -48,13 +48,12 @@ OTHER_REWARDS = {
     for name, settings in _CHANGES.items()
 }
 
-# Read by eye off the results figure of DRIVE (arXiv 2601.06382), after 4,000 updates. Its "LIO"
-# does not differentiate through the recipients' learning.
+# Read by eye off the results figure of DRIVE (arXiv 2601.06382), after 4,000 updates.
 PUBLISHED_STEPS = {"ipd_150": "6M", "coin_2": "6M", "coin_4": "6M", "harvest_12": "10M"}
 PUBLISHED = {
-    "drive_field": [0.98, 0.96, 0.82, 5.9],
-    "mate_field": [0.63, 0.96, 0.73, 6.3],
-    "lio_field": [0.97, 0.57, 0.37, 5.2],
-    "ia_field": [0.24, 0.57, 0.25, 4.8],
-    "no_incentives": [0.00, 0.50, 0.25, 4.4],
+    "DRIVE": [0.98, 0.96, 0.82, 5.9],
+    "MATE": [0.63, 0.96, 0.73, 6.3],
+    "“LIO” without the meta-gradient": [0.97, 0.57, 0.37, 5.2],
+    "inequity aversion": [0.24, 0.57, 0.25, 4.8],
+    "no incentives": [0.00, 0.50, 0.25, 4.4],
 }

@@ -44,16 +44,28 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
 
 
 def _beside(run: Experiment) -> dict[str, float]:
-    def last(column: str) -> np.ndarray:
-        values = last_values(run, column)
-        return np.extract(np.isfinite(values), values)
-
-    value, low, high = statistics.estimate(statistics.iqm, last("collective_return"))
+    returns = np.stack([last_values(run, f"return_{k}") for k in range(run.n_agents)], axis=1)
     pay = "transfers" if run.columns("transfers") else "incentives_given"
-    others = {"equality": last("equality"), "pay": last(pay)}
-    return {"return": value, "return_low": low, "return_high": high} | {
-        name: statistics.iqm(values) if len(values) else np.nan for name, values in others.items()
+    by_seed = {
+        "return": last_values(run, "collective_return"),
+        "equality": equality(returns),
+        "pay": last_values(run, pay),
     }
+    figures: dict[str, float] = {}
+    for figure, values in by_seed.items():
+        found = statistics.estimate(statistics.iqm, values[np.isfinite(values)])
+        figures |= found.columns(figure)
+    return figures
+
+
+def equality(returns: np.ndarray) -> np.ndarray:
+    """Return 1 − Σᵢⱼ|Rᵢ − Rⱼ| / (2N·Σᵢ|Rᵢ|) for `[seed, agent]` mean returns.
+
+    The field divides by ΣᵢRᵢ. That is the same until a return is negative, and then unbounded.
+    """
+    gaps = np.abs(returns[:, :, None] - returns[:, None]).sum(axis=(1, 2))
+    sizes = 2 * returns.shape[1] * np.abs(returns).sum(axis=1)
+    return 1 - gaps / np.where(sizes == 0, 1, sizes)
 
 
 def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) -> None:
@@ -73,7 +85,7 @@ def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) 
             *([name(m), METHODS[m].needs] for m in METHODS),
         ],
         [["as published", *(f"{TITLES[game]}, {n} steps" for game, n in PUBLISHED_STEPS.items())]]
-        + [[name(m), *(shown("{:g}", x) for x in each)] for m, each in PUBLISHED.items()],
+        + [[method, *(shown("{:g}", x) for x in each)] for method, each in PUBLISHED.items()],
     ]
     if len(other_rewards):
         tables.append(

@@ -92,10 +92,12 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
     for game, facts in (field_design.GAMES | field_design.OTHER_REWARDS).items():
         for method, value in {"lio_auto": 3, "mate_field": 1, "svo_field": 2}.items():
             table = write_run(tmp_path / "runs" / game / method, [value] * 5) / "metrics.csv"
-            more = {facts.metric: lambda rows: rows["collective_return"], "equality": 0.5}
-            pd.read_csv(table).assign(**more).to_csv(table, index=False)
+            more = {facts.metric: lambda rows: rows["collective_return"]}
+            pd.read_csv(table).assign(**more, return_0=3, return_1=-1).to_csv(table, index=False)
     assert main(["reproduce", "field", "ssd_cleanup", "--plot-only", "--out", str(tmp_path)]) == 0
-    scores = pd.read_csv(tmp_path / "field.csv").groupby("method")["score"].mean()
+    table = pd.read_csv(tmp_path / "field.csv")
+    assert set(table["equality"]) == {1 - 8 / (2 * 2 * 4)}  # the field's formula would give 0
+    scores = table.groupby("method")["score"].mean()
     assert scores.to_dict() == {"lio_auto": 1, "mate_field": 0, "svo_field": 0.5}
     text = (tmp_path / "field.txt").read_text(encoding="utf-8")
     assert "SVO *" in text and "MATE *" not in text and "not run" in text
