@@ -71,11 +71,11 @@ drive_field:
 exchange_field:
   about: reward exchange, on lio_auto's learner
   base: field
-  alg: {name: exchange}
+  alg: {name: exchange, self_interest: 0.3}
 svo_field:
   about: social value orientation, on lio_auto's learner
   base: field
-  alg: {name: svo}
+  alg: {name: svo, svo_weight: 0.5, svo_angle: 1.571}
 lase_field:
   about: LASE, on lio_auto's learner
   base: field
