@@ -40,7 +40,13 @@ summed_reward:
 lio_field:
   about: the published LIO, with one setting for all games
   same_in_every_game: true
-  alg: {name: lio, policy_layers: [32, 32], incentive_layers: [32, 32], conv_filters: 0}
+  alg:
+    name: lio
+    policy_layers: [32, 32]
+    incentive_layers: [32, 32]
+    conv_filters: 0
+    lr_actor: 1e-4
+    lr_cost: 0
 field:  # lio_auto's learner, which a test compares with this
   base: control
   alg:
@@ -79,7 +85,7 @@ svo_field:
 lase_field:
   about: LASE, on lio_auto's learner
   base: field
-  alg: {name: lase}
+  alg: {name: lase, lr_q: 5e-4, lr_imagination: 3e-5}
 adalign_field:
   about: Advantage Alignment, on lio_auto's learner
   base: field
@@ -91,7 +97,7 @@ adalign_field:
 ia_field:
   about: inequity aversion, on lio_auto's learner
   base: field
-  alg: {name: inequity_aversion}
+  alg: {name: inequity_aversion, guilt: 1, envy: 0}
 
 # With ten episodes an update, the games give these and `batches` a tenth of the iterations.
 lio_plus:
