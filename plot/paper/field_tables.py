@@ -38,7 +38,8 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
     if not tables:
         return pd.DataFrame()
     table = with_scores(pd.concat(tables, ignore_index=True), finals)
-    if len(tables) < len(games):  # a score over fewer games would pass for the benchmark's
+    # Each run moves its game's scale, so a score from some of them would mislead.
+    if len(table) < len(games) * table["method"].nunique():
         table[table.filter(regex="^(score|beats_overall)").columns] = np.nan
     return table
 

@@ -9,7 +9,8 @@ from lio.cli import main
 from lio.errors import RunError
 from lio.paper import plan, publish
 from lio.plot.paper import field_design
-from lio.plot.paper.sheet import COMMITTED
+from lio.plot.paper.field_tables import rows_of
+from lio.plot.paper.sheet import COMMITTED, Sheet
 from tests.helpers import ROOT, run_python
 from tests.lio.test_processes import WITHOUT_TENSORFLOW
 from tests.plot.test_figures import write_run
@@ -103,6 +104,9 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
     assert "SVO *" in text and "MATE *" not in text and "not run" in text
     drawn = {path.stem for path in tmp_path.glob("*.pdf")}
     assert drawn == {"field", "field_curves", "field_rewards", "ssd_cleanup"}
+
+    shutil.rmtree(tmp_path / "runs" / "harvest_12" / "mate_field")
+    assert rows_of(Sheet(tmp_path / "runs", tmp_path), field_design.GAMES)["score"].isna().all()
 
 
 def test_every_committed_run_names_one_clean_commit():
