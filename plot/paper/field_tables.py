@@ -66,7 +66,7 @@ def equality(returns: np.ndarray) -> np.ndarray:
     """
     gaps = np.abs(returns[:, :, None] - returns[:, None]).sum(axis=(1, 2))
     sizes = 2 * returns.shape[1] * np.abs(returns).sum(axis=1)
-    return 1 - gaps / np.where(sizes == 0, 1, sizes)
+    return np.asarray(1 - gaps / np.where(sizes == 0, 1, sizes))
 
 
 def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) -> None:
