@@ -26,6 +26,12 @@ def test_the_committed_results_redraw_without_tensorflow(tmp_path):
     assert sum(path.stat().st_size for path in COMMITTED.rglob("*.csv")) < 10e6
 
 
+def test_the_benchmarks_committed_table_follows_from_its_committed_runs(tmp_path):
+    assert main(["reproduce", "field", "--plot-only", "--out", str(tmp_path)]) == 0
+    drawn, committed = (folder / "field.txt" for folder in (tmp_path, COMMITTED))
+    assert drawn.read_text(encoding="utf-8") == committed.read_text(encoding="utf-8")
+
+
 def test_a_figures_script_runs_by_itself(tmp_path):
     assert run_python(ROOT / "plot" / "paper" / "exact.py", cwd=tmp_path).returncode == 0
     assert (tmp_path / "results" / "figures" / "exact.pdf").exists()
