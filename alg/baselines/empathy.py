@@ -47,6 +47,8 @@ class Empathy:
     def __init__(self, settings: LaseSettings, spec: GameSpec) -> None:
         self.n_agents, self.n_actions = n, actions = spec.n_agents, max(spec.n_actions)
         units, pixels = settings.empathy_units, math.prod(spec.observation_shape)
+        self.view_shape = spec.observation_shape
+        self.activation = keras.activations.get(settings.hidden_activation)
 
         def head(sizes: Sizes, outputs: int, extra: int | None = None) -> keras.Model:
             coded = sizes._replace(observation=(units,))
@@ -67,22 +69,35 @@ class Empathy:
         weights = EmpathyWeights(judging, self.imagination.init(seed))
         return EmpathyState(weights, *map(Adam().init, weights))
 
-    def values_of_actions(self, weights: EmpathyWeights, played: Trajectory, j: tf.Tensor) -> Any:
-        """Return q(b), `[..., action]`: Qᵢ with each b in place of agent j's action."""
-        code, joint = self._code(weights.judging, played.observation), self._joint(played)
-        is_j = (tf.range(self.n_agents) == j)[:, None]
-        each = tf.eye(self.n_actions, dtype=code.dtype)[:, None]
-        varied = tf.where(is_j, each, joint[..., None, :, :])
-        codes = tf.repeat(code[..., None, :], self.n_actions, axis=-2)
-        return self._q(weights.judging, codes, varied)
+    def values_of_actions(self, judging: Judging, played: Trajectory) -> tf.Tensor:
+        """Return q(b), `[j, ..., action]`: Qᵢ with each b in place of agent j's action.
 
-    def expected_logits(self, weights: EmpathyWeights, played: Trajectory, j: tf.Tensor) -> Any:
-        """Return the logits of μᵢ(õⱼ), which is what i would do in j's place, and õⱼ."""
-        seen = played.observation
-        who = tf.one_hot(tf.fill(played.acted.shape, j), self.n_agents, dtype=seen.dtype)
-        view = tf.reshape(tf.sigmoid(self.imagination(weights.imagination, seen, who)), seen.shape)
-        legal = tf.gather(played.legal, [j], axis=1)
-        return self._selfish(weights.judging, self._code(weights.judging, view), legal), view
+        Q's hidden layer is linear in the one-hot actions. So another action only exchanges one
+        row of its kernel, which costs far less than running Q again.
+        """
+        kernel, bias, output_kernel, output_bias = (w[:, :, None] for w in judging.q)
+        code, joint = self._code(judging, played.observation), self._joint(played)
+        inputs = tf.concat([code, tf.reshape(joint, [*code.shape[:-1], -1])], axis=-1)
+        as_played = inputs @ kernel + bias[..., None, :]
+        by_agent = tf.stack(tf.split(kernel[..., code.shape[-1] :, :], self.n_agents, axis=-2))
+
+        def varied(carry: Any, j: tf.Tensor) -> tuple[Any, tf.Tensor]:
+            rows = tf.gather(by_agent, j)  # [replica, agent, 1, action, unit]
+            without = as_played - tf.gather(joint, j, axis=-2) @ rows
+            hidden = self.activation(without[..., None, :] + rows[:, :, None])
+            values = tf.reduce_sum(hidden * output_kernel[..., None, None, :, 0], axis=-1)
+            return carry, values + output_bias[..., None]
+
+        return scan(varied, (), tf.range(self.n_agents))[1]
+
+    def expected_policies(self, weights: EmpathyWeights, played: Trajectory) -> tf.Tensor:
+        """Return μᵢ(õⱼ), `[j, ..., action]`, which is what i would do in j's place."""
+
+        def in_place_of(carry: Any, j: tf.Tensor) -> tuple[Any, tf.Tensor]:
+            who, legal = tf.fill(played.acted.shape, j), tf.gather(played.legal, [j], axis=1)
+            return carry, self._imagined(weights, played.observation, who, legal)[0]
+
+        return tf.nn.softmax(scan(in_place_of, (), tf.range(self.n_agents))[1])
 
     def fit(self, state: EmpathyState, played: Trajectory, hyper: Hyper) -> EmpathyState:
         """Take one Adam step for Q and μ, and one for f."""
@@ -92,15 +107,7 @@ class Empathy:
             loss = self.judging_loss(weights.judging, played, hyper)
         gradient = tape.gradient(loss, weights.judging)
         judging, first = Adam().step(state.judging_moments, weights.judging, gradient, hyper.lr_q)
-
-        def add(gradient: Weights, j: tf.Tensor) -> tuple[Weights, Any]:
-            with tf.GradientTape() as tape:
-                tape.watch(weights.imagination)
-                loss = self.imagination_loss(weights, played, j)
-            return tree_map(tf.add, gradient, tape.gradient(loss, weights.imagination)), ()
-
-        zeros = tree_map(tf.zeros_like, weights.imagination)
-        gradient, _ = scan(add, zeros, tf.range(self.n_agents))
+        gradient = self.imagination_gradient(weights, played)
         imagination, second = Adam().step(
             state.imagination_moments, weights.imagination, gradient, hyper.lr_imagination
         )
@@ -117,13 +124,53 @@ class Empathy:
         each = CRITIC_WEIGHT * error**2 + tf.stop_gradient(error) * surprisal
         return masked_mean(each, played.acted)
 
-    def imagination_loss(self, weights: EmpathyWeights, played: Trajectory, j: tf.Tensor) -> Any:
-        """How badly õⱼ explains j's actions and resembles oᵢ, over the steps where i sees j."""
-        logits, view = self.expected_logits(weights, played, j)
-        surprisal = _cross_entropy(logits, tf.gather(played.action, [j], axis=1))
-        gaps = tf.reshape(tf.abs(view - played.observation), [*played.acted.shape, -1])
-        each = (1 - LIKENESS_WEIGHT) * surprisal + LIKENESS_WEIGHT * tf.reduce_sum(gaps, axis=-1)
-        return masked_mean(each, tf.gather(self.sight.payable(played.steps), j, axis=2))
+    def imagination_gradient(self, weights: EmpathyWeights, played: Trajectory) -> Weights:
+        """That of `imagination_loss`, averaged over the steps where i sees j and summed over j.
+
+        On a large map an agent sees few others. So the pairs of a j and a step are sorted with the
+        sightings first, and are taken in batches until no sighting is left.
+        """
+        replicas, n, steps = played.acted.shape[0], self.n_agents, math.prod(played.acted.shape[2:])
+        sees = tf.reshape(self.sight.payable(played.steps), [replicas, n, n, steps])
+        weight = sees / tf.maximum(tf.reduce_sum(sees, axis=-1, keepdims=True), 1)
+        sees, weight = (tf.reshape(x, [replicas, n, n * steps]) for x in (sees, weight))
+        batches = tf.stack(tf.split(tf.argsort(-sees, stable=True), n, axis=-1))
+        most = tf.cast(tf.reduce_max(tf.reduce_sum(sees, axis=-1)), tf.int32)
+        observation = tf.reshape(played.observation, [replicas, n, steps, *self.view_shape])
+        action = tf.reshape(played.action, [replicas, n * steps])
+        legal = tf.reshape(played.legal, [replicas, n * steps, -1])
+
+        def add(carry: tuple[Weights, tf.Tensor], pairs: tf.Tensor) -> tuple[Any, Any]:
+            gradient, left = carry
+            seen = tf.gather(observation, pairs % steps, batch_dims=2)
+            did, could = (tf.gather(x, pairs, batch_dims=1) for x in (action, legal))
+            with tf.GradientTape() as tape:
+                tape.watch(weights.imagination)
+                loss = self.imagination_loss(weights, seen, pairs // steps, did, could)
+                loss *= tf.gather(weight, pairs, batch_dims=2)
+            gradient = tree_map(tf.add, gradient, tape.gradient(loss, weights.imagination))
+            return (gradient, left - steps), ()
+
+        zeros = tree_map(tf.zeros_like, weights.imagination)
+        (gradient, _), _ = scan(add, (zeros, most), batches, lambda carry: carry[1] <= steps)
+        return gradient
+
+    def imagination_loss(
+        self, weights: EmpathyWeights, seen: tf.Tensor, j: tf.Tensor, action: tf.Tensor, legal: Any
+    ) -> tf.Tensor:
+        """How badly õⱼ explains j's `action`, and resembles oᵢ, which is `seen`.
+
+        `j`, `action` and the result are `[replica, agent, *rows]`, which the others begin with.
+        """
+        logits, view = self._imagined(weights, seen, j, legal)
+        gap = tf.reduce_sum(tf.reshape(tf.abs(view - seen), [*j.shape, -1]), axis=-1)
+        return (1 - LIKENESS_WEIGHT) * _cross_entropy(logits, action) + LIKENESS_WEIGHT * gap
+
+    def _imagined(self, weights: EmpathyWeights, seen: tf.Tensor, j: tf.Tensor, legal: Any) -> Any:
+        """Return the logits of μᵢ(õⱼ), and õⱼ."""
+        who = tf.one_hot(j, self.n_agents, dtype=seen.dtype)
+        view = tf.reshape(tf.sigmoid(self.imagination(weights.imagination, seen, who)), seen.shape)
+        return self._selfish(weights.judging, self._code(weights.judging, view), legal), view
 
     def _code(self, judging: Judging, observation: tf.Tensor) -> tf.Tensor:
         return tf.nn.relu(self.nets.encoder(judging.encoder, observation))

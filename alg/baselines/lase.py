@@ -12,7 +12,6 @@ from lio.alg.baselines.empathy import Empathy, EmpathyState
 from lio.alg.baselines.exchange import shared_out
 from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.loops import scan
 from lio.alg.core.measures import transfers
 from lio.alg.core.tensors import masked_mean
 from lio.alg.core.trajectory import Trajectory
@@ -55,15 +54,11 @@ class LASE(Independent):
 
     def shares(self, state: EmpathyState, played: Trajectory) -> tf.Tensor:
         """Return wᵢⱼ, as `[replica, giver, recipient, episode, step]`."""
-
-        def towards(carry: Any, j: tf.Tensor) -> tuple[Any, tf.Tensor]:
-            action, legal = (tf.gather(x, [j], axis=1) for x in (played.action, played.legal))
-            expected = tf.nn.softmax(self.empathy.expected_logits(state.weights, played, j)[0])
-            values = self.empathy.values_of_actions(state.weights, played, j)
-            return carry, gratitude(values, action, expected, legal)
-
-        # One recipient at a time, since each needs a Q for every action that it has.
-        _, each = scan(towards, (), tf.range(self.spec.n_agents))
+        values = self.empathy.values_of_actions(state.weights.judging, played)
+        expected = self.empathy.expected_policies(state.weights, played)
+        action = tf.transpose(played.action, [1, 0, 2, 3])[:, :, None]
+        legal = tf.transpose(played.legal, [1, 0, 2, 3, 4])[:, :, None]
+        each = gratitude(values, action, expected, legal)  # with the recipient's axis first
         each = tf.transpose(each, [1, 2, 0, 3, 4]) / (self.spec.n_agents - 1)
         return each * self.reach.payable(played.steps)
 

@@ -8,6 +8,7 @@ from lio.alg.baselines.drive import mean_so_far
 from lio.alg.baselines.lase import gratitude
 from lio.alg.baselines.mate import MATE, acknowledged, tokens
 from lio.alg.core.hyper import Hyper, with_numbers
+from lio.alg.core.tensors import masked_mean
 from lio.config.resolve import resolve
 from lio.training.replicas import Replicas
 from tests.helpers import (
@@ -197,10 +198,11 @@ def test_lase_shares_with_whoever_raised_its_q():
     method, hyper, played = three_agents("lase", [[8, 4, -4]])
     played = played._replace(action=tf.constant([[[[2]], [[0]], [[1]]]]))
     empathy = method.empathy
-    # Q adds up the joint action's numbers, and μ is uniform. So a share is (aⱼ − 1)/2, over N − 1.
-    empathy._q = lambda _, code, joint: tf.reduce_sum(joint * [0.0, 1, 2], axis=[-2, -1])
-    empathy._selfish = lambda _, code, legal: tf.zeros([*code.shape[:-1], 3])
     state, learned = method.init(tf.constant([0])), []
+    # Q adds up the joint action's numbers, and μ is uniform. So a share is (aⱼ − 1)/2, over N − 1.
+    q = state.empathy.weights.judging.q
+    q[0], q[2] = 0 * q[0] + np.r_[np.zeros(32), [0, 1, 2] * 3][:, None], tf.ones_like(q[2])
+    empathy._selfish = lambda _, code, legal: tf.zeros([*code.shape[:-1], 3])
     shares = method.shares(state.empathy, played)[0, :, :, 0, 0]
     assert_close(shares, [[0, 0, 0], [0.25, 0, 0], [0.25, 0, 0]])
     method.rewards = lambda shared, _: learned.append(shared.reward) or shared.reward
@@ -217,13 +219,53 @@ def test_lase_learns_what_each_joint_action_is_worth_and_what_the_other_does():
     fit, learned = compiled(lambda x: method.empathy.fit(x, played, hyper)), state.empathy
     for _ in range(300):
         learned = fit(learned)
-    values = method.empathy.values_of_actions(learned.weights, played, 1)[0, 0, :, 0]
+    values = method.empathy.values_of_actions(learned.weights.judging, played)[1, 0, 0, :, 0]
     assert_close(values, np.array([[-1, -3], [0, -2]])[played.action[0, 0, :, 0]], 0.02)
     before, after = (
-        method.empathy.imagination_loss(x, played, 1)[0, 0]
+        mean_imagination_loss(method.empathy, x, played, 1)[0, 0]
         for x in (learned.weights._replace(imagination=state.empathy.weights[1]), learned.weights)
     )
     assert after < 0.9 * before
+
+
+def mean_imagination_loss(empathy, weights, played, j):
+    """Over the steps where each agent sees agent j."""
+    action, legal = played.action[:, j, None], played.legal[:, j, None]
+    who = tf.fill(played.acted.shape, j)
+    each = empathy.imagination_loss(weights, played.observation, who, action, legal)
+    return masked_mean(each, empathy.sight.payable(played.steps)[:, :, j])
+
+
+@pytest.fixture(scope="module", params=["harvest_6", "coin_4"])
+def empathy_at_play(request):
+    """Harvest's agents see a few others, and Coin's see everyone, in images."""
+    settings = {"env__max_steps": 6, "alg__weight_init": "fan_in", "alg__hidden_activation": "elu"}
+    game, method = built(f"{request.param}/lase", **settings)
+    state = method.init(tf.constant([0, 1]))
+    played = play(game, method, state.policy, seeds=(0, 1), episodes=2)
+    return method.empathy, state.empathy.weights, played
+
+
+def test_lases_shortcut_gives_the_q_of_each_other_action(empathy_at_play):
+    empathy, weights, played = empathy_at_play
+    values = empathy.values_of_actions(weights.judging, played)
+    code = empathy._code(weights.judging, played.observation)
+    for j, other in np.ndindex(empathy.n_agents, empathy.n_actions):
+        action = played.action.numpy()
+        action[:, j] = other
+        joint = empathy._joint(played._replace(action=tf.constant(action)))
+        assert_close(values[j, ..., other], empathy._q(weights.judging, code, joint))
+
+
+def test_lase_loses_nothing_by_skipping_the_agents_out_of_sight(empathy_at_play):
+    empathy, weights, played = empathy_at_play
+    with tf.GradientTape() as tape:
+        tape.watch(weights.imagination)
+        loss = [mean_imagination_loss(empathy, weights, played, j) for j in range(empathy.n_agents)]
+    actual = compiled(empathy.imagination_gradient)(weights, played)
+    for found, expected in zip(actual, tape.gradient(loss, weights.imagination), strict=True):
+        assert np.any(expected)
+        assert_close(found, expected)
 
 
 @pytest.mark.parametrize("name", ["lio", "lio_auto", "pg_c", "pg_d"])
