@@ -47,7 +47,6 @@ class Empathy:
     def __init__(self, settings: LaseSettings, spec: GameSpec) -> None:
         self.n_agents, self.n_actions = n, actions = spec.n_agents, max(spec.n_actions)
         units, pixels = settings.empathy_units, math.prod(spec.observation_shape)
-        self.view_shape = spec.observation_shape
         self.activation = keras.activations.get(settings.hidden_activation)
 
         def head(sizes: Sizes, outputs: int, extra: int | None = None) -> keras.Model:
@@ -136,7 +135,8 @@ class Empathy:
         sees, weight = (tf.reshape(x, [replicas, n, n * steps]) for x in (sees, weight))
         batches = tf.stack(tf.split(tf.argsort(-sees, stable=True), n, axis=-1))
         most = tf.cast(tf.reduce_max(tf.reduce_sum(sees, axis=-1)), tf.int32)
-        observation = tf.reshape(played.observation, [replicas, n, steps, *self.view_shape])
+        view_shape = played.observation.shape[4:]
+        observation = tf.reshape(played.observation, [replicas, n, steps, *view_shape])
         action = tf.reshape(played.action, [replicas, n * steps])
         legal = tf.reshape(played.legal, [replicas, n * steps, -1])
 
