@@ -1,6 +1,6 @@
-# A random search over the published algorithm's own settings, on half of the published episodes.
+# A random search over the published algorithm's own settings, on a quarter of the episodes.
 base: cleanup_10x10/lio
-run: {seeds: 1, first_seed: 100, iterations: 12_500}
+run: {seeds: 1, first_seed: 100, iterations: 6250}
 sweep:
   samples: 24
   vary:

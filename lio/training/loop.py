@@ -43,6 +43,15 @@ class _Stopped(Exception):
     """The callback has asked to stop, and the run is saved."""
 
 
+def chunk_seconds(turns: int) -> float:
+    """How long a chunk lasts if `turns` shards share each thread.
+
+    A call of the program has a fixed cost of up to tens of milliseconds, so each should last a
+    quarter of a second. The limit lets a stopped job save before a scheduler kills it.
+    """
+    return CHUNK_SECONDS * min(max(turns / 4, 1), 10)
+
+
 class Training:
     def __init__(
         self,
@@ -150,6 +159,7 @@ class Training:
 
             queue: list[_Chunk] = []
             planned, length = self.iteration, 1
+            seconds = chunk_seconds(workers.turns)
             saved_at = woke_at = time.monotonic()
             while queue or (planned < run.iterations and not signals):
                 # One chunk computes while the one before it is logged.
@@ -161,7 +171,7 @@ class Training:
                 chunk = queue.pop(0)
                 self._collect(chunk)
                 now = time.monotonic()
-                fitting = (chunk.end - chunk.start) * CHUNK_SECONDS / max(now - woke_at, 1e-6)
+                fitting = (chunk.end - chunk.start) * seconds / max(now - woke_at, 1e-6)
                 length, woke_at = max(1, int(min(fitting, 2 * length))), now
                 if self.iteration % run.keep_every == 0 or now - saved_at > SAVE_SECONDS:
                     self._checkpoint()

@@ -1,5 +1,6 @@
 """Threads that take shards from their device's queue and call the program on them."""
 
+import math
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ class Workers:
         self.program, self.names = program, device.names
         threads = max(1, device.threads // len(self.names))
         self.pools = [] if inline else [ThreadPoolExecutor(threads) for _ in self.names]
+        self.turns = math.ceil(len(shards) / max(1, threads * len(self.pools)))  # on one thread
         self.latest = [_finished(Result(shard, {})) for shard in shards]
 
     def submit(self, episodes: int, iterations: int) -> list[Future[Result]]:

@@ -9,12 +9,14 @@ import tensorflow as tf
 import lio
 from lio import InputError
 from lio.cli import main
+from lio.compute.runtime import HOST, Device
 from lio.config.resolve import resolve
 from lio.plot.experiments import pooled
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.folder import claim, default_path
 from lio.training import loop
 from lio.training.train import train_in
+from lio.training.workers import Workers
 from tests.helpers import assert_close
 from tests.lio.conftest import SMALL, rows
 
@@ -51,6 +53,14 @@ def test_extending_a_run_gives_the_unbroken_run_whatever_the_chunks_and_threads(
     lio.train(SMALL, ["run.iterations=200", "run.threads=1"], out=tmp_path, resume=True)
     lio.train(None, ["run.iterations=450", "run.threads=3"], out=tmp_path, resume=True)
     assert rows(tmp_path) == rows(small_run.path)
+
+
+@pytest.mark.parametrize(
+    ("shards", "threads", "seconds"), [(2, 2, 1), (24, 1, 6), (24, 2, 3), (512, 2, 10)]
+)
+def test_chunks_are_longer_where_many_shards_share_a_thread(shards, threads, seconds):
+    workers = Workers(None, [None] * shards, Device((HOST,), "CPU", threads), inline=False)
+    assert loop.chunk_seconds(workers.turns) == seconds
 
 
 def test_a_seed_alone_and_eager_matches_itself_among_twenty_compiled(tmp_path):
