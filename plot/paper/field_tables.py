@@ -93,6 +93,7 @@ def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) 
             _by_games(other_rewards, "Coin[2] own-coin share", lambda row: cell(row, "iqm"))
         )
     notes = "Interquartile means [95% intervals]. * changes what the agents want.\n"
+    notes += "The score is a mean, from a game's worst seed (0) to its best (1).\n"
     notes += "QUICK RUN: too short to show any result.\n" * sheet.quick
     write_text(sheet.out / "field.txt", "\n".join([notes, *map(aligned, tables)]))
     write_text(sheet.out / "field.tex", "\n".join(map(tabular, tables)))

@@ -8,23 +8,18 @@ from lio.plot.style import look_of
 
 METHODS = ["lio_auto", "ppo", "summed_reward"]
 RUNS = [f"ssd_cleanup/{method}" for method in METHODS]
-PANELS = {
-    "waste_cleared": "waste cleared",
-    "apples": "apples eaten",
-    "given": "size of what it pays",
-    "received": "pay received",
-}
+PANELS = {"waste_cleared": "waste cleared", "apples": "apples eaten", "given": "size of its pay"}
 
 
 def draw(sheet: Sheet) -> None:
-    with sheet.figure("ssd_cleanup", 2, 3) as grid:
+    with sheet.figure("ssd_cleanup", 2, 2) as grid:
         sheet.returns(
             grid[0, 0], TITLES["ssd_cleanup"], "ssd_cleanup", METHODS, x="steps", smooth=3
         )
-        grid[1, 0].remove()
         run, look = sheet.find(RUNS[0]), look_of(METHODS[0])
-        for axes, (column, label) in zip(grid[:, 1:].flat, PANELS.items(), strict=True):
-            axes.set(title=look.name, xlabel="agents, by waste cleared", ylabel=label)
+        for axes, (column, label) in zip(grid.flat[1:], PANELS.items(), strict=True):
+            title = f"{look.name} at the end, a line for each seed"
+            axes.set(title=title, xlabel="agents, from the most cleaning down", ylabel=label)
             if run:
                 order = ranked(run, "waste_cleared")
                 last = [by_role(run, column, agent[:, None]).iloc[-1] for agent in order.T]

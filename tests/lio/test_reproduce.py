@@ -18,10 +18,13 @@ from tests.plot.test_figures import write_run
 
 @pytest.mark.slow
 def test_the_committed_results_redraw_without_tensorflow(tmp_path):
-    result = run_python("-c", WITHOUT_TENSORFLOW, "reproduce --plot-only --out .", cwd=tmp_path)
+    names = [*plan.figures([]), "ssd_cleanup"]
+    assert names[:-1] == plan.FIGURES
+    command = f"reproduce {' '.join(names)} --plot-only --out ."
+    result = run_python("-c", WITHOUT_TENSORFLOW, command, cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
     for kind in ("png", "pdf"):
-        assert {path.stem for path in tmp_path.glob(f"*.{kind}")} == set(plan.FIGURES)
+        assert {path.stem for path in tmp_path.glob(f"*.{kind}")} == set(names)
     assert (tmp_path / "table.txt").read_text() == (COMMITTED / "table.txt").read_text()
     assert sum(path.stat().st_size for path in COMMITTED.rglob("*.csv")) < 10e6
 
