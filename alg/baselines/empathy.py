@@ -152,6 +152,7 @@ class Empathy:
             return (gradient, left - steps), ()
 
         zeros = tree_map(tf.zeros_like, weights.imagination)
+        # `scan` takes one more batch after this test holds, and that batch has the last sightings.
         (gradient, _), _ = scan(add, (zeros, most), batches, lambda carry: carry[1] <= steps)
         return gradient
 

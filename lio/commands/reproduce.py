@@ -41,6 +41,8 @@ def run(arguments: Namespace) -> None:
     runs = reproduce.runs_in(out, quick)
     if arguments.plot_only:
         if not runs.exists():
+            if reproduce.runs_in(out, quick=True).exists():
+                raise InputError(f"{out} holds quick runs only; add --quick to draw them")
             if quick or not COMMITTED.exists():
                 raise InputError(
                     f"there are no runs in {runs}; to redraw results/paper, leave out --quick, "
@@ -51,7 +53,7 @@ def run(arguments: Namespace) -> None:
         reproduce.draw(scripts, Sheet(runs, out, quick))
     elif arguments.job:
         reproduce.train_missing(plan.share(plan.presets_of(scripts), *arguments.job), out, quick)
-        draw = f"--plot-only --out {out}"
+        draw = f"--plot-only{' --quick' * quick} --out {out}"
         print(printable(f"\nWhen every job has ended, run it with {draw} in place of --job."))
     else:
         reproduce.train_missing(plan.presets_of(scripts), out, quick)

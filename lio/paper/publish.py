@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from fnmatch import fnmatch
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +21,19 @@ from lio.runs.files import write_text
 from lio.runs.run import Run
 
 EVALUATIONS = 100
-_ALWAYS = r"seed|iteration|episodes|env_steps|collective_return|incentives_given|diverged_at"
-_FOR_BENCHMARKS = r"return_\d+|transfers|cooperation|own_coin_share|sustainability"
+_FOR_BENCHMARKS = r"return_\d+|transfers|cooperation|own_coin_share|sustainability|peace"
 _FOR_ROLES = (
     r"(lever|waste_cleared|apples|return|given|received(_lever|_start|_door)?|probe_\w+)_\d+"
 )
+# The columns that the figures and docs/results.md use, by a pattern of the runs' names.
+_COLUMNS = {
+    "*": r"seed|iteration|episodes|env_steps|collective_return|incentives_given|diverged_at",
+    "*/lio": _FOR_ROLES,
+    "ipd/*": _FOR_ROLES,
+    "ssd_cleanup/*": _FOR_BENCHMARKS,
+    "ssd_cleanup/lio_auto": _FOR_ROLES,
+    "harvest_12/lio_auto": r"(share|meta_gradient_snr)_\d+",
+}
 
 
 def clean_commit(run: Run) -> str:
@@ -59,11 +68,9 @@ def publish(preset: str, run: Run) -> None:
     record["starts"] = [{**start, "command": None} for start in record["starts"]]
     write_text(target / "run.json", json.dumps(record, indent=1) + "\n")
 
-    columns = [_ALWAYS]
-    if plan.field_game(preset) or preset.startswith("ssd_cleanup/"):
+    columns = [each for pattern, each in _COLUMNS.items() if fnmatch(preset, pattern)]
+    if plan.field_game(preset):
         columns.append(_FOR_BENCHMARKS)
-    if preset.endswith(("/lio", "ssd_cleanup/lio_auto")) or preset.startswith("ipd/"):
-        columns.append(_FOR_ROLES)
     metrics = run.metrics.filter(regex=f"^({'|'.join(columns)})$")
     iterations = np.unique(metrics["iteration"])
     kept = iterations[::-1][:: max(len(iterations) // EVALUATIONS, 1)]

@@ -28,7 +28,7 @@ from lio.training.progress import Progress
 from lio.training.replicas import Replicas, Variants
 from lio.training.workers import Result, Workers
 
-CHUNK_SECONDS = 1.0  # about how long progress and Ctrl-C wait; results do not depend on it
+CHUNK_SECONDS = 1.0  # the least that progress and Ctrl-C wait; results do not depend on it
 SAVE_SECONDS = 20.0
 
 
@@ -47,7 +47,7 @@ def chunk_seconds(turns: int) -> float:
     """How long a chunk lasts if `turns` shards share each thread.
 
     A call of the program has a fixed cost of up to tens of milliseconds, so each should last a
-    quarter of a second. The limit lets a stopped job save before a scheduler kills it.
+    quarter of a second. The limit keeps the wait for Ctrl-C or SIGTERM, two chunks, to 20 seconds.
     """
     return CHUNK_SECONDS * min(max(turns / 4, 1), 10)
 

@@ -1,6 +1,7 @@
 """The tables of the benchmark of learned incentives."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,11 @@ from lio.plot.paper.sheet import Sheet
 from lio.plot.style import look_of
 from lio.runs.files import write_text
 
+_NOTES = """\
+Interquartile means [95% intervals], or (each seed) if few. * changes what the agents want.
+The score is a mean, from a game's worst seed (0) to its best (1). It needs every run.
+"""
+
 
 def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
     """Return the rows of `comparison` on each game's own metric, with more figures beside them."""
@@ -39,7 +45,7 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
         return pd.DataFrame()
     table = with_scores(pd.concat(tables, ignore_index=True), finals)
     # Each run moves its game's scale, so a score from some of them would mislead.
-    if len(table) < len(games) * table["method"].nunique():
+    if len(table) < len(games) * len(METHODS):
         table[table.filter(regex="^(score|beats_overall)").columns] = np.nan
     return table
 
@@ -70,36 +76,48 @@ def equality(returns: np.ndarray) -> np.ndarray:
 
 
 def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) -> None:
-    def plain(column: str) -> Callable[[Any], str]:
-        return lambda row: estimate_cell(row[column], np.nan, np.nan)
-
-    own = _by_games(main, "each game's own metric", lambda row: cell(row, "iqm"))
-    scores = {row["method"]: cell(row, "score") for row in main.to_dict("records")}
-    score_column = ["normalised score", *(scores.get(method, "") for method in METHODS)]
     tables = [
-        [[*row, score] for row, score in zip(own, score_column, strict=True)],
-        _by_games(main, "collective return", lambda row: cell(row, "return")),
-        _by_games(main, "equality", plain("equality")),
-        _by_games(main, "pay in an episode", plain("pay")),
-        [
-            ["what an agent knows of the others", ""],
-            *([name(m), METHODS[m].needs] for m in METHODS),
-        ],
-        [["as published", *(f"{TITLES[game]}, {n} steps" for game, n in PUBLISHED_STEPS.items())]]
-        + [[method, *(shown("{:g}", x) for x in each)] for method, each in PUBLISHED.items()],
+        _headline(main),
+        _by_games(main, GAMES, "collective return", partial(cell, name="return")),
+        _by_games(main, GAMES, "equality", partial(_plain, column="equality")),
+        _by_games(main, GAMES, "pay in an episode", partial(_plain, column="pay")),
+        _needs(),
+        _published(),
     ]
     if len(other_rewards):
-        tables.append(
-            _by_games(other_rewards, "Coin[2] own-coin share", lambda row: cell(row, "iqm"))
-        )
-    notes = "Interquartile means [95% intervals]. * changes what the agents want.\n"
-    notes += "The score is a mean, from a game's worst seed (0) to its best (1).\n"
-    notes += "QUICK RUN: too short to show any result.\n" * sheet.quick
+        tables.append(_by_games(other_rewards, OTHER_REWARDS, "Coin[2] own-coin share", _iqm))
+    notes = _NOTES + "QUICK RUN: too short to show any result.\n" * sheet.quick
     write_text(sheet.out / "field.txt", "\n".join([notes, *map(aligned, tables)]))
     write_text(sheet.out / "field.tex", "\n".join(map(tabular, tables)))
     every = pd.concat([main, other_rewards]).drop(columns="run")
     write_text(sheet.out / "field.csv", as_csv(every.set_index(["game", "method"]).reset_index()))
     print(f"\n{notes}\n{aligned(tables[0])}")
+
+
+def _headline(main: pd.DataFrame) -> Cells:
+    own = _by_games(main, GAMES, "each game's own metric", _iqm)
+    scores = {row["method"]: cell(row, "score") for row in main.to_dict("records")}
+    column = ["normalised score", *(scores.get(method, "") for method in METHODS)]
+    return [[*row, score] for row, score in zip(own, column, strict=True)]
+
+
+def _needs() -> Cells:
+    rows = [[name(method), facts.needs] for method, facts in METHODS.items()]
+    return [["what an agent knows of the others", ""], *rows]
+
+
+def _published() -> Cells:
+    games = [f"{TITLES[game]}, {steps} steps" for game, steps in PUBLISHED_STEPS.items()]
+    rows = [[method, *(shown("{:g}", x) for x in each)] for method, each in PUBLISHED.items()]
+    return [["as plotted in arXiv 2601.06382", *games], *rows]
+
+
+def _iqm(row: Any) -> str:
+    return cell(row, "iqm")
+
+
+def _plain(row: Any, column: str) -> str:
+    return estimate_cell(row[column], np.nan, np.nan)
 
 
 def name(method: str) -> str:
@@ -110,8 +128,9 @@ def title(game: str) -> str:
     return TITLES.get(game) or game.partition("-")[2].replace("times_", "× ").replace("_", " ")
 
 
-def _by_games(table: pd.DataFrame, heading: str, text: Callable[[Any], str]) -> Cells:
-    games = GAMES if table["game"].iloc[0] in GAMES else OTHER_REWARDS
+def _by_games(
+    table: pd.DataFrame, games: Mapping[str, Game], heading: str, text: Callable[[Any], str]
+) -> Cells:
     cells = {
         (row["method"], row["game"]): text(row)
         + f" ({row['non_finite']} non-finite)" * bool(row["non_finite"])

@@ -98,9 +98,10 @@ def test_publishing_refuses_a_run_that_traces_to_no_commit(tmp_path, commits, re
 
 
 def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp_path):
-    """In each game the three methods score 1, 0 and ½."""
+    """In each game `lio_auto` scores 1, MATE 0, and the others ½."""
     for game, facts in (field_design.GAMES | field_design.OTHER_REWARDS).items():
-        for method, value in {"lio_auto": 3, "mate_field": 1, "svo_field": 2}.items():
+        others = field_design.METHODS if game in field_design.GAMES else []
+        for method, value in (dict.fromkeys(others, 2) | {"lio_auto": 3, "mate_field": 1}).items():
             table = write_run(tmp_path / "runs" / game / method, [value] * 5) / "metrics.csv"
             more = {facts.metric: lambda rows: rows["collective_return"]}
             pd.read_csv(table).assign(**more, return_0=3, return_1=-1).to_csv(table, index=False)
@@ -108,14 +109,20 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
     table = pd.read_csv(tmp_path / "field.csv")
     assert set(table["equality"]) == {1 - 8 / (2 * 2 * 4)}  # the field's formula would give 0
     scores = table.groupby("method")["score"].mean()
-    assert scores.to_dict() == {"lio_auto": 1, "mate_field": 0, "svo_field": 0.5}
+    assert scores.to_dict() == dict.fromkeys(field_design.METHODS, 0.5) | {
+        "lio_auto": 1,
+        "mate_field": 0,
+    }
     text = (tmp_path / "field.txt").read_text(encoding="utf-8")
     assert "SVO *" in text and "MATE *" not in text and "not run" in text
     drawn = {path.stem for path in tmp_path.glob("*.pdf")}
     assert drawn == {"field", "field_curves", "field_rewards", "ssd_cleanup"}
 
-    shutil.rmtree(tmp_path / "runs" / "harvest_12" / "mate_field")
-    assert rows_of(Sheet(tmp_path / "runs", tmp_path), field_design.GAMES)["score"].isna().all()
+    sheet = Sheet(tmp_path / "runs", tmp_path)
+    for missing in ("harvest_12/mate_field", "*/mate_field"):
+        for folder in list(sheet.runs.glob(missing)):
+            shutil.rmtree(folder)
+        assert rows_of(sheet, field_design.GAMES)["score"].isna().all()
 
 
 def test_every_committed_run_names_one_clean_commit():
@@ -129,3 +136,9 @@ def test_plot_only_draws_the_runs_that_its_folder_holds(tmp_path):
     assert main(["reproduce", "ipd", "--plot-only", "--out", str(tmp_path)]) == 0
     assert list(pd.read_csv(tmp_path / "table.csv")["run"]) == ["ipd/pg"]
     assert main(["reproduce", "ipd", "--plot-only", "--quick", "--out", str(tmp_path)]) == 2
+
+
+def test_the_committed_results_are_not_drawn_in_place_of_quick_runs(tmp_path, capsys):
+    (tmp_path / "quick_runs").mkdir()
+    assert main(["reproduce", "ipd", "--plot-only", "--out", str(tmp_path)]) == 2
+    assert "add --quick" in capsys.readouterr().err
