@@ -39,8 +39,8 @@ _EPISODE_MICROSECONDS = {
     "harvest_12": 20_000,
     "ssd_cleanup": 200_000,
 }
-_RELATIVE = {"lio": 1, "lio_vs_pg": 1, "lio_dec": 2, "central": 0.4, "lio_plus": 0.5}
-_RELATIVE |= {"lio_auto": 1, "fixed_shares": 1, "lio_field": 2, "lase_field": 4}
+_RELATIVE = {"lio": 1, "lio_tuned": 1, "lio_vs_pg": 1, "lio_dec": 2, "central": 0.4}
+_RELATIVE |= {"lio_plus": 0.5, "lio_auto": 1, "fixed_shares": 1, "lio_field": 2, "lase_field": 4}
 _RELATIVE |= dict.fromkeys(["iql", "vdn", "qmix"], 3)
 _TUNED = ("/lio_plus", "/lio_tuned", "/mate", "/designer", "/lio_auto", "/ppo", "/summed_reward")
 _TEN_SEEDS = ("cleanup_7x7/lio", "cleanup_7x7/lio_plus", "er_10_5/lio_plus")

@@ -1,3 +1,16 @@
 about: "Escape Room: 5 agents, 3 at the lever (optimum 17)"
 base: er_2_1
 env: {n_agents: 5, min_at_lever: 3}
+methods:
+  lio_tuned:  # the winner of sweeps/lio_er_5_3_small_pay.yaml
+    about: LIO, with its own settings tuned for this game
+    base: lio
+    alg:
+      lr_actor: 2.72e-5
+      lr_incentive: 8.85e-4
+      lr_cost: 3.52e-5
+      entropy_coeff: 0.359
+      epsilon_start: 0.95
+      epsilon_end: 0.1118
+      epsilon_iterations: 1350
+      max_incentive: 1.23

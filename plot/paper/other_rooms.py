@@ -3,15 +3,14 @@
 from lio.plot.games import TITLES
 from lio.plot.paper.sheet import Sheet, main
 
-GAMES = ["er_5_3", "er_asymmetric"]
-METHODS = ["lio", "pg"]
-RUNS = [f"{game}/{method}" for game in GAMES for method in METHODS]
+METHODS = {"er_5_3": ["lio", "lio_tuned", "pg"], "er_asymmetric": ["lio", "pg"]}
+RUNS = [f"{game}/{method}" for game, methods in METHODS.items() for method in methods]
 
 
 def draw(sheet: Sheet) -> None:
     with sheet.figure("other_rooms", 1, 2) as grid:
-        for axes, game in zip(grid[0], GAMES, strict=True):
-            sheet.returns(axes, TITLES[game], game, METHODS)
+        for axes, (game, methods) in zip(grid[0], METHODS.items(), strict=True):
+            sheet.returns(axes, TITLES[game], game, methods)
 
 
 if __name__ == "__main__":
