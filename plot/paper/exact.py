@@ -1,6 +1,6 @@
 """Exact LIO's vector fields on the prisoner's dilemma."""
 
-from lio.plot.paper.sheet import Sheet, main
+from lio.plot.paper.sheet import Sheet, main, mark_not_run
 from lio.plot.style import PAGE_WIDTH, method_colour
 from lio.runs.tables import read_table
 
@@ -8,8 +8,12 @@ RUNS = ["ipd/exact_lio"]
 
 
 def draw(sheet: Sheet) -> None:
-    field = read_table(sheet.runs / RUNS[0] / "vector_field.csv", ["action", "point"])
+    path = sheet.runs / RUNS[0] / "vector_field.csv"
     with sheet.figure("exact", 1, 2, size=(PAGE_WIDTH, 2.8)) as grid:
+        if not path.exists():
+            mark_not_run(grid[0], RUNS[0])
+            return
+        field = read_table(path, ["action", "point"])
         for action, (axes, name) in enumerate(
             zip(grid[0], ["cooperating", "defecting"], strict=True)
         ):

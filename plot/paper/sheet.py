@@ -39,9 +39,7 @@ class Sheet:
             if experiment := self.find(preset):
                 yield row, experiment
             else:
-                for axes in row:
-                    axes.set_axis_off()
-                row[0].text(0.5, 0.5, f"{preset} has not been run", ha="center")
+                mark_not_run(row, preset)
 
     @contextmanager
     def figure(self, name: str, rows: int, columns: int, size: Size = "page") -> Iterator[Any]:
@@ -87,6 +85,12 @@ def _seeds(runs: list[Experiment]) -> str:
     notes = [f"{' or '.join(map(str, counts))} seeds" if runs else "not run"]
     notes += [f"{broken} non-finite"] * bool(broken)
     return ", ".join(notes + ["unfinished"] * any(not run.finished for run in runs))
+
+
+def mark_not_run(row: Sequence[Axes], preset: str) -> None:
+    for axes in row:
+        axes.set_axis_off()
+    row[0].text(0.5, 0.5, f"{preset} has not been run", ha="center")
 
 
 def legend_below(axes: Axes) -> None:

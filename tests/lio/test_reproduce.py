@@ -18,8 +18,7 @@ from tests.plot.test_figures import write_run
 
 @pytest.mark.slow
 def test_the_committed_results_redraw_without_tensorflow(tmp_path):
-    names = [*plan.figures([]), "ssd_cleanup"]
-    assert names[:-1] == plan.FIGURES
+    names = [*plan.FIGURES, "ssd_cleanup"]
     command = f"reproduce {' '.join(names)} --plot-only --out ."
     result = run_python("-c", WITHOUT_TENSORFLOW, command, cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
@@ -133,7 +132,8 @@ def test_every_committed_run_names_one_clean_commit():
 
 def test_plot_only_draws_the_runs_that_its_folder_holds(tmp_path):
     shutil.copytree(COMMITTED / "runs" / "ipd" / "pg", tmp_path / "runs" / "ipd" / "pg")
-    assert main(["reproduce", "ipd", "--plot-only", "--out", str(tmp_path)]) == 0
+    assert main(["reproduce", "--plot-only", "--out", str(tmp_path)]) == 0
+    assert {path.stem for path in tmp_path.glob("*.pdf")} == set(plan.FIGURES)
     assert list(pd.read_csv(tmp_path / "table.csv")["run"]) == ["ipd/pg"]
     assert main(["reproduce", "ipd", "--plot-only", "--quick", "--out", str(tmp_path)]) == 2
 
