@@ -28,7 +28,7 @@ from lio.training.progress import Progress
 from lio.training.replicas import Replicas, Variants
 from lio.training.workers import Result, Workers
 
-CHUNK_SECONDS = 1.0  # the least that progress and Ctrl-C wait; results do not depend on it
+CHUNK_SECONDS = 1.0  # between looks at progress and Ctrl-C; results do not depend on it
 SAVE_SECONDS = 20.0
 
 

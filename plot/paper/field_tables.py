@@ -85,7 +85,8 @@ def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) 
         _published(),
     ]
     if len(other_rewards):
-        tables.append(_by_games(other_rewards, OTHER_REWARDS, "Coin[2] own-coin share", _iqm))
+        heading = "Coin[2] own-coin share"
+        tables.append(_by_games(other_rewards, OTHER_REWARDS, heading, partial(cell, name="iqm")))
     notes = _NOTES + "QUICK RUN: too short to show any result.\n" * sheet.quick
     write_text(sheet.out / "field.txt", "\n".join([notes, *map(aligned, tables)]))
     write_text(sheet.out / "field.tex", "\n".join(map(tabular, tables)))
@@ -95,7 +96,7 @@ def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) 
 
 
 def _headline(main: pd.DataFrame) -> Cells:
-    own = _by_games(main, GAMES, "each game's own metric", _iqm)
+    own = _by_games(main, GAMES, "each game's own metric", partial(cell, name="iqm"))
     scores = {row["method"]: cell(row, "score") for row in main.to_dict("records")}
     column = ["normalised score", *(scores.get(method, "") for method in METHODS)]
     return [[*row, score] for row, score in zip(own, column, strict=True)]
@@ -110,10 +111,6 @@ def _published() -> Cells:
     games = [f"{TITLES[game]}, {steps} steps" for game, steps in PUBLISHED_STEPS.items()]
     rows = [[method, *(shown("{:g}", x) for x in each)] for method, each in PUBLISHED.items()]
     return [["as plotted in arXiv 2601.06382", *games], *rows]
-
-
-def _iqm(row: Any) -> str:
-    return cell(row, "iqm")
 
 
 def _plain(row: Any, column: str) -> str:
