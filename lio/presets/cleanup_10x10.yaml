@@ -22,5 +22,15 @@ methods:
     run: {iterations: 3300, eval_every: 50, keep_every: 750}
   control:
     run: {iterations: 6600, eval_every: 100}
+  lio_tuned:  # the winner of sweeps/lio_cleanup_10x10_small_pay.yaml
+    about: LIO, with its own settings tuned for this game
+    base: lio
+    alg:
+      lr_actor: 1.02e-3
+      lr_incentive: 5.02e-5
+      cost_weight: 1.21e-4
+      entropy_coeff: 0.032
+      epsilon_end: 0.06
+      max_incentive: 0.462
   ac_c:
     alg: {lr_actor: 1e-3}

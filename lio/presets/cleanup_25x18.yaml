@@ -33,4 +33,5 @@ env:
   rotation: true
   apple_probability: 0.05
 methods:
+  lio_tuned: {about: null}  # it was tuned for the 10×10 map
   central: {about: null}  # it has too many joint actions
