@@ -3,5 +3,5 @@ base: ssd_cleanup/lio_auto
 run: {seeds: 2, iterations: 2500}
 sweep:
   vary:
-    alg.gamma: [0.99, 0.95]
-    alg.gae_lambda: [0.95, 0.5]
+    alg.gamma: [0.99]
+    alg.gae_lambda: [0.95]
