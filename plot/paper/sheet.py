@@ -49,8 +49,9 @@ class Sheet:
             if self.quick:
                 figure.suptitle("QUICK RUN: too short to show any result", color=VERMILION)
             yield grid
-            found = [zip(*axes.get_legend_handles_labels(), strict=True) for axes in figure.axes]
-            lines = {label: line for each in found for line, label in each}
+            found = [axes.get_legend_handles_labels() for axes in figure.axes]
+            found.sort(key=lambda each: -len(each[0]))  # the fullest panel sets the order
+            lines = {label: line for each in found for line, label in zip(*each, strict=True)}
             if lines and not any(axes.get_legend() for axes in figure.axes):
                 labels = sorted(lines, key=lambda label: label == "optimum")
                 legend(figure, [(lines[label], label) for label in labels])

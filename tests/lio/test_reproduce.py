@@ -13,7 +13,7 @@ from lio.plot.paper.field_tables import rows_of
 from lio.plot.paper.sheet import COMMITTED, Sheet
 from tests.helpers import ROOT, run_python
 from tests.lio.test_processes import WITHOUT_TENSORFLOW
-from tests.plot.test_figures import write_run
+from tests.plot.test_figures import legend_of, write_run
 
 
 @pytest.mark.slow
@@ -122,6 +122,14 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
         for folder in list(sheet.runs.glob(missing)):
             shutil.rmtree(folder)
         assert rows_of(sheet, field_design.GAMES)["score"].isna().all()
+
+
+def test_a_method_that_only_a_later_panel_draws_keeps_its_place_in_the_legend(tmp_path):
+    with Sheet(tmp_path, tmp_path).figure("two_panels", 1, 2) as grid:
+        for axes, labels in zip(grid[0], ["ac", "abc"], strict=True):
+            for label in labels:
+                axes.plot([0, 1], label=label)
+    assert legend_of(grid[0, 0].figure) == ["a", "b", "c"]
 
 
 def test_every_committed_run_names_one_clean_commit():
