@@ -22,15 +22,15 @@ methods:
     run: {iterations: 3300, eval_every: 50, keep_every: 750}
   control:
     run: {iterations: 6600, eval_every: 100}
-  lio_tuned:  # the winner of sweeps/lio_cleanup_10x10_small_pay.yaml
+  lio_tuned:  # the winner of sweeps/lio_cleanup_10x10_whole.yaml
     about: LIO, with its own settings tuned for this game
     base: lio
     alg:
-      lr_actor: 1.02e-3
-      lr_incentive: 5.02e-5
-      cost_weight: 1.21e-4
-      entropy_coeff: 0.032
+      lr_actor: 7.27e-4
+      lr_incentive: 8.82e-5
+      cost_weight: 4.27e-5
+      entropy_coeff: 0.0509
       epsilon_end: 0.06
-      max_incentive: 0.462
+      max_incentive: 0.299
   ac_c:
     alg: {lr_actor: 1e-3}
