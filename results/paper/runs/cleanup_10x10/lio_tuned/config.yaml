@@ -68,8 +68,8 @@ alg:
   sees_previous_reward: false
   policies: {}
   learner: actor_critic
-  lr_actor: 0.00102
-  entropy_coeff: 0.032
+  lr_actor: 0.000727
+  entropy_coeff: 0.0509
   lr_critic: 0.001
   target_rate: 0.02
   ppo_epochs: 4
@@ -80,11 +80,11 @@ alg:
   deviation_floor: 1.0e-08
   may_pay: null
   givers: null
-  max_incentive: 0.462
+  max_incentive: 0.299
   min_incentive: 0.0
   centre_advantages: false
   funds: unlimited
-  lr_incentive: 5.02e-05
+  lr_incentive: 8.82e-05
   incentive_optimizer: adam
   incentive_layers: [64, 64]
   recipient_model: true_weights
@@ -92,6 +92,6 @@ alg:
   cost: penalty
   cost_norm: l1
   lr_cost: 0.0001
-  cost_weight: 0.000121
+  cost_weight: 4.27e-05
   cost_schedule: constant
   cost_schedule_moves: null
