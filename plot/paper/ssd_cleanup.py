@@ -1,5 +1,7 @@
 """Not in the paper: the five-agent Cleanup, and who cleans and who pays under `lio_auto`."""
 
+import itertools
+
 import numpy as np
 
 from lio.plot.games import TITLES
@@ -8,23 +10,29 @@ from lio.plot.style import look_of
 
 METHODS = ["lio_auto", "ppo", "summed_reward"]
 RUNS = [f"ssd_cleanup/{method}" for method in METHODS]
-PANELS = {"waste_cleared": "waste cleared", "apples": "apples eaten", "given": "size of its pay"}
+PANELS = {
+    "waste_cleared": ("who cleans", "waste cleared"),
+    "apples": ("who eats", "apples eaten"),
+    "given": ("who pays", "pay and fines given"),
+}
+LOWEST_RETURN = -50  # an untrained seed's fights would otherwise take up half of the axis
 
 
 def draw(sheet: Sheet) -> None:
     with sheet.figure("ssd_cleanup", 2, 2) as grid:
-        sheet.returns(
-            grid[0, 0], TITLES["ssd_cleanup"], "ssd_cleanup", METHODS, x="steps", smooth=3
-        )
+        sheet.returns(grid[0, 0], TITLES["ssd_cleanup"], "ssd_cleanup", METHODS, x="steps")
+        grid[0, 0].set_ylim(LOWEST_RETURN, max(grid[0, 0].get_ylim()[1], 0))
         run, look = sheet.find(RUNS[0]), look_of(METHODS[0])
-        for axes, (column, label) in zip(grid.flat[1:], PANELS.items(), strict=True):
-            title = f"{look.name} at the end, a line for each seed"
+        for axes, (column, (question, label)) in zip(grid.flat[1:], PANELS.items(), strict=True):
+            title = f"{question} under {look.name}, by seed"
             axes.set(title=title, xlabel="agents, from the most cleaning down", ylabel=label)
             if run:
                 order = ranked(run, "waste_cleared")
                 last = [by_role(run, column, agent[:, None]).iloc[-1] for agent in order.T]
                 places = np.arange(1, len(last) + 1)
-                axes.plot(places, last, "o-", color=look.colour, markersize=3, linewidth=0.5)
+                lines = axes.plot(places, last, color=look.colour, markersize=4, linewidth=0.5)
+                for line, marker in zip(lines, itertools.cycle("os^")):
+                    line.set_marker(marker)
                 axes.set_xticks(places)
 
 
