@@ -29,6 +29,7 @@ _FOR_ROLES = (
 _COLUMNS = {
     "*": r"seed|iteration|episodes|env_steps|collective_return|incentives_given|diverged_at",
     "*/lio": _FOR_ROLES,
+    "cleanup_10x10/lio_tuned": _FOR_ROLES,
     "ipd/*": _FOR_ROLES,
     "ssd_cleanup/*": _FOR_BENCHMARKS,
     "ssd_cleanup/lio_auto": _FOR_ROLES,
