@@ -1,7 +1,5 @@
 """Not in the paper: the five-agent Cleanup, and who cleans and who pays under `lio_auto`."""
 
-import itertools
-
 import numpy as np
 
 from lio.plot.games import TITLES
@@ -30,9 +28,8 @@ def draw(sheet: Sheet) -> None:
                 order = ranked(run, "waste_cleared")
                 last = [by_role(run, column, agent[:, None]).iloc[-1] for agent in order.T]
                 places = np.arange(1, len(last) + 1)
-                lines = axes.plot(places, last, color=look.colour, markersize=4, linewidth=0.5)
-                for line, marker in zip(lines, itertools.cycle("os^")):
-                    line.set_marker(marker)
+                axes.set_prop_cycle(marker=["o", "s", "^"])  # one for each seed
+                axes.plot(places, last, color=look.colour, markersize=4, linewidth=0.5)
                 axes.set_xticks(places)
 
 
