@@ -25,7 +25,7 @@ setup(
     python_requires=">=3.11",
     packages=packages_in("lio") + [f"lio.{name}" for top in MOUNTED for name in packages_in(top)],
     package_dir={f"lio.{top}": top for top in MOUNTED},
-    package_data={"lio": ["py.typed", "presets/*.yaml"]},
+    package_data={"": ["py.typed", "*.pyi", "*.yaml", "presets/*.yaml"]},
     entry_points={"console_scripts": ["lio = lio.cli:main"]},
     install_requires=[
         "tensorflow~=2.22.0",
@@ -46,6 +46,7 @@ setup(
         "filelock>=4.7",
         "platformdirs>=4",
         "psutil>=6",
+        "lazy-loader>=0.4",
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]~=2.22.0"],
@@ -53,7 +54,8 @@ setup(
         "tensorboard": ["tensorboard~=2.22.0"],
         "wandb": ["wandb>=0.21"],
         "test": [
-            *("pytest>=8", "ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"),
+            *("pytest>=8", "pytest-xdist>=3.6"),
+            *("ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"),
             *("lbforaging>=2", "wandb>=0.21", "nbclient>=0.10", "ipykernel>=6"),
             "jax~=0.10.2",  # only two benchmarks use it
         ],

@@ -25,13 +25,13 @@ from lio.alg.learners.categorical import Categorical
 from lio.alg.learners.learner import Learner
 from lio.alg.learners.policy import Policy
 from lio.alg.learners.ppo import PPO
+from lio.alg.lio_settings import LIOSettings
 from lio.alg.nets.network import Build, Net, Network
 from lio.alg.nets.recurrent import Recurrent
 from lio.alg.nets.shared import Shared, policy_numbers
 from lio.alg.settings import (
     GraphSettings,
     LearnerSettings,
-    LIOSettings,
     NetworkSettings,
     PaySettings,
 )
@@ -69,6 +69,7 @@ def advantage_with_critic(settings: LearnerSettings, value_model: Build, spec: G
     return {
         "policy_gradient": ReturnsBesideCritic(critic),
         "actor_critic": TDError(critic),
+        "shared": GAE(critic, settings.ppo_epochs),
         "ppo": GAE(critic, settings.ppo_epochs),
         "monte_carlo": MonteCarlo(critic),
     }[settings.learner]
@@ -80,7 +81,7 @@ def centred(settings: LearnerSettings, advantage: Advantage) -> Advantage:
 
 
 def learner(settings: LearnerSettings, policy: Policy, advantage: Advantage) -> Learner:
-    if settings.learner == "ppo":
+    if settings.learner in ("shared", "ppo"):
         return PPO(policy, advantage, settings.ppo_epochs, settings.standardize_advantages)
     if settings.learner == "monte_carlo":
         return MonteCarloLearner(policy, advantage, settings.standardize_advantages)

@@ -12,7 +12,7 @@ from lio.alg.core.measures import measure
 from lio.alg.core.noise import PROBES, Stream
 from lio.alg.core.rollout import rollout
 from lio.alg.core.tensors import tree_map
-from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.core.trajectory import Steps, Trajectory, Transfers
 from lio.alg.learners.categorical import sample
 from lio.env.game import Game, View
 
@@ -96,5 +96,5 @@ class _Probed(Actor):
             action = tf.where(seated, sample(view.scripts[name], noise), action)
         return choice._replace(action=action)
 
-    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        return self.actor.give(weights, steps, spent)
+    def transfers(self, weights: Any, steps: Steps, spent: Any = None) -> Transfers:
+        return self.actor.transfers(weights, steps, spent)

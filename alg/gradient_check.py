@@ -59,8 +59,7 @@ def check_gradients(method: Method, game: Game) -> None:
         weights = [x for _, x in named(state) if x.dtype.is_floating and x.shape[:2] == shape]
         with tf.GradientTape() as tape:
             tape.watch(weights)
-            spent = tf.zeros_like(batches[0].reward[..., 0])
-            paid = method.give(method.weights(state, precise), batches[0].steps, spent)
+            paid, _ = method.transfers(method.weights(state, precise), batches[0].steps)
             each = tf.reduce_sum(tf.cast(paid, tf.float64), axis=[2, 3, 4])
         report_gradient(each, weights, tape.gradient(each, weights, unconnected_gradients="zero"))
 

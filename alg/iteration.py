@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lio.alg.core.compiling import compiled_between_rollouts
-from lio.alg.core.hyper import Hyper, exploration_rate, with_numbers
+from lio.alg.core.hyper import Hyper, exploration_rate
 from lio.alg.core.measures import episode_lengths
 from lio.alg.core.noise import TRAINING, Stream
 from lio.alg.core.rollout import rollout
-from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Method, Metrics
 from lio.env.game import Game
@@ -25,15 +24,13 @@ class Iteration(NamedTuple):
 def iterate(method: Method, game: Game, state: Any, seed: tf.Tensor, hyper: Hyper) -> Iteration:
     """Play once with the method's weights, and let it learn. `seed` is `[replica]`."""
     lengths: list[tf.Tensor] = []
-    if drift := game.spec.reward_drift:
-        hyper = with_numbers(hyper, reward_scale=hyper.reward_scale * drift(hyper.iteration))
 
     def play(weights: Any) -> Trajectory:
         stream = Stream(seed, hyper.iteration, TRAINING + len(lengths))
         episodes = method.settings.episodes(game.spec.max_steps)
         played = rollout(game, method, weights, exploration_rate(hyper), stream, episodes)
         lengths.append(episode_lengths(played))
-        return played._replace(reward=along(hyper.reward_scale, played.reward) * played.reward)
+        return played
 
     first = play(method.weights(state, hyper))
     state, metrics = compiled_between_rollouts(

@@ -21,10 +21,10 @@ from lio.alg.giving.incentive import IncentiveFunction
 from lio.alg.giving.recipients import RecipientModel
 from lio.alg.learners.policy import entropy
 from lio.alg.learning_method import LearningMethod
+from lio.alg.lio_settings import LIOSettings
 from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.settings import LIOSettings
 from lio.env.game import GameSpec, View
 
 
@@ -47,13 +47,14 @@ class PlayWeights(NamedTuple):
 
 
 class LIO(LearningMethod):
+    label = "LIO"
     Settings = LIOSettings
     settings: LIOSettings
 
     def __init__(self, settings: LIOSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = IncentiveFunction(network, *choose.reach(settings, spec))
+        self.incentive = IncentiveFunction(network, choose.reach(settings, spec))
         self.funds = choose.funds(settings, spec)
         self.cost = self.make_cost()
         self.cost_norm = choose.cost_norm(settings)
@@ -108,7 +109,7 @@ class LIO(LearningMethod):
 
     def incentives_on(self, played: Trajectory, agents: PlayWeights) -> tf.Tensor:
         """Compute again what was paid, so that a tape can differentiate it."""
-        return self.give(agents, self.givers_steps(played), tf.zeros_like(played.reward[..., 0]))
+        return self.pay(agents, played.steps)
 
     def givers_steps(self, played: Trajectory) -> Steps:
         """Return what the givers knew of these episodes."""
@@ -174,6 +175,9 @@ class LIO(LearningMethod):
         least, most = self.funds.bounds(weights.min_incentive, weights.max_incentive, steps)
         shares = self.incentive.shares(weights.incentive, steps)
         return least * self.incentive.payable(steps) + (most - least) * shares
+
+    def charge(self, weights: PlayWeights, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
+        return self.cost.charge(incentives)
 
     def models(self, state: State, agent: int) -> dict[str, keras.Model]:
         return super().models(state, agent) | self.incentive.models(state.incentive, agent)

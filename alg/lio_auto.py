@@ -12,15 +12,13 @@ import keras
 import tensorflow as tf
 
 from lio.alg import choose
-from lio.alg.auto_settings import AutoSettings
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import PPOAdam
-from lio.alg.core.recording import held_constant
 from lio.alg.core.tensors import Weights, along, masked_mean, total
 from lio.alg.core.trajectory import Steps, Trajectory, given
 from lio.alg.giving.cost import CostState
-from lio.alg.giving.gradients import GiverGradients, Passes, all_at_once, in_rotation
+from lio.alg.giving.gradients import Passes, RotatingGradients, all_at_once
 from lio.alg.giving.relative_cost import RealPay, RelativeCost
 from lio.alg.giving.surprise import SharesOfSurprise, with_surprise
 from lio.alg.learners.advantage import GAE, Critic, td_error
@@ -29,7 +27,29 @@ from lio.alg.learning_method import LearningMethod
 from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
+from lio.alg.settings import Layers, PaySettings
+from lio.env.base_settings import Probability, Rate
 from lio.env.game import GameSpec, View
+
+
+class AutoSettings(PaySettings):
+    rollouts = 2
+    defaults = {"normalize_rewards": True}
+
+    lr_incentive: Rate = 2e-3
+    """Adam's rate for the incentive function. With 0, the shares stay where they start."""
+    incentive_layers: Layers = (32, 32)
+    """Hidden widths of the incentive function."""
+    cost_weight: Rate = 1.5e-3
+    """The least cost of a unit of pay, as a share of the usual size of ∂M/∂g."""
+    cost_growth: Rate = 6e-3
+    """The rate at which a giver's cost rises while it overspends and its return holds."""
+    pay_budget: Rate = 0.4
+    """A giver overspends when its pay is more than this share of the size of its return."""
+    return_slack: Probability = 0.03
+    """A return holds while it has lost less than this share of what it had gained."""
+    real_pay: bool = False
+    """Take what a giver pays, and the size of its fines, from the reward that it learns from."""
 
 
 class State(NamedTuple):
@@ -51,6 +71,7 @@ class AutoWeights(NamedTuple):
 
 
 class LIOAuto(LearningMethod):
+    label = "LIO-auto"
     Settings = AutoSettings
     settings: AutoSettings
     needs_results = True
@@ -58,7 +79,7 @@ class LIOAuto(LearningMethod):
     def __init__(self, settings: AutoSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = SharesOfSurprise(network, *choose.reach(settings, spec))
+        self.incentive = SharesOfSurprise(network, choose.reach(settings, spec))
         self.game_advantage = GAE(Network("game value", self.value_model, spec), epochs=1)
         self.cost = self.make_cost()
 
@@ -72,16 +93,13 @@ class LIOAuto(LearningMethod):
         self, state: State, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[State, Metrics]:
         weights = self.weights(state, hyper)
-        # Each giver scores one recipient, in turn. Then one backward pass serves all the givers.
-        scored = in_rotation(self.cost.pairs, hyper.iteration, first.reward.dtype)
 
         with tf.GradientTape(persistent=True) as tape:
             tape.watch(state.incentive)
 
             # 1. What was paid on the first batch, τ, is a function of η.
             paid = self.pay(weights, first.steps)
-            paid = tf.where(along(scored, paid) > 0, paid, held_constant(paid))
-            givers = GiverGradients(tape, self.passes, paid)
+            givers = RotatingGradients(tape, self.passes, paid, hyper.iteration)
 
             # 2. Each agent learns from that pay, so its new policy θ̂ is a function of η too.
             rewards = self.cost.learned_rewards(first, givers.paid)
@@ -93,17 +111,16 @@ class LIOAuto(LearningMethod):
             # 4. Each giver judges its recipient's new behaviour by its own game rewards.
             log_probs = self.policy.log_prob(learned.policy, second)[:, None]
             advantages = self.giver_advantages(state.game_critic, second, hyper)
-            losses = scored * self.incentive_loss(log_probs, advantages, hyper)
+            losses = self.incentive_loss(log_probs, advantages, hyper)
 
             # 5. Giving has a cost.
-            costs = total(given(paid))
+            costs = total(given(givers.incentives))
             penalties = self.incentive.penalty(state.incentive, self.seen(weights, first.steps)[0])
 
         # 6. Each giver descends its own loss and cost, through θ̂.
         gradient = partial(givers.gradient, state.incentive, losses, costs, penalties=penalties)
         incentive, cost = self.cost.step(state.cost, state.incentive, gradient, hyper)
-        counted = along(scored, paid) * self.incentive.payable(first.steps)
-        square = tf.reduce_sum(masked_mean(givers.by_pay**2, counted), axis=2)
+        square = givers.mean_square(self.incentive.payable(first.steps))
         cost = self.cost.observed(cost, square, paid, first, hyper)
         state = learned._replace(incentive=self.incentive.network.constrained(incentive), cost=cost)
 
@@ -162,9 +179,8 @@ class LIOAuto(LearningMethod):
     def act(self, weights: AutoWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights.policy, view, past, noise, epsilon)
 
-    def give(self, weights: AutoWeights, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        """Pay is known only after the step, so a game that shows incentives is shown none."""
-        return self.pay(weights, steps) if steps.results else super().give(weights, steps, spent)
+    def charge(self, weights: AutoWeights, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
+        return self.cost.charge(incentives)
 
     def models(self, state: State, agent: int) -> dict[str, keras.Model]:
         return super().models(state, agent) | self.incentive.models(state.incentive, agent)

@@ -21,6 +21,8 @@ class Method(Actor):
     """A state is any nest of NamedTuples, lists and dicts of tensors that lead with `replica`."""
 
     Settings: ClassVar[type[MethodSettings]] = MethodSettings
+    label: ClassVar[str]
+    """Its name in figures and tables. A subclass without one goes by its own class's name."""
     passes: Passes | None = None
     """The shortcut to its givers' gradients, if it has one; see `GiverGradients`."""
 
@@ -38,7 +40,7 @@ class Method(Actor):
 
     @abstractmethod
     def weights(self, state: Any, hyper: Hyper) -> Any:
-        """The tensors that `act` and `give` need."""
+        """The tensors that `act`, `give` and `pay` need."""
 
     @abstractmethod
     def update(

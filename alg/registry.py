@@ -1,41 +1,47 @@
-"""The built-in methods, by `alg.name`."""
+"""The built-in methods, by `alg.name`. A method's settings and label stand beside its class."""
 
-from lio.alg import rival_settings, settings
-from lio.alg.auto_settings import AutoLearnerSettings, AutoSettings
-from lio.env.base_settings import Settings
+from typing import NamedTuple
 
-_BASELINES = "lio.alg.baselines"
 
-# name: (module:class, its settings). With None, the class's own `Settings` attribute is used.
-METHODS: dict[str, tuple[str, type[Settings] | None]] = {
-    "lio": ("lio.alg.lio:LIO", settings.LIOSettings),
-    "lio_auto": ("lio.alg.lio_auto:LIOAuto", AutoSettings),
-    "no_incentives": (f"{_BASELINES}.independent:Independent", AutoLearnerSettings),
-    "summed_reward": (f"{_BASELINES}.cooperative:SharedReward", AutoLearnerSettings),
-    "independent": (f"{_BASELINES}.independent:Independent", settings.LearnerSettings),
-    "discrete_gifts": (f"{_BASELINES}.discrete_gifts:DiscreteGifts", settings.GiftSettings),
-    "continuous_gifts": (
-        f"{_BASELINES}.continuous_gifts:ContinuousGifts",
-        settings.ContinuousGiftSettings,
+class Entry(NamedTuple):
+    place: str  # module:class, inside lio.alg
+    about: str
+    games: tuple[str, ...] = ()  # the only presets that have settings for it, if there are such
+
+
+METHODS = {
+    "lio_auto": Entry("lio_auto:LIOAuto", "LIO with one setting for all games"),
+    "no_incentives": Entry("baselines.independent:Independent", "selfish learners alone"),
+    "summed_reward": Entry("baselines.summed_reward:SummedReward", "all want the group's reward"),
+    "fixed_shares": Entry("baselines.fixed_shares:FixedShares", "lio_auto, never adapting pay"),
+    "mate": Entry("baselines.mate:MATE", "content agents trade tokens"),
+    "drive": Entry("baselines.drive:DRIVE", "content agents even out rewards"),
+    "drive_tokens": Entry("baselines.drive_tokens:DRIVETokens", "DRIVE's rule on Harvest"),
+    "exchange": Entry("baselines.exchange:RewardExchange", "fixed shares of all rewards"),
+    "lase": Entry("baselines.lase:LASE", "shares by gratitude"),
+    "svo": Entry("baselines.svo:SVO", "social value orientation"),
+    "ia": Entry("baselines.inequity:InequityAversion", "inequity aversion"),
+    "adalign": Entry("baselines.adalign:AdvantageAlignment", "Advantage Alignment"),
+    "lio": Entry("lio:LIO", "LIO as published"),
+    "lio_dec": Entry("lio_variants:DecentralisedLIO", "LIO with opponent models"),
+    "lio_plus": Entry("lio_variants:LIOPlus", "LIO with centred advantages"),
+    "lio_tuned": Entry("lio_variants:TunedLIO", "LIO, tuned", ("er_5_3", "cleanup_10x10")),
+    "exact_lio": Entry(
+        "baselines.exact_lio:ExactLIO", "LIO with exact values", ("ipd", "stag_hunt")
     ),
-    "inequity_aversion": (f"{_BASELINES}.cooperative:InequityAversion", settings.InequitySettings),
-    "central": (f"{_BASELINES}.cooperative:Central", settings.LearnerSettings),
-    "shared": (f"{_BASELINES}.cooperative:SharedReward", settings.LearnerSettings),
-    "lola_discrete": (f"{_BASELINES}.lola:DiscreteLOLA", settings.LolaSettings),
-    "lola_continuous": (
-        f"{_BASELINES}.lola_continuous:ContinuousLOLA",
-        settings.ContinuousLolaSettings,
+    "designer": Entry("baselines.designer:Designer", "one giver outside the game"),
+    "pg": Entry("baselines.plain:PolicyGradient", "the paper's policy gradient"),
+    "ac": Entry("baselines.plain:ActorCritic", "the paper's actor-critic"),
+    "pg_d": Entry("baselines.discrete_gifts:DiscreteGifts", "pg with discrete gifts"),
+    "ac_d": Entry("baselines.discrete_gifts:DiscreteGiftsWithCritic", "ac with discrete gifts"),
+    "pg_c": Entry("baselines.continuous_gifts:ContinuousGifts", "pg with continuous gifts"),
+    "ac_c": Entry(
+        "baselines.continuous_gifts:ContinuousGiftsWithCritic", "ac with continuous gifts"
     ),
-    "mate": (f"{_BASELINES}.mate:MATE", settings.MateSettings),
-    "drive": (f"{_BASELINES}.drive:DRIVE", settings.MessageSettings),
-    "drive_tokens": (f"{_BASELINES}.drive_tokens:DRIVETokens", settings.MessageSettings),
-    "exchange": (f"{_BASELINES}.exchange:RewardExchange", rival_settings.ExchangeSettings),
-    "svo": (f"{_BASELINES}.svo:SVO", rival_settings.SVOSettings),
-    "lase": (f"{_BASELINES}.lase:LASE", rival_settings.LaseSettings),
-    "adalign": (f"{_BASELINES}.adalign:AdvantageAlignment", rival_settings.AlignmentSettings),
-    "designer": (f"{_BASELINES}.designer:Designer", settings.DesignerSettings),
-    "iql": (f"{_BASELINES}.q_learning:IQL", settings.TeamSettings),
-    "vdn": (f"{_BASELINES}.q_mixers:VDN", settings.TeamSettings),
-    "qmix": (f"{_BASELINES}.q_mixers:QMIX", settings.QMIXSettings),
-    "exact_lio": (f"{_BASELINES}.exact_lio:ExactLIO", settings.ExactSettings),
+    "lola_d": Entry("baselines.lola:DiscreteLOLA", "LOLA with discrete gifts"),
+    "lola_c": Entry("baselines.lola_continuous:ContinuousLOLA", "LOLA with continuous gifts"),
+    "central": Entry("baselines.plain:Central", "one learner of the joint action"),
+    "iql": Entry("baselines.q_learning:IQL", "independent Q-learning"),
+    "vdn": Entry("baselines.q_mixers:VDN", "Q-learning of summed utilities"),
+    "qmix": Entry("baselines.q_mixers:QMIX", "Q-learning of mixed utilities"),
 }

@@ -1,8 +1,6 @@
-"""The `alg` section: settings of the built-in methods. Imports no TensorFlow.
+"""The keys of the `alg` section that many methods share. A method's own stand beside it."""
 
-The defaults are the released configuration for Escape Room.
-"""
-
+import inspect
 import math
 import os
 from collections.abc import Mapping, Sequence
@@ -11,14 +9,14 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, TypeAdapter, field_validator, model_serializer, model_validator
 
+from lio.alg.learner_defaults import LEARNERS
 from lio.env.base_settings import ADDED, Count, Index, Label, Number, Probability, Rate, Settings
-from lio.env.pay_graph import pay_graph
 from lio.errors import InputError
 
 MAX_EPISODES = 100_000
 
 Layers = Annotated[tuple[Annotated[Count, Field(le=4096)], ...], Field(min_length=1, max_length=16)]
-LearnerName = Literal["policy_gradient", "actor_critic", "ppo", "monte_carlo"]
+LearnerName = Literal["shared", "policy_gradient", "actor_critic", "ppo", "monte_carlo"]
 WeightInit = Literal["glorot", "small_output", "fan_in"]
 Graph = dict[Index, tuple[Index, ...]]
 
@@ -33,6 +31,7 @@ class Seat(Settings):
     draw: Literal["episode", "seed"] = "episode"
     learning: bool = False
     pays: Annotated[bool, ADDED] = True
+    acts: Annotated[bool, ADDED] = True
 
     @field_validator("runs", "seeds", "scripts", mode="before")
     @classmethod
@@ -51,8 +50,8 @@ class Seat(Settings):
             raise ValueError("needs `runs` or `scripts`")
         if self.learning and (len(self.runs) != 1 or self.scripts):
             raise ValueError("an agent that goes on learning comes from one run, with no scripts")
-        if self.learning and not self.pays:
-            raise ValueError("`pays` is for frozen agents; leave a learner out of alg.givers")
+        if self.learning and not (self.pays and self.acts):
+            raise ValueError("`pays` and `acts` are for frozen agents; a learner heeds alg.givers")
         return self
 
 
@@ -67,6 +66,7 @@ class MethodSettings(Settings):
     constants: ClassVar[tuple[str, ...]] = ()  # floats that are read from the settings themselves
     rollouts: ClassVar[int] = 1  # in an iteration
     filled_in: ClassVar[tuple[str, ...]] = ()  # what `completed` sets, and a resumed run keeps
+    defaults: ClassVar[dict[str, Any]] = {}  # its values for inherited keys; subclasses add to them
 
     name: str = "lio"
     """A built-in method. With `factory`, only a label."""
@@ -90,8 +90,26 @@ class MethodSettings(Settings):
     """Divide the rewards that agents learn from by the largest of the recent ones."""
     reward_memory: Annotated[Probability, ADDED] = 0.98
     """The share of that largest reward that is remembered from one iteration to the next."""
+    normalized_size: Annotated[Rate, Field(gt=0), ADDED] = 1.0
+    """The size that the largest reward then has."""
     seats: dict[Index, Seat] = Field(default_factory=dict)
     """Trained or scripted agents, by the seat that they take; see [agents.md](agents.md)."""
+
+    @classmethod
+    def method_defaults(cls) -> dict[str, Any]:
+        each = [vars(kind).get("defaults", {}) for kind in reversed(cls.__mro__)]
+        return {key: value for defaults in each for key, value in defaults.items()}
+
+    @classmethod
+    def learner_defaults(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the values that come with the learner which `values` choose."""
+        return {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_defaults(cls, values: Any) -> Any:
+        own = cls.method_defaults()
+        return own | cls.learner_defaults(own | values) | values
 
     def episodes(self, max_steps: int) -> int:
         """Return how many episodes a rollout has, in a game with this time limit."""
@@ -103,7 +121,7 @@ class MethodSettings(Settings):
 
     def per_replica(self) -> set[str]:
         """The floats in which the replicas of one compiled program can differ."""
-        return self.floats().keys() - self.constants
+        return self.floats().keys() - {*self.constants, "normalized_size"}
 
     def unused(self) -> dict[str, str]:
         """Return the keys that have no effect under these settings, each with the reason."""
@@ -161,8 +179,10 @@ class NetworkSettings(MethodSettings):
 
 
 class LearnerSettings(NetworkSettings):
-    learner: LearnerName = "policy_gradient"
-    """A plain step on discounted returns or on a critic's TD errors, PPO, or MATE's learner."""
+    by_learner: ClassVar[dict[str, dict[str, Any]]] = {}  # the method's values on each learner
+
+    learner: LearnerName = "shared"
+    """How each agent improves its policy. It brings its own defaults for the other keys."""
     lr_actor: Rate = 1e-4
     """α, the size of the plain policy step, or Adam's rate under `ppo` and `monte_carlo`."""
     entropy_coeff: Rate = 0.01
@@ -184,15 +204,28 @@ class LearnerSettings(NetworkSettings):
     deviation_floor: Annotated[Rate, ADDED] = 1e-8
     """What is added to that standard deviation."""
 
+    @classmethod
+    def learner_defaults(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        learner = str(values.get("learner", cls.model_fields["learner"].default))
+        # A key that a subclass declares again keeps the default that it has there.
+        declared = {
+            key
+            for kind in cls.__mro__
+            if kind not in LearnerSettings.__mro__
+            for key in inspect.get_annotations(kind)
+        }
+        usual = {key: x for key, x in LEARNERS.get(learner, {}).items() if key not in declared}
+        return usual | cls.by_learner.get(learner, {})
+
     def unused(self) -> dict[str, str]:
         reasons: dict[str, str] = {}
-        if self.learner != "ppo":
+        if self.learner not in ("shared", "ppo"):
             keys = ["ppo_epochs", "ppo_clip", "gae_lambda"]
-            reasons |= dict.fromkeys(keys, "unless alg.learner is ppo")
-        if self.learner in ("ppo", "monte_carlo"):
+            reasons |= dict.fromkeys(keys, "unless alg.learner is shared or ppo")
+        if self.learner in ("shared", "ppo", "monte_carlo"):
             return reasons | {"target_rate": f"under {self.learner}, which has no target net"}
         keys = ["max_grad_norm", "standardize_advantages", "deviation_floor"]
-        return reasons | dict.fromkeys(keys, "unless alg.learner is ppo or monte_carlo")
+        return reasons | dict.fromkeys(keys, "unless alg.learner is shared, ppo or monte_carlo")
 
 
 class GraphSettings(LearnerSettings):
@@ -210,7 +243,7 @@ class GraphSettings(LearnerSettings):
         agents = range(n_agents)
         paid = self.may_pay if isinstance(self.may_pay, dict) else dict.fromkeys(agents, (*agents,))
         _refuse_strangers("may_pay", [k for i, each in paid.items() for k in (i, *each)], n_agents)
-        return pay_graph(np.array([np.isin(agents, paid.get(i, ())) for i in agents]))
+        return np.array([[j != i and j in paid.get(i, ()) for j in agents] for i in agents])
 
     @field_validator("may_pay", mode="before")
     @classmethod
@@ -252,201 +285,3 @@ class GiverSettings(PaySettings):
 
 
 Fine = Annotated[Number, Field(le=0), ADDED]
-
-
-class LIOSettings(GiverSettings):
-    rollouts = 2
-    filled_in = ("cost_schedule_moves",)
-
-    min_incentive: Fine = 0.0
-    """The least that a giver can pay. Below 0 it can fine, which costs it as much as paying."""
-    centre_advantages: bool = False
-    """From both losses' advantages, subtract each step's mean over the rollout's episodes."""
-    funds: Literal["unlimited", "earned"] = "unlimited"
-    """With `earned`, a giver pays only out of its reward at the previous step."""
-    lr_incentive: Rate = 1e-3
-    """The rate of the incentive function's optimiser."""
-    incentive_optimizer: Literal["adam", "sgd"] = "adam"
-    """The optimiser of the incentive function."""
-    incentive_layers: Layers = (64, 16)
-    """Hidden widths of the incentive function."""
-    recipient_model: Literal["true_weights", "opponent_model"] = "true_weights"
-    """Whether a giver reads its recipients' weights or fits models of them."""
-    lr_opponent: Rate = 1e-3
-    """Adam's rate for opponent models."""
-    cost: Literal["separate", "penalty", "chain_rule"] = "separate"
-    """How giving costs the giver."""
-    cost_norm: Literal["l1", "l2"] = "l1"
-    """The cost of an episode: discounted shares, or undiscounted squared shares."""
-    lr_cost: Rate = 1e-4
-    """With `separate`: the rate of the cost's own optimiser."""
-    cost_weight: Rate = 0.0
-    """With `penalty` and a `constant` schedule: λ."""
-    cost_schedule: Literal["constant", "linear", "adaptive"] = "constant"
-    """With `penalty`: whether λ stays at `cost_weight`, or moves in [0, 1], starting from 0."""
-    cost_schedule_moves: Count | None = None
-    """Moves from λ = 0 to 1: iterations if `linear`, evaluations if `adaptive`. Unset: as many as
-    the run has when it first starts."""
-
-    def unused(self) -> dict[str, str]:
-        needs = {
-            "lr_cost": ("cost", "separate"),
-            "cost_weight": ("cost", "penalty"),
-            "lr_opponent": ("recipient_model", "opponent_model"),
-            "target_rate": ("learner", "actor_critic"),
-        }
-        if self.learner == "policy_gradient":
-            needs["lr_critic"] = ("learner", "actor_critic")
-        if self.cost == "penalty":
-            needs["cost_weight"] = ("cost_schedule", "constant")
-        return super().unused() | {
-            key: f"unless alg.{switch} is {value}"
-            for key, (switch, value) in needs.items()
-            if getattr(self, switch) != value
-        }
-
-    def completed(self, iterations: int, eval_every: int) -> Self:
-        if self.cost_schedule == "constant" or self.cost_schedule_moves:
-            return self
-        moves = iterations // (eval_every if self.cost_schedule == "adaptive" else 1)
-        return self.model_copy(update={"cost_schedule_moves": max(moves, 1)})
-
-    def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
-        episodes, units = super().learning_size(n_agents, max_steps)
-        copies = n_agents if self.recipient_model == "opponent_model" else 1
-        return LearningSize(episodes * copies, units)
-
-    @model_validator(mode="after")
-    def _schedule_needs_penalty(self) -> Self:
-        if self.cost_schedule != "constant" and self.cost != "penalty":
-            raise ValueError(
-                f"alg.cost_schedule={self.cost_schedule} moves the weight of a penalty, but "
-                f"alg.cost is {self.cost}; set alg.cost=penalty"
-            )
-        return self
-
-    @model_validator(mode="after")
-    def _mean_needs_episodes(self) -> Self:
-        if self.centre_advantages and self.episodes_per_update < 2:
-            raise ValueError(
-                "alg.centre_advantages leaves nothing of a single episode's advantages; "
-                "set alg.episodes_per_update to 2 or more"
-            )
-        return self
-
-
-class DesignerSettings(LIOSettings):
-    @model_validator(mode="after")
-    def _stands_outside(self) -> Self:
-        if (
-            self.givers is not None
-            or self.may_pay is not None
-            or self.cost == "chain_rule"
-            or self.recipient_model != "true_weights"
-            or self.funds != "unlimited"
-        ):
-            raise ValueError(
-                "the designer is no agent: it takes no alg.givers, alg.may_pay, alg.funds, chain "
-                "rule or opponent models"
-            )
-        return self
-
-
-class MessageSettings(GraphSettings):
-    """MATE's and DRIVE's agents ask their critics whether they are content."""
-
-    learner: LearnerName = "actor_critic"
-    may_pay: Annotated[Graph | Literal["neighbours"] | None, ADDED] = "neighbours"
-
-
-class MateSettings(MessageSettings):
-    token: Rate = 1.0
-    """x, what a request or an answer is worth."""
-
-
-class GiftSettings(GiverSettings):
-    constants: ClassVar[tuple[str, ...]] = ("max_incentive",)  # a wrapper of the game pays it
-
-    gift_cost: Rate = 1e-4
-    """The share of a gift that its giver pays."""
-
-
-class ContinuousGiftSettings(GiftSettings):
-    constants = ()
-
-    min_incentive: Fine = 0.0
-    """The least that a gift can be. Below 0 it is a fine, which costs as much as a gift."""
-    incentive_layers: Layers = (64, 16)
-    """Hidden widths of the network that gives the gifts' means."""
-
-
-class LolaSettings(GiftSettings):
-    lr_lookahead: Rate = 1.0
-    """δ, the step that an agent expects the others to take."""
-
-
-class ContinuousLolaSettings(LolaSettings, ContinuousGiftSettings):
-    pass
-
-
-class InequitySettings(LearnerSettings):
-    constants = ("envy", "guilt", "trace_decay", "gamma")  # a wrapper of the game applies them
-
-    envy: Rate = 0.0
-    """The weight of being behind the others."""
-    guilt: Rate = 0.05
-    """The weight of being ahead of them."""
-    trace_decay: Probability = 0.95
-    """Each step multiplies the reward traces by this and by γ."""
-
-
-class TeamSettings(NetworkSettings):
-    memory: Literal["gru", "lstm"] | None = "gru"
-    """A recurrent cell before the Q-network's layers."""
-    policy_layers: Layers = (32,)
-    """Hidden widths of the Q-network."""
-    lr_q: Rate = 1e-3
-    """Adam's rate for the Q-networks and the mixer."""
-    target_rate: Probability = 0.02
-    """κ, how far the target nets move towards those each iteration."""
-    replay_episodes: Annotated[Count, Field(le=10**6)] = 2000
-    """How many of the latest episodes each seed keeps."""
-    batch_episodes: Annotated[Count, Field(le=4096)] = 32
-    """How many of them an update draws."""
-
-    def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
-        episodes, units = super().learning_size(n_agents, max_steps)
-        return LearningSize(max(episodes, self.batch_episodes), units)
-
-    @model_validator(mode="after")
-    def _rollout_fits(self) -> Self:
-        if self.episodes_per_update > self.replay_episodes:
-            raise ValueError("alg.replay_episodes must be at least alg.episodes_per_update")
-        return self
-
-
-class QMIXSettings(TeamSettings):
-    mixer_units: Annotated[Count, Field(le=1024)] = 32
-    """The width of the mixer's hidden layer, and of its hypernetworks'."""
-
-
-class ExactSettings(MethodSettings):
-    gamma: Annotated[Probability, Field(lt=1)] = 0.99
-    """γ, the discount."""
-    lr_actor: Rate = 1e-4
-    """α, the step on the probability of cooperating."""
-    lr_incentive: Rate = 1e-2
-    """β, the step on the incentives."""
-    max_incentive: Rate = 3.0
-    """R, the largest incentive."""
-
-    @model_validator(mode="after")
-    def _learns_from_no_episodes(self) -> Self:
-        if (
-            self.seats
-            or self.normalize_observations
-            or self.normalize_rewards
-            or self.reward_scale != 1
-        ):
-            raise ValueError("exact_lio takes no alg.seats, alg.reward_scale or normalisation")
-        return self

@@ -8,6 +8,7 @@ import io
 import sys
 
 import lio
+from lio.paper.plan import overrides
 
 ROOM = "er_5_3/lio_plus run.seeds=8"
 CLEANUP = "cleanup_10x10/lio_plus run.seeds=4 run.iterations=500"
@@ -44,9 +45,10 @@ STUDIES = {
 for study in sys.argv[1:] or STUDIES:
     for trial in STUDIES[study]:
         preset, *settings = trial.split()
+        own = [f"{key}={x}" for key, x in overrides(preset, False).items() if key[:4] == "alg."]
         with contextlib.redirect_stdout(io.StringIO()):
             out = f"results/ablation/{preset}/{','.join(settings) or 'whole'}"
-            run = lio.train(preset, ["run.first_seed=1000", *settings], out=out, resume=True)
+            run = lio.train(preset, [*own, "run.first_seed=1000", *settings], out=out, resume=True)
         final = run.metrics.groupby("seed").tail(1)
         returns, threshold = final["collective_return"], run.record["game"]["success_above"]
         good = "" if threshold is None else f", {(returns > threshold).sum()} succeed"

@@ -61,6 +61,7 @@ VARIANTS = [
     ("dilemma_small", {"alg.normalize_rewards": False}),
     ("er_3_2", {"alg.standardize_advantages": False}),
 ]
+PPO = {"alg.learner": "ppo", "alg.episodes_per_update": 16, "alg.gamma": 0.99}
 OUTSIDE_EPISODES = 4800  # for each seed of every method, on the games in Python
 
 
@@ -75,10 +76,11 @@ def runs() -> dict[tuple[str, str], tuple[str, dict[str, Any]]]:
         game = GAMES[name]
         preset = f"{game.preset}/{method}"
         settings = game.settings | change | {"run.seeds": seeds, "run.first_seed": 1000}
+        if method == "ppo":
+            preset, settings = f"{game.preset}/no_incentives", settings | PPO
         if game.preset == "outside":
-            config = resolve(preset, settings)
-            each = config.alg.rollouts * config.alg.episodes(config.env.max_steps)
-            settings |= {"run.iterations": OUTSIDE_EPISODES // each, "run.eval_every": 1000}
+            steps = OUTSIDE_EPISODES * settings["env.max_steps"]
+            settings |= {"run.steps": steps, "run.eval_steps": steps}
         label = "".join([method, *(f",{key.partition('.')[2]}={x}" for key, x in change.items())])
         result[name, label] = preset, settings | {"run.threads": 1}
     return result

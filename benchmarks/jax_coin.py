@@ -1,4 +1,4 @@
-"""Independent PPO on Coin[2] in plain JAX, with the settings of `coin_2/ppo`, for jax_peer.py."""
+"""Independent PPO on Coin[2] in plain JAX, with our `ppo` learner's settings, for jax_peer.py."""
 
 from functools import partial
 

@@ -1,7 +1,7 @@
 """Escape Room LIO in plain JAX, checked against the recordings and timed beside ours.
 
 python benchmarks/jax_peer.py [SEEDS ...]           (default: 1 20 1000; needs `pip install jax`)
-python benchmarks/jax_peer.py coin [SEEDS ...]      (the same for jax_coin.py and `coin_2/ppo`)
+python benchmarks/jax_peer.py coin [SEEDS ...]      (the same for jax_coin.py and PPO on Coin)
 
 Both sides train on one core, without evaluation or files, in processes that take turns.
 To give JAX our XLA flag too, set XLA_FLAGS=--xla_cpu_experimental_ynn_fusion_type=-reduce.
@@ -195,7 +195,8 @@ import sys, time
 from lio.config.resolve import resolve
 from lio.compute import runtime
 seeds, iterations = map(int, sys.argv[2:])
-config = resolve(sys.argv[1], {"run.seeds": seeds, "run.device": "cpu"})
+preset, *settings = sys.argv[1].split()
+config = resolve(preset, [*settings, f"run.seeds={seeds}", "run.device=cpu"])
 device = runtime.start(config.run)
 import tensorflow as tf
 from lio.assembly import build
@@ -257,7 +258,9 @@ if __name__ == "__main__":
     for seeds in map(int, sys.argv[1 + is_coin :] or [1, 20, 1000]):
         if is_coin:
             sizes = seeds, max(1, 20 // seeds), 9 if seeds < 100 else 1
-            times = race("coin_2/ppo", jax_coin.init, jax_coin.train, *sizes)
+            times = race(
+                "coin_2/no_incentives alg.learner=ppo", jax_coin.init, jax_coin.train, *sizes
+            )
         else:
             times = race("er_2_1", init, train, seeds, max(50, 4000 // seeds), turns=9)
         line = "{} seeds: lio {:.1f} µs, JAX {:.1f} µs, JAX in shards {:.1f} µs"

@@ -14,8 +14,8 @@ from reports import Report
 SETTINGS = {"run.seeds": 10, "run.first_seed": 1000, "run.threads": 1, "run.shard_size": 1}
 SETTINGS |= {"run.iterations": 4000, "run.eval_every": 100}  # the length of DRIVE's experiments
 RUNS = {
-    (game, method): (f"{game}/{method}", SETTINGS)
-    for method in ("mate", "drive", "mc")
+    (game, method): (f"{game}/{method}", SETTINGS | {"alg.learner": "monte_carlo"})
+    for method in ("mate", "drive", "no_incentives")
     for game in ("ipd_150", "coin_2")
 }
 

@@ -1,4 +1,4 @@
-"""Stable-Baselines3's PPO on our exported Coin, timed beside `coin_2/ppo` on one core.
+"""Stable-Baselines3's PPO on our exported Coin, timed beside our own PPO on one core.
 
 python benchmarks/sb3_peer.py      (needs `pip install stable-baselines3`)
 
@@ -20,7 +20,7 @@ from stable_baselines3.common.vec_env import VecEnv
 import lio
 from lio.config.resolve import resolve
 
-PRESET, UPDATES = "coin_2/ppo", 10
+PRESET, LEARNER, UPDATES = "coin_2/no_incentives", "alg.learner=ppo", 10
 
 
 class Seats(VecEnv):
@@ -57,7 +57,7 @@ class Seats(VecEnv):
 
 
 def their_speed():
-    config = resolve(PRESET)
+    config = resolve(PRESET, [LEARNER])
     alg, steps = config.alg, config.env.max_steps
     seats = Seats(alg.episodes_per_update)
     batch = steps * seats.num_envs
@@ -76,7 +76,7 @@ if __name__ == "__main__":
     theirs = their_speed()
     with tempfile.TemporaryDirectory() as scratch:
         settings = "run.seeds=1 run.iterations=300"
-        ours = measure(PRESET, 1, settings, Path(scratch, "run"), Path(scratch))[
+        ours = measure(PRESET, 1, f"{LEARNER} {settings}", Path(scratch, "run"), Path(scratch))[
             "game steps a second"
         ]
     print(f"game steps a second: lio {ours:,.0f}, theirs {theirs:,.0f}, {ours / theirs:.0f} times")

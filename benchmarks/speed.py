@@ -48,13 +48,12 @@ GROUPS = {
         ("harvest_12/no_incentives", 1, short(30)),
     ],
     "ssd_cleanup": [
-        ("ssd_cleanup/ppo", 1, short(4)),
         ("ssd_cleanup/lio_auto", 1, short(8)),
         ("ssd_cleanup/no_incentives", 1, short(16)),
     ],
     "baselines": [
         (f"er_2_1/{method}", 1, "run.iterations=6000")
-        for method in ("pg", "pg_d", "pg_c", "ia", "central", "shared")
+        for method in ("pg", "pg_d", "pg_c", "central")
     ],
     "cleanup": [
         ("cleanup_7x7", 1, "run.iterations=1500 run.seeds=2"),

@@ -10,12 +10,11 @@ import timeit
 import numpy as np
 
 import lio
+from lio.analysis.crossplay import CrossPlay
+from lio.trained.members import Members
+from lio.trained.saved import Saved
 
 agents = lio.load(sys.argv[1])
-
-from lio.trained.crossplay import CrossPlay  # noqa: E402  (after `load` has set TensorFlow up)
-from lio.trained.members import Members  # noqa: E402
-from lio.trained.saved import Saved  # noqa: E402
 
 saved = Saved(sys.argv[1])
 members = Members(saved.real_game, [(saved, saved.rows())])

@@ -51,8 +51,6 @@ class GameSpec:
     """For a game on the host: the `env.agent_order` that seats its agents like this again."""
     whole_shape: tuple[int, ...] | None = None
     """If set, every view has `whole`, and trajectories keep it."""
-    reward_drift: Callable[[tf.Tensor], tf.Tensor] | None = None
-    """Set from `env.reward_drift`: the factor on learned rewards, by `[replica]` iteration."""
 
     @property
     def n_agents(self) -> int:
@@ -96,7 +94,6 @@ class Report(NamedTuple):
 
     action: tf.Tensor
     reward: tf.Tensor
-    incentives: tf.Tensor  # from a wrapper, only those that it pays itself
 
 
 class Outcome(NamedTuple):
@@ -111,7 +108,7 @@ class Outcome(NamedTuple):
     """[batch, agent] each, bool. Incentives received while one holds become
     `received_NAME_0`, ..."""
     report: Report | None = None
-    """Set by wrappers, which may change the agents, their actions or their rewards."""
+    """Set by wrappers, which may change the agents or their actions."""
     truncated: Any = None
     """[batch], bool: the episode stops here, as at the time limit."""
     finished: Any = None

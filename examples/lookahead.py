@@ -12,6 +12,10 @@ class FarSightedLIO(lio.alg.LIO):
     class Settings(lio.alg.LIOSettings):
         lookahead_steps: int = 3
 
+        @property
+        def rollouts(self):  # in an iteration, so that run.steps holds
+            return 1 + self.lookahead_steps
+
     def learn(self, state, played, paid, play, hyper):
         """This runs on the givers' tape, so they differentiate through every step."""
         state = super().learn(state, played, paid, play, hyper)

@@ -2,12 +2,11 @@
 
 import inspect
 import warnings
-from dataclasses import replace
 from functools import partial
 
 from lio.alg.method import Method
 from lio.alg.wrappers.normalized import Normalized
-from lio.alg.wrappers.scaled_rewards import ScaledRewards
+from lio.alg.wrappers.scaled_rewards import Rescaled, ScaledRewards
 from lio.config.factories import factory_of
 from lio.config.settings import Config
 from lio.env.drift import reward_factor
@@ -18,23 +17,28 @@ from lio.errors import InputError
 
 def build(config: Config) -> tuple[Game, Method]:
     """The game comes wrapped as the method needs it. `build_seated` adds `alg.seats`."""
-    factory = factory_of(config, "alg")
-    game = getattr(factory, "wrap", Method.wrap)(build_game(config), config.alg)
-    if drift := config.env.reward_drift:
-        length = config.env.drift_iterations or config.run.iterations
-        game.spec = replace(game.spec, reward_drift=partial(reward_factor, drift, length))
-    if (
-        game.spec.on_host
-        and config.alg.model_dump(exclude_defaults=True).get("may_pay") == "neighbours"
-    ):
+    game = wrapped(config, build_game(config))
+    may_pay = config.alg.model_dump(exclude_defaults=True).get("may_pay")
+    if game.spec.on_host and may_pay == "neighbours":
         message = "a game in Python reports no neighbours, so alg.may_pay=neighbours limits nothing"
         warnings.warn(message, stacklevel=2)
-    method = factory(config.alg, game.spec)
+    method = factory_of(config, "alg")(config.alg, game.spec)
     if not isinstance(method, Method):
         raise InputError(f"alg.factory made a {type(method).__name__}, not a lio.alg.Method")
     if config.alg.normalize_rewards:
         method = ScaledRewards(method)
+    if config.env.reward_drift or config.alg.floats()["reward_scale"] != 1:
+        drift, length = (
+            config.env.reward_drift,
+            config.env.drift_iterations or config.run.iterations,
+        )
+        method = Rescaled(method, partial(reward_factor, drift, length) if drift else None)
     return game, Normalized(method) if config.alg.normalize_observations else method
+
+
+def wrapped(config: Config, game: Game) -> Game:
+    """Return `game` as the method's learners meet it."""
+    return getattr(factory_of(config, "alg"), "wrap", Method.wrap)(game, config.alg)
 
 
 def build_game(config: Config) -> Game:

@@ -27,7 +27,7 @@ class Episode:
     action_names: list[str]
     actions: np.ndarray  # [step, agent]
     rewards: np.ndarray  # [step, agent]
-    incentives: np.ndarray  # [step, giver, recipient]
+    incentives: np.ndarray  # [step, giver, recipient]; the diagonal is a designer's
     boards: Sequence[Any]  # after each step: a game's Board, or None
 
 
@@ -99,6 +99,8 @@ def _draw_payments(
     axes: Axes, places: np.ndarray, payments: list[tuple[float, int, int]], largest: float
 ) -> None:
     for amount, giver, recipient in payments:
+        if giver == recipient:  # a designer has no place on the board
+            continue
         start, end, colour = places[giver], places[recipient], _GOLD if amount > 0 else _RED
         arrow = {
             "arrowstyle": "-|>",
@@ -122,7 +124,7 @@ def _draw_payments(
 
 def _ledger(episode: Episode, step: int, payments: list[tuple[float, int, int]]) -> str:
     so_far = episode.incentives[: step + 1].sum(axis=0)
-    spent = abs(episode.incentives[: step + 1]).sum(axis=(0, 2))
+    spent = (abs(episode.incentives[: step + 1]) * (1 - np.eye(len(so_far)))).sum(axis=(0, 2))
     rewards = episode.rewards[: step + 1].sum(axis=0)
     lines = [f"{'':<20}{' totals so far ':-^23}", f"{'agent action':<20}reward received   given"]
     for agent, action in enumerate(episode.actions[step]):
@@ -134,7 +136,8 @@ def _ledger(episode: Episode, step: int, payments: list[tuple[float, int, int]])
         "",
     ]
     for amount, i, j in payments[:_LISTED]:
-        lines.append(f"{i:>5} {'pays' if amount > 0 else 'fines'} {j}  {abs(amount):.2f}")
+        giver = "designer" if i == j else i
+        lines.append(f"{giver:>5} {'pays' if amount > 0 else 'fines'} {j}  {abs(amount):.2f}")
     if rest := payments[_LISTED:]:
         lines.append(f"      and {len(rest)} smaller, {sum(abs(p[0]) for p in rest):.2f} in all")
     return "\n".join(lines if payments else [*lines, "  nobody pays"])

@@ -12,7 +12,6 @@ from lio.plot import statistics
 from lio.plot.experiments import Experiment, Folders, as_list, pooled
 from lio.plot.games import game_names
 from lio.plot.statistics import LEAST_SEEDS, Estimate, estimate
-from lio.plot.style import look_of
 from lio.terminal import printable
 
 
@@ -141,13 +140,12 @@ def with_scores(table: pd.DataFrame, finals: Sequence[np.ndarray]) -> pd.DataFra
 
 
 def _methods(experiments: list[Experiment], games: list[str]) -> list[str]:
-    """Name the methods alike in every game: by folders such as GAME/METHOD, or by settings."""
+    """Name the methods alike in every game: by folders such as GAME/METHOD, or by labels."""
     folders = [experiment.runs[0].path.resolve().name for experiment in experiments]
-    codes = [experiment.runs[0].method for experiment in experiments]
-    choices = [[look_of(code).name if code else x for code, x in zip(codes, folders, strict=True)]]
-    if len(set(folders)) == len(set(zip(folders, codes, strict=True))) < len(folders):
-        readable = [look_of(folder).name for folder in folders]
-        choices.insert(0, readable if len(set(readable)) == len(set(folders)) else folders)
+    labels = [experiment.runs[0].label for experiment in experiments]
+    choices = [labels]
+    if len(set(folders)) == len(set(zip(folders, labels, strict=True))) < len(folders):
+        choices = [labels if len(set(labels)) == len(set(folders)) else folders]
     for names in choices:
         if len(set(zip(games, names, strict=True))) == len(experiments):
             return names

@@ -12,14 +12,16 @@ import numpy as np
 import pandas as pd
 
 from lio.errors import InputError, RunError
-from lio.plot.style import look_of
 from lio.runs.legacy import LegacyRun, is_legacy
-from lio.runs.run import MACHINE_SETTINGS, Run
+from lio.runs.payoffs import with_payoffs
+from lio.runs.run import BUDGETS, MACHINE_SETTINGS, Run
 from lio.runs.tables import warn_of_gaps
 
-_SAME_EXPERIMENT = MACHINE_SETTINGS | {
-    f"run.{key}" for key in ("seeds", "first_seed", "shard_size", "keep_every", "compile")
-}
+_SAME_EXPERIMENT = (
+    MACHINE_SETTINGS
+    | BUDGETS
+    | {f"run.{key}" for key in ("seeds", "first_seed", "shard_size", "keep_every", "compile")}
+)
 _DEAD_SHARE = 0.99
 
 
@@ -39,7 +41,9 @@ class Experiment:
     @cached_property
     def metrics(self) -> pd.DataFrame:
         """The evaluations that every seed has."""
-        table = pd.concat([run.metrics for run in self.runs], ignore_index=True)
+        table = pd.concat(
+            [with_payoffs(run.metrics, run.config) for run in self.runs], ignore_index=True
+        )
         seeds = table.groupby("iteration")["seed"].transform("size")
         table = table[seeds == table["seed"].nunique()]
         if table.empty:
@@ -111,8 +115,7 @@ def as_list(one_or_many: Any) -> list[Any]:
 
 def method_names(experiments: Sequence[Experiment]) -> list[str]:
     """Return the methods' readable names if they tell the runs apart, and else the runs' labels."""
-    methods = [experiment.runs[0].method for experiment in experiments]
-    names = [look_of(method).name for method in methods if method]
+    names = [experiment.runs[0].label for experiment in experiments]
     return names if len(set(names)) == len(experiments) else [each.label for each in experiments]
 
 
@@ -126,7 +129,7 @@ def pooled(folders: Folders) -> list[Experiment]:
         run = LegacyRun(Path(folder)) if is_legacy(Path(folder)) else Run(folder)
         for group in groups:
             seeds = {seed for other in group for seed in other.metrics["seed"]}
-            if _identity(group[0]) == _identity(run) and seeds.isdisjoint(run.metrics["seed"]):
+            if _are_alike(group[0], run) and seeds.isdisjoint(run.metrics["seed"]):
                 group.append(run)
                 break
         else:
@@ -143,6 +146,16 @@ def pooled(folders: Folders) -> list[Experiment]:
     ]
 
 
+def _are_alike(first: Run | LegacyRun, second: Run | LegacyRun) -> bool:
+    """Two runs may record more or fewer files, so only those that both have are compared."""
+    ours, theirs = (
+        run.record.get("source") or {"": run.record.get("source_hash")} for run in (first, second)
+    )
+    both = ours.keys() & theirs.keys()
+    same_code = bool(both) and all(ours[name] == theirs[name] for name in both)
+    return same_code and _identity(first) == _identity(second)
+
+
 def _identity(run: Run | LegacyRun) -> tuple[Any, ...]:
     settings = {
         f"{section}.{key}": value
@@ -152,4 +165,4 @@ def _identity(run: Run | LegacyRun) -> tuple[Any, ...]:
     }
     # A folder that lags behind would cut the others' curves short.
     reached = run.metrics["iteration"].max()
-    return settings, reached, run.record.get("source_hash"), run.record.get("forced") or None
+    return settings, reached, run.record.get("forced") or None

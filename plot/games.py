@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lio.config import presets
-from lio.config.resolve import resolve
+from lio.config.factories import settings_class
 from lio.env.registry import GAMES
 from lio.env.settings import NOT_RULES
 from lio.plot.experiments import Experiment
@@ -57,4 +57,9 @@ def _rules(env: dict[str, Any]) -> str:
 @functools.cache
 def _presets_by_rules() -> dict[str, str]:
     names = [name for name in presets.game_names() if name not in ("quick", "outside")]
-    return {_rules(resolve(name).as_dict()["env"]): name for name in reversed(names)}
+    envs = {name: presets.game(name)["env"] for name in reversed(names)}
+    return {_rules(_validated(env)): name for name, env in envs.items()}
+
+
+def _validated(env: dict[str, Any]) -> dict[str, Any]:
+    return dict(settings_class("env", env).model_validate(env).model_dump(mode="json"))

@@ -35,6 +35,7 @@ DIAGNOSTICS = [
 
 class _Curve(NamedTuple):
     experiment: Experiment
+    name: str
     look: Look
 
 
@@ -146,7 +147,7 @@ def _curves(
         if not is_color_like(colour):
             raise InputError(f"{colour!r} is no colour; try a name such as teal, or '#0072B2'")
     return [
-        _Curve(experiment, Look(printable(str(label)), colour, look.dashes))
+        _Curve(experiment, printable(str(label)), Look(colour, look.dashes))
         for experiment, label, colour, look in zip(experiments, labels, colours, looks, strict=True)
     ]
 
@@ -155,9 +156,9 @@ def _ordered(drawn: list[_Curve], order: list[str]) -> list[_Curve]:
     """A curve answers to its label, with or without the seeds, and to its folder's name or path."""
     index_of = {
         name: index
-        for index, (experiment, look) in enumerate(drawn)
+        for index, (experiment, label, _) in enumerate(drawn)
         for path in [experiment.runs[0].path]
-        for name in (path.resolve().name, str(path), look.name.rpartition(" (")[0], look.name)
+        for name in (path.resolve().name, str(path), label.rpartition(" (")[0], label)
     }
     for name in order:
         if name not in index_of:
@@ -174,10 +175,10 @@ def _draw(
     experiments = [each.experiment for each in drawn]
     for axes, metric in zip(grid, metrics, strict=False):
         anyone_has_it = any(experiment.columns(metric) for experiment in experiments)
-        for index, (experiment, (name, *line)) in enumerate(drawn):
+        for index, (experiment, name, look) in enumerate(drawn):
             if experiment.columns(metric) or not anyone_has_it:
                 values = experiment.by_seed(metric)
-                entries[index] = curve(axes, experiment, values, line[0], line[1], x, smooth), name
+                entries[index] = curve(axes, experiment, values, *look, x, smooth), name
                 entries[index][0].set_label(name)
         if any(experiment.is_by_pair(metric) for experiment in experiments):
             advice = f"name a column such as {metric}_0_1 to draw one pair"

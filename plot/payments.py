@@ -21,7 +21,7 @@ _LONGEST_NAME = 14
 
 
 class Pay(NamedTuple):
-    paid: np.ndarray  # [giver, recipient], in an episode
+    paid: np.ndarray  # [giver, recipient], in an episode; the diagonal is a designer's
     fined: np.ndarray  # the same, as a positive size
     by_action: np.ndarray  # [recipient, action]: net pay at a step with it; NaN if never taken
 
@@ -36,23 +36,26 @@ def draw(
     """Draw a column for each checkpoint. Fines get a row of their own, if there are any."""
     paid, fined, by_action = map(np.array, zip(*by_iteration.values(), strict=True))
     agents = agents or [str(agent) for agent in range(paid.shape[1])]
-    others = np.where(np.eye(len(agents)), np.nan, 1)
-    rows = [("pay in an episode", paid * others, "giver", "recipient", agents)]
+    givers, among = list(agents), np.where(np.eye(len(agents)), np.nan, np.array([paid, fined]))
+    outside = np.diagonal([paid, fined], axis1=2, axis2=3)[:, :, None]
+    if outside.any():
+        givers, among = [*agents, "designer"], np.concatenate([among, outside], axis=2)
+    rows = [("pay in an episode", among[0], "giver", givers, "recipient", agents)]
     if fined.any():
-        rows.append(("fines in an episode", -fined * others, "giver", "recipient", agents))
-    rows.append(("net pay at a step", by_action, "recipient", "its action", actions))
+        rows.append(("fines in an episode", -among[1], "giver", givers, "recipient", agents))
+    rows.append(("net pay at a step", by_action, "recipient", list(agents), "its action", actions))
 
     width = min(PAGE_WIDTH, 1.4 + 1.5 * len(paid))
     with panels(len(rows), len(paid), size=(width, 0.7 + 1.4 * len(rows)), font=font) as (
         figure,
         grid,
     ):
-        for row, (meaning, tables, down, across, names) in zip(grid, rows, strict=True):
+        for row, (meaning, tables, down, row_names, across, names) in zip(grid, rows, strict=True):
             scale = CenteredNorm(0, np.abs(np.nan_to_num(tables)).max() or 1)
             for axes, table in zip(row, tables, strict=True):
                 image = _heat_map(axes, table, scale)
                 _name_ticks(axes.xaxis, names)
-                _name_ticks(axes.yaxis, agents)
+                _name_ticks(axes.yaxis, row_names)
                 axes.tick_params(length=0, labelleft=axes is row[0])
                 axes.tick_params("x", labelrotation=90 * (len("".join(names)) > 12))
                 axes.set_xlabel(across)
@@ -60,9 +63,7 @@ def draw(
             figure.colorbar(image, ax=row, label=meaning, aspect=10, pad=0.02)
         for axes, iteration in zip(grid[0], by_iteration, strict=True):
             axes.set_title(f"iteration {iteration:,}")
-        figure.suptitle(
-            printable(title) + ": no agent pays in play" * (not (paid.any() or fined.any()))
-        )
+        figure.suptitle(printable(title) + ": nobody pays" * (not (paid.any() or fined.any())))
     return figure
 
 

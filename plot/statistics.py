@@ -3,6 +3,7 @@
 A statistic takes one or more `[..., seed]` arrays, and reduces their last axis.
 """
 
+import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -31,12 +32,15 @@ def estimate(statistic: Callable[..., Any], *strata: np.ndarray) -> Estimate:
     fewest = min(map(len, strata))
     if fewest < LEAST_SEEDS:
         return Estimate(float(statistic(*strata))) if fewest else Estimate()
-    rng, batches = np.random.default_rng(0), 1 + sum(map(len, strata)) // 1000
-    rows = _ESTIMATE_RESAMPLES // batches  # at a time, so that many seeds need little memory
-    draws = [
-        statistic(*(rng.choice(seeds, (rows, len(seeds))) for seeds in strata))
-        for _ in range(batches)
-    ]
+    with np.errstate(invalid="ignore"), warnings.catch_warnings(action="ignore"):
+        draws = stats.bootstrap(
+            strata,
+            lambda *seeds, axis: statistic(*seeds),
+            n_resamples=_ESTIMATE_RESAMPLES,
+            batch=1 + 10**7 // sum(map(len, strata)),
+            method="percentile",
+            rng=0,
+        ).bootstrap_distribution
     low, high = np.percentile(draws, [2.5, 97.5], method="nearest")  # a draw may be infinite
     return Estimate(float(statistic(*strata)), low, high)
 

@@ -1,4 +1,4 @@
-"""The names, colours and sizes of every figure."""
+"""The colours and sizes of every figure."""
 
 import itertools
 from collections.abc import Sequence
@@ -16,42 +16,42 @@ DASHES = ["-", "--", "-.", ":"]
 
 
 class Look(NamedTuple):
-    name: str
     colour: str
     dashes: str = "-"
 
 
 # There are more methods than safe colours, so the line's dashes tell some of them apart.
 LOOKS = {
-    "lio_auto": Look("LIO-auto", VERMILION),
-    "lio": Look("LIO", BLUE),
-    "lio_tuned": Look("LIO, tuned", SKY),
-    "lio_plus": Look("LIO-plus", ORANGE),
-    "lio_dec": Look("LIO, decentralised", SKY, "--"),
-    "exact_lio": Look("exact LIO", BLUE, ":"),
-    "designer": Look("incentive designer", PINK),
-    "mate": Look("MATE", GREEN),
-    "drive": Look("DRIVE", SKY, "-."),
-    "drive_tokens": Look("DRIVE with tokens", SKY, ":"),
-    "lase": Look("LASE", PINK, "-."),
-    "adalign": Look("Advantage Alignment", ORANGE, "-."),
-    "ia": Look("inequity aversion", WINE),
-    "exchange": Look("reward exchange", GREEN, ":"),
-    "svo": Look("SVO", ORANGE, ":"),
-    "pg": Look("independent learners", GREY),
-    "ppo": Look("independent PPO", GREY, "-."),
-    "pg_d": Look("discrete gifts", ORANGE, "--"),
-    "pg_c": Look("continuous gifts", PINK, "--"),
-    "lola_d": Look("LOLA, discrete gifts", GREEN, "--"),
-    "lola_c": Look("LOLA, continuous gifts", WINE, "--"),
-    "central": Look("centralised learner", BLACK, "--"),
-    "shared": Look("shared reward", BLACK, "-."),
-    "iql": Look("IQL", WINE, ":"),
-    "vdn": Look("VDN", GREEN, "-."),
-    "qmix": Look("QMIX", PINK, ":"),
-    "no_incentives": Look("no incentives", GREY, "--"),
-    "fixed_shares": Look("fixed shares", VERMILION, "--"),
-    "summed_reward": Look("summed reward", BLACK, ":"),
+    "lio_auto": Look(VERMILION),
+    "lio": Look(BLUE),
+    "lio_tuned": Look(SKY),
+    "lio_plus": Look(ORANGE),
+    "lio_dec": Look(SKY, "--"),
+    "exact_lio": Look(BLUE, ":"),
+    "designer": Look(PINK),
+    "mate": Look(GREEN),
+    "drive": Look(SKY, "-."),
+    "drive_tokens": Look(SKY, ":"),
+    "lase": Look(PINK, "-."),
+    "adalign": Look(ORANGE, "-."),
+    "ia": Look(WINE),
+    "exchange": Look(GREEN, ":"),
+    "svo": Look(ORANGE, ":"),
+    "pg": Look(GREY),
+    "pg_d": Look(ORANGE, "--"),
+    "pg_c": Look(PINK, "--"),
+    "lola_d": Look(GREEN, "--"),
+    "lola_c": Look(WINE, "--"),
+    "ac": Look(GREY),
+    "ac_d": Look(ORANGE, "--"),
+    "ac_c": Look(PINK, "--"),
+    "central": Look(BLACK, "--"),
+    "iql": Look(WINE, ":"),
+    "vdn": Look(GREEN, "-."),
+    "qmix": Look(PINK, ":"),
+    "no_incentives": Look(GREY, "--"),
+    "fixed_shares": Look(VERMILION, "--"),
+    "summed_reward": Look(BLACK, ":"),
 }
 
 RC = {
@@ -81,27 +81,17 @@ RC = {
 
 
 def look_of(method: str) -> Look:
-    """A method looks the same on any learner: `ac_d` like `pg_d`, and `mate_field` like `mate`."""
-    own = method.replace("ac", "pg") if method.startswith("ac") else method
-    return LOOKS.get(own.removesuffix("_field"), Look(method, "#555555"))
-
-
-def method_colour(method: str) -> str:
-    return look_of(method).colour
+    return LOOKS.get(method, Look("#555555"))
 
 
 def distinct_looks(methods: Sequence[str | None]) -> list[Look]:
     """Return each method's own look. A repeated or unknown method gets a line that is free."""
     own = [look_of(method) if method else None for method in methods]
     used = {look.colour for look in own if look}
-    lines = [Look("", colour, dashes) for dashes in DASHES for colour in COLOURS]
-    free = [line for line in lines if line[1:] not in {look[1:] for look in own if look}]
+    lines = [Look(colour, dashes) for dashes in DASHES for colour in COLOURS]
+    free = [line for line in lines if line not in own]
     spare = itertools.cycle(sorted(free or lines, key=lambda line: line.colour in used))
     return [
         look if look and look.colour in COLOURS and look not in own[:index] else next(spare)
         for index, look in enumerate(own)
     ]
-
-
-def distinct_colours(methods: Sequence[str | None]) -> list[str]:
-    return [look.colour for look in distinct_looks(methods)]

@@ -1,5 +1,5 @@
 # LASE in the benchmark's dilemma, and in the same game with 3 added to every payoff.
-base: ipd_150/lase_field
+base: ipd_150/lase
 run: {seeds: 10, first_seed: 200, iterations: 3333, eval_every: 500}
 sweep:
   vary:

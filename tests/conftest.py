@@ -1,10 +1,11 @@
+import gc
 import os
 import tempfile
 from pathlib import Path
 
 import pytest
 
-# One compile cache for the whole test run, subprocesses included, and none of the user's.
+# One compile cache for the whole test run, workers and subprocesses included, and not the user's.
 _CACHE = tempfile.TemporaryDirectory(prefix="lio-tests-")
 os.environ.setdefault("LIO_CACHE_DIR", _CACHE.name)
 
@@ -53,4 +54,34 @@ def on_device(request):
     import tensorflow as tf
 
     with tf.device(request.config.device.name):
+        yield
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _collect_less():
+    """Traced graphs are millions of lasting objects, which each full collection would scan."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _shared_programs():
+    """Runs of one matrix game and built-in method share a traced and compiled program."""
+    from lio.env.matrix_game import MatrixGame
+    from lio.training import loop
+
+    build, programs = loop.Program, {}
+
+    def shared(game, method, run, example):
+        settings = method.settings
+        is_plain = type(game) is MatrixGame and not (settings.factory or settings.seats)
+        if not (run.compile and is_plain) or hasattr(method, "drift"):
+            return build(game, method, run, example)
+        key = repr((game.spec, dict(settings), run.eval_episodes, example.seed.shape))
+        if key not in programs:
+            programs[key] = build(game, method, run, example)
+        return programs[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loop, "Program", shared)
         yield

@@ -61,6 +61,7 @@ def episode(observations, action, reward, n_actions, seen_action=None, ended=Fal
         incentives=tf.zeros([1, agents, agents, 1, steps + padding]),
         counts={},
         conditions={},
+        charges=laid_out(np.zeros((steps, agents))),
     )
 
 

@@ -1,63 +1,35 @@
-"""What lio 0.1.0 offered and wrote keeps working. The expected values were made by that release."""
+"""What earlier releases wrote still opens. The expected values were made by those releases."""
 
-import importlib
 import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
-import tensorflow as tf
 
 import lio
 from lio.cli import main
+from lio.plot.experiments import pooled
+from lio.runs.checkpoints import Checkpoints
 from lio.sweep.plan import Plan
-from tests.helpers import ROOT
+from tests.helpers import ROOT, assert_close
 
 RELEASED = ROOT / "tests" / "data" / "released"
-pytestmark = pytest.mark.filterwarnings("ignore:.*lio 0.1.0")
+pytestmark = pytest.mark.filterwarnings("ignore:.*made by lio")
 
 
 @pytest.fixture
 def run(tmp_path):
-    return shutil.copytree(RELEASED / "run", tmp_path / "run")
+    return shutil.copytree(RELEASED / "0.1.0" / "run", tmp_path / "run")
 
 
 def assert_same_table(actual, expected):
-    actual, expected = (
-        pd.read_csv(actual),
-        pd.read_csv(expected).drop(columns="seconds", errors="ignore"),
-    )
+    """A payoff used to be less all that was given. These givers are charged none of it."""
+    actual, expected = map(pd.read_csv, (actual, expected))
+    expected = expected.drop(columns="seconds", errors="ignore")
+    for agent in range(3):
+        is_new = actual[f"charged_{agent}"].notna()
+        expected[f"net_return_{agent}"] += is_new * expected[f"given_{agent}"]
     pd.testing.assert_frame_equal(actual[expected.columns], expected, rtol=1e-3, atol=1e-5)
-
-
-def test_every_module_function_and_class_imports():
-    lines = [line.split() for line in (RELEASED / "names.txt").read_text().splitlines()]
-    missing = [
-        f"{module}:{name}"
-        for module, *names in lines
-        for name in set(names) - set(dir(importlib.import_module(module)))
-    ]
-    assert missing == []
-
-
-def test_an_outcome_takes_its_old_field():
-    outcome = lio.env.Outcome(1, 2, occasions={"near": 3})
-    assert outcome.conditions == outcome.occasions == {"near": 3}
-    assert outcome._replace(occasions={}).conditions == {}
-
-
-def test_a_grid_game_on_the_old_base():
-    from lio.env.grid.game import GridGame
-    from lio.env.settings import GridSettings
-
-    class Plenty(GridGame):
-        def spawn(self, state, noise):
-            return state._replace(apples=state.apples | self.vacant_orchard(state))
-
-    game = Plenty(GridSettings(map=["PB", "PB"]), spawn_noise=0)
-    state = game.example_state()
-    _, outcome = game.step(state, tf.constant([[1, 4]]), None, tf.fill([1, 4], 0.5))
-    np.testing.assert_array_equal(outcome.reward, [[1, 0]])
 
 
 def test_its_run_loads_and_evaluates_as_it_did(run, tmp_path):
@@ -71,9 +43,55 @@ def test_its_run_loads_and_evaluates_as_it_did(run, tmp_path):
 def test_its_run_resumes_into_the_same_curve(run):
     with pytest.warns(UserWarning, match="lio 0.1.0"):
         lio.train(None, ["run.iterations=20"], out=run, resume=True)
-    assert_same_table(run / "metrics.csv", RELEASED / "metrics_of_20_iterations.csv")
+    assert_same_table(run / "metrics.csv", RELEASED / "0.1.0" / "metrics_of_20_iterations.csv")
 
 
 def test_its_sweeps_keep_the_names_of_their_jobs():
     plan = Plan({"base": "er_2_1"}, {}, [{"alg.lr_actor": 1e-4}, {"alg.lr_actor": 1e-3}])
     assert [job.name for job in plan.jobs(512)] == ["3e692de1de"]
+
+
+@pytest.mark.parametrize(
+    ("preset", "label"),
+    [
+        ("lio_ac", "LIO"),
+        ("lio_auto", "LIO-auto"),
+        ("exchange_field", "reward exchange"),
+        ("svo", "SVO"),
+        ("mate", "MATE"),
+        ("pg_d", "discrete gifts"),
+        ("ia", "inequity aversion"),
+        ("designer", "incentive designer"),
+    ],
+)
+def test_runs_of_the_second_release_plot_act_and_resume_exactly(tmp_path, preset, label):
+    run = shutil.copytree(RELEASED / "0.2.0" / preset, tmp_path / "run")
+    (line,) = lio.plot.figure(run, "equality").axes[0].lines
+    assert line.get_label().startswith(label)
+    agents = lio.load(run)
+    past = {"state": agents.get_initial_state(), "prev_reward": np.zeros(3)}
+    assert agents.compute_single_action(np.zeros(11), **past)[0] in range(3)
+
+    assert lio.train(None, ["run.iterations=4"], out=run, resume=True).record["label"] == label
+    ours = Checkpoints(run).load(4)
+    for name, expected in np.load(RELEASED / "0.2.0" / f"{preset}_after_4.npz").items():
+        assert_close(ours[name], expected, 1e-3, name)
+
+
+def test_the_command_that_began_a_run_resumes_it_although_its_preset_has_changed(tmp_path):
+    run = shutil.copytree(RELEASED / "0.2.0" / "mate", tmp_path / "run")
+    typed = {"seeds": 1, "compile": False, "eval_episodes": 4, "final_eval_episodes": 4}
+    config = {"base": "er_3_2/mate", "run": typed, "env": {"max_steps": 3}}
+    for iterations in (3, 4):
+        resumed = lio.train(config, {"run.iterations": iterations}, out=run, resume=True)
+    assert (resumed.config["alg"]["learner"], resumed.config["alg"]["token"]) == ("actor_critic", 4)
+    with pytest.raises(lio.InputError, match=r"alg\.token was 4"):
+        lio.train(config, {"run.iterations": 5, "alg.token": 1}, out=run, resume=True)
+
+
+def test_old_rows_are_drawn_with_todays_payoff():
+    (paid,), (unseen,) = (pooled([RELEASED / "0.2.0" / name]) for name in ("lio_ac", "mate"))
+    row = paid.metrics.iloc[-1]
+    assert row["net_return_0"] == pytest.approx(row["return_0"] + row["received_0"], rel=1e-5)
+    assert unseen.metrics["net_return_0"].isna().all()
+    assert (unseen.metrics["incentives_given"] == unseen.metrics["transfers"]).all()

@@ -1,6 +1,6 @@
 """Advantage Alignment (arXiv 2406.14662): favour what helps those who have done well by you."""
 
-from typing import Any
+from typing import Any, Literal
 
 import tensorflow as tf
 
@@ -10,10 +10,26 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along, discounted_sums
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import standardized
-from lio.alg.rival_settings import AlignmentSettings
+from lio.alg.settings import GraphSettings
+from lio.env.base_settings import Rate
+
+_POOLED = {"standardize_advantages": False}  # it standardises all agents together
+
+
+class AlignmentSettings(GraphSettings):
+    by_learner = {
+        "shared": _POOLED | {"alignment_weight": 3, "alignment_past": "discounted"},
+        "ppo": _POOLED | {"ppo_epochs": 2, "ppo_clip": 0.1, "entropy_coeff": 0.1},  # its authors'
+    }
+
+    alignment_weight: Rate = 1.0
+    """β, the weight of the others' advantages."""
+    alignment_past: Literal["mean", "discounted"] = "mean"
+    """How earlier advantages add up: as in the authors' program, or as in their paper."""
 
 
 class AdvantageAlignment(Independent):
+    label = "Advantage Alignment"
     Settings = AlignmentSettings
     settings: AlignmentSettings
 

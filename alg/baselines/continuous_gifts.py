@@ -7,7 +7,7 @@ import tensorflow as tf
 import tensorflow_probability as tfp
 
 from lio.alg import choose
-from lio.alg.baselines.discrete_gifts import Gifts
+from lio.alg.baselines.discrete_gifts import Gifts, GiftSettings, GiftWeights
 from lio.alg.baselines.independent import State
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
@@ -20,19 +20,23 @@ from lio.alg.learners.policy import Likelihood, Policy
 from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.settings import ContinuousGiftSettings
+from lio.alg.settings import Fine, Layers
 from lio.env.game import GameSpec, View
+
+
+class ContinuousGiftSettings(GiftSettings):
+    constants = ()
+    defaults = {"gift_cost": 1}
+
+    min_incentive: Fine = 0.0
+    """The least that a gift can be. Below 0 it is a fine, which costs as much as a gift."""
+    incentive_layers: Layers = (64, 16)
+    """Hidden widths of the network that gives the gifts' means."""
 
 
 class Both(NamedTuple):
     move: Weights
     gift: Weights
-
-
-class GiftWeights(NamedTuple):
-    policy: Both
-    max_incentive: tf.Tensor  # R, [replica]
-    min_incentive: Any = 0.0  # [replica]
 
 
 class GivingPolicy(Policy):
@@ -75,6 +79,7 @@ class GivingPolicy(Policy):
 
 
 class ContinuousGifts(Gifts):
+    label = "continuous gifts"
     Settings = ContinuousGiftSettings
     settings: ContinuousGiftSettings
     policy: GivingPolicy
@@ -83,7 +88,7 @@ class ContinuousGifts(Gifts):
     def __init__(self, settings: ContinuousGiftSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = IncentiveFunction(network, *choose.reach(settings, spec))
+        self.incentive = IncentiveFunction(network, choose.reach(settings, spec))
         self.policy = GivingPolicy(self.policy, self.incentive)
 
     def update(
@@ -94,7 +99,7 @@ class ContinuousGifts(Gifts):
         return super().update(state, first._replace(gift_draws=z), play, hyper)
 
     def weights(self, state: State, hyper: Hyper) -> GiftWeights:
-        return GiftWeights(state.policy, hyper.max_incentive, hyper.min_incentive)
+        return super().weights(state, hyper)._replace(min_incentive=hyper.min_incentive)
 
     def act(self, weights: GiftWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights.policy.move, view, past, noise, epsilon)
@@ -111,3 +116,12 @@ class ContinuousGifts(Gifts):
     def incentive_model(self, sizes: Sizes) -> keras.Model:
         widths = self.settings.incentive_layers
         return default_model(self.settings, sizes, widths, sizes.agents, sizes.seen_actions, False)
+
+
+class CriticGiftSettings(ContinuousGiftSettings):
+    defaults = {"learner": "actor_critic"}
+
+
+class ContinuousGiftsWithCritic(ContinuousGifts):
+    label = "actor-critic, continuous gifts"
+    Settings = CriticGiftSettings

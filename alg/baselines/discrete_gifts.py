@@ -1,30 +1,74 @@
 """Discrete gifts (`pg_d`, `ac_d`): giving is one more thing that an action does."""
 
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
 import tensorflow as tf
 
-from lio.alg.baselines.independent import Independent
+from lio.alg import choose
+from lio.alg.baselines.independent import Independent, State
+from lio.alg.baselines.plain import PlainSettings
+from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
-from lio.alg.core.trajectory import Trajectory, given, received
-from lio.alg.settings import GiftSettings
-from lio.env.game import Game
-from lio.env.wrappers.gifts import GiftActions
+from lio.alg.core.trajectory import Steps, given
+from lio.alg.settings import GiverSettings
+from lio.env.base_settings import Rate
+from lio.env.game import Game, View
+from lio.env.wrappers.gifts import GiftActions, gift_bits
+
+
+class GiftSettings(GiverSettings):
+    constants: ClassVar[tuple[str, ...]] = ("max_incentive",)
+    defaults = PlainSettings.defaults
+
+    gift_cost: Rate = 1e-4
+    """The share of a gift that its giver pays."""
+
+
+class GiftWeights(NamedTuple):
+    policy: Any
+    gift_cost: tf.Tensor  # [replica], as are the rest
+    max_incentive: tf.Tensor
+    min_incentive: tf.Tensor
 
 
 class Gifts(Independent):
-    """Learners that receive gifts in full, and pay a share of what they give."""
+    """Learners that receive gifts in full, and are charged a share of what they give."""
 
     Settings = GiftSettings
+    settings: GiftSettings
 
-    def rewards(self, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-        gifts = played.real.incentives
-        return (
-            played.reward + received(gifts) - along(hyper.gift_cost, played.reward) * given(gifts)
-        )
+    def weights(self, state: State, hyper: Hyper) -> GiftWeights:
+        return GiftWeights(state.policy, hyper.gift_cost, hyper.max_incentive, 0 * hyper.gift_cost)
+
+    def act(self, weights: GiftWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
+        return self.policy.act(weights.policy, view, past, noise, epsilon)
+
+    def charge(self, weights: GiftWeights, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
+        return along(weights.gift_cost, steps.acted) * given(incentives)
 
 
 class DiscreteGifts(Gifts):
+    label = "discrete gifts"
+
     @staticmethod
     def wrap(game: Game, settings: GiftSettings) -> Game:
-        graph = settings.graph(game.spec.n_agents)
-        return GiftActions(game, graph, settings.max_incentive, settings.neighbours_only)
+        return GiftActions(game, settings.graph(game.spec.n_agents))
+
+    def give(self, weights: GiftWeights, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+        reach = choose.reach(self.settings, self.spec)
+        moves = np.array(self.spec.n_actions) // 2 ** reach.graph.sum(axis=1)
+        subset = steps.action // moves[:, None, None]
+        chosen = tf.bitwise.bitwise_and(subset[:, :, None], gift_bits(reach.graph)[..., None, None])
+        gifts = tf.where(chosen > 0, reach.linked(steps) * steps.acted[:, :, None], 0)
+        return along(weights.max_incentive, gifts) * gifts
+
+
+class CriticGiftSettings(GiftSettings):
+    defaults = {"learner": "actor_critic"}
+
+
+class DiscreteGiftsWithCritic(DiscreteGifts):
+    label = "actor-critic, discrete gifts"
+    Settings = CriticGiftSettings

@@ -4,13 +4,14 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.baselines.drive import mean_so_far
+from lio.alg.baselines.drive import DriveSettings, mean_so_far
 from lio.alg.baselines.mate import acknowledged
 from lio.alg.baselines.messages import Messaging
+from lio.alg.baselines.paying import PayWeights
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import WEIGHTS, Stream
 from lio.alg.core.tensors import along, masked_mean
-from lio.alg.core.trajectory import Trajectory
+from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.method import Metrics, Play
 
 
@@ -22,14 +23,20 @@ class State(NamedTuple):
 
 
 class DRIVETokens(Messaging):
+    label = "DRIVE with tokens"
+    Settings = DriveSettings
+
     def init(self, seed: tf.Tensor) -> Any:
         noise = Stream(seed, tf.zeros_like(seed), WEIGHTS).uniform(1, 1, self.spec.n_agents)
         return State(*self.learner.init(seed), token=noise[0, :, 0])
 
-    def exchanged(
-        self, state: Any, played: Trajectory, surplus: tf.Tensor, partners: tf.Tensor, hyper: Hyper
-    ) -> tf.Tensor:
-        return acknowledged(surplus, partners, along(state.token, surplus), refusal=-1)
+    def rule(self, state: Any) -> Any:
+        return super().rule(state) | {"token": state.token}
+
+    def pay(self, weights: PayWeights, steps: Steps) -> tf.Tensor:
+        surplus = self.surplus(weights, steps)
+        token = along(weights.rule["token"], surplus)
+        return acknowledged(surplus, self.requests(surplus, steps), token, refusal=-1)
 
     def update(
         self, state: Any, first: Trajectory, play: Play, hyper: Hyper

@@ -19,9 +19,8 @@ from lio.alg.giving.reach import Reach
 from lio.alg.learners.advantage import td_error
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.rival_settings import LaseSettings
+from lio.alg.settings import NetworkSettings
 from lio.env.game import GameSpec
-from lio.env.pay_graph import pay_graph
 
 CRITIC_WEIGHT, LIKENESS_WEIGHT = 0.5, 0.1
 
@@ -44,9 +43,9 @@ class EmpathyState(NamedTuple):
 
 
 class Empathy:
-    def __init__(self, settings: LaseSettings, spec: GameSpec) -> None:
+    def __init__(self, settings: NetworkSettings, units: int, spec: GameSpec) -> None:
         self.n_agents, self.n_actions = n, actions = spec.n_agents, max(spec.n_actions)
-        units, pixels = settings.empathy_units, math.prod(spec.observation_shape)
+        pixels = math.prod(spec.observation_shape)
         self.activation = keras.activations.get(settings.hidden_activation)
 
         def head(sizes: Sizes, outputs: int, extra: int | None = None) -> keras.Model:
@@ -61,7 +60,7 @@ class Empathy:
         self.imagination = Network(
             "imagination", lambda sizes: default_model(settings, sizes, [units], pixels, n), spec
         )
-        self.sight = Reach(pay_graph(np.ones(n, bool)), neighbours_only=True)
+        self.sight = Reach(~np.eye(n, dtype=bool), neighbours_only=True)
 
     def init(self, seed: tf.Tensor) -> EmpathyState:
         judging = Judging(*(net.init(seed) for net in self.nets))

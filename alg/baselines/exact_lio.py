@@ -3,9 +3,10 @@
 θᵢ is the probability of action 0, and giver i pays ηᵢ = (for action 0, for action 1).
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 import tensorflow as tf
+from pydantic import Field, model_validator
 
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
@@ -15,9 +16,32 @@ from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.learners.categorical import choose_from
 from lio.alg.method import Method, Metrics, Play
-from lio.alg.settings import ExactSettings
+from lio.alg.settings import MethodSettings
+from lio.env.base_settings import Probability, Rate
 from lio.env.game import GameSpec, View
 from lio.errors import InputError
+
+
+class ExactSettings(MethodSettings):
+    gamma: Annotated[Probability, Field(lt=1)] = 0.99
+    """γ, the discount."""
+    lr_actor: Rate = 1e-4
+    """α, the step on the probability of cooperating."""
+    lr_incentive: Rate = 1e-2
+    """β, the step on the incentives."""
+    max_incentive: Rate = 3.0
+    """R, the largest incentive."""
+
+    @model_validator(mode="after")
+    def _learns_from_no_episodes(self) -> Self:
+        if (
+            self.seats
+            or self.normalize_observations
+            or self.normalize_rewards
+            or self.reward_scale != 1
+        ):
+            raise ValueError("exact_lio takes no alg.seats, alg.reward_scale or normalisation")
+        return self
 
 
 class State(NamedTuple):
@@ -26,6 +50,7 @@ class State(NamedTuple):
 
 
 class ExactLIO(Method):
+    label = "exact LIO"
     Settings = ExactSettings
 
     def __init__(self, settings: ExactSettings, spec: GameSpec) -> None:

@@ -1,41 +1,50 @@
 """Reward exchange: each agent keeps a share s of its reward, and the others split the rest."""
 
+from abc import abstractmethod
+
 import tensorflow as tf
 
 from lio.alg import choose
-from lio.alg.baselines.independent import Independent, State
-from lio.alg.core.hyper import Hyper
-from lio.alg.core.measures import transfers
+from lio.alg.baselines.paying import Paying, PayWeights
 from lio.alg.core.tensors import along
-from lio.alg.core.trajectory import Trajectory
-from lio.alg.method import Metrics
-from lio.alg.rival_settings import ExchangeSettings
+from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.settings import PaySettings
+from lio.env.base_settings import Probability
+from lio.env.game import GameSpec
 
 
-class RewardExchange(Independent):
+class Sharing(Paying):
+    """Givers pass on shares of their own rewards, and of their losses too."""
+
+    def __init__(self, settings: PaySettings, spec: GameSpec) -> None:
+        super().__init__(settings, spec)
+        self.reach = choose.reach(settings, spec)
+
+    @abstractmethod
+    def shares(self, weights: PayWeights, played: Trajectory) -> tf.Tensor:
+        """Return `[replica, giver, recipient, episode, step]`."""
+
+    def pay(self, weights: PayWeights, steps: Steps) -> tf.Tensor:
+        return self.shares(weights, steps.results) * steps.results.reward[:, :, None]
+
+    def charge(self, weights: PayWeights, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
+        return tf.reduce_sum(incentives, axis=2)
+
+
+class ExchangeSettings(PaySettings):
+    by_learner = {"shared": {"self_interest": 0.3}}
+
+    self_interest: Probability | None = None
+    """s, the share of its reward that an agent keeps. Unset: 2/(N + 1)."""
+
+
+class RewardExchange(Sharing):
+    label = "reward exchange"
     Settings = ExchangeSettings
-    settings: ExchangeSettings
 
-    def rewards(self, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-        """N·(s·rᵢ + (1 − s)·the others' mean). A share that cannot be paid stays with its giver."""
-        return self.spec.n_agents * shared_out(played.reward, self.shares(played, hyper))
-
-    def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
-        passed = self.shares(played, hyper) * played.reward[:, :, None]
-        return super().diagnose(state, played, hyper) | transfers(passed)
-
-    def shares(self, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-        """Return (1 − s)/(N − 1) within reach, as `[replica, giver, recipient, episode, step]`."""
-        n, linked = self.spec.n_agents, choose.reach(self.settings, self.spec).linked(played.steps)
-        is_set = "self_interest" in hyper.numbers  # None is no float, so it is absent there
-        kept = along(hyper.self_interest, linked) if is_set else 2 / (n + 1)
+    def shares(self, weights: PayWeights, played: Trajectory) -> tf.Tensor:
+        """(1 − s)/(N − 1) within reach. A share that cannot be paid stays with its giver."""
+        n, linked = self.spec.n_agents, self.reach.linked(played.steps)
+        is_set = "self_interest" in weights.numbers  # None is no float, so it is absent there
+        kept = along(weights.hyper.self_interest, linked) if is_set else 2 / (n + 1)
         return linked * (1 - kept) / (n - 1)
-
-
-def shared_out(rewards: tf.Tensor, shares: tf.Tensor) -> tf.Tensor:
-    """Return `[replica, agent, episode, step]` rewards, once givers have passed shares of them on.
-
-    `shares` is `[replica, giver, recipient, episode, step]`. Losses are passed on too.
-    """
-    passed = shares * rewards[:, :, None]
-    return rewards + tf.reduce_sum(passed, axis=1) - tf.reduce_sum(passed, axis=2)

@@ -1,4 +1,4 @@
-"""Independent learners (`pg`, `ac`, `ppo`): an iteration is one rollout and one learning step."""
+"""Independent learners (`no_incentives`): an iteration is one rollout and one learning step."""
 
 from typing import Any
 
@@ -17,19 +17,23 @@ State = LearnerState
 
 
 class Independent(LearningMethod):
+    label = "no incentives"
+
     def init(self, seed: tf.Tensor) -> State:
         return self.learner.init(seed)
 
     def update(
         self, state: State, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[State, Metrics]:
+        # The pay is worked out again, in the units that this batch has set.
+        first = first.with_pay(self.transfers(self.weights(state, hyper), first.steps))
         rewards = self.rewards(first, hyper)
         advantages = self.advantages(state, first, rewards, hyper)
         return self.learner.step(state, first, rewards, hyper, advantages), {}
 
     def rewards(self, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-        """What is learned from: [replica, agent, episode, step]."""
-        return played.reward
+        """What agents want, as `[replica, agent, episode, step]`. Selfish ones want payoffs."""
+        return played.payoffs
 
     def advantages(self, state: State, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         """The weight of each log-probability, in the shape of `rewards`."""

@@ -3,22 +3,40 @@
 It follows the authors' code from before publication, so it may differ from their paper.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import tensorflow as tf
+from pydantic import Field
 
-from lio.alg import choose
 from lio.alg.baselines.empathy import Empathy, EmpathyState
-from lio.alg.baselines.exchange import shared_out
-from lio.alg.baselines.independent import Independent
+from lio.alg.baselines.exchange import Sharing
+from lio.alg.baselines.paying import PayWeights
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.measures import transfers
 from lio.alg.core.tensors import masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Metrics, Play
-from lio.alg.rival_settings import LaseSettings
+from lio.alg.settings import LearningSize, PaySettings
+from lio.env.base_settings import Count, Probability, Rate
 from lio.env.game import GameSpec
 from lio.env.wrappers.base import refuse_continuous
+
+
+class LaseSettings(PaySettings):
+    by_learner = {"shared": {"lr_q": 5e-4}}
+
+    empathy_units: Annotated[Count, Field(le=1024)] = 32
+    """The width of the networks with which an agent judges the others."""
+    q_gamma: Probability = 0.99
+    """The discount of Q, the value of a joint action."""
+    lr_q: Rate = 5e-5
+    """Adam's rate for Q and for the selfish policy."""
+    lr_imagination: Rate = 3e-5
+    """Adam's rate for the imagined views."""
+
+    def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
+        """Q is evaluated for about ten actions at once, and a view is as large as a few layers."""
+        episodes, units = super().learning_size(n_agents, max_steps)
+        return LearningSize(2 * episodes, units + 10 * (self.empathy_units + 5 * n_agents))
 
 
 class State(NamedTuple):
@@ -28,13 +46,14 @@ class State(NamedTuple):
     empathy: EmpathyState
 
 
-class LASE(Independent):
+class LASE(Sharing):
+    label = "LASE"
     Settings = LaseSettings
 
     def __init__(self, settings: LaseSettings, spec: GameSpec) -> None:
         refuse_continuous(spec, "LASE weighs every action that another agent could have taken")
         super().__init__(settings, spec)
-        self.reach, self.empathy = choose.reach(settings, spec), Empathy(settings, spec)
+        self.empathy = Empathy(settings, settings.empathy_units, spec)
 
     def init(self, seed: tf.Tensor) -> Any:
         return State(*self.learner.init(seed), self.empathy.init(seed))
@@ -42,20 +61,19 @@ class LASE(Independent):
     def update(
         self, state: Any, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[Any, Metrics]:
-        shares = self.shares(state.empathy, first)
-        shared = first._replace(reward=shared_out(first.reward, shares))
-        state, _ = super().update(state, shared, play, hyper)
-        state = state._replace(empathy=self.empathy.fit(state.empathy, first, hyper))
-        return state, {"share": masked_mean(tf.reduce_sum(shares, axis=2), first.acted)}
+        state, metrics = super().update(state, first, play, hyper)
+        return state._replace(empathy=self.empathy.fit(state.empathy, first, hyper)), metrics
 
     def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
-        passed = self.shares(state.empathy, played) * played.reward[:, :, None]
-        return super().diagnose(state, played, hyper) | transfers(passed)
+        summed = tf.reduce_sum(self.shares(self.weights(state, hyper), played), axis=2)
+        return super().diagnose(state, played, hyper) | {"share": masked_mean(summed, played.acted)}
 
-    def shares(self, state: EmpathyState, played: Trajectory) -> tf.Tensor:
-        """Return wᵢⱼ, as `[replica, giver, recipient, episode, step]`."""
-        values = self.empathy.values_of_actions(state.weights.judging, played)
-        expected = self.empathy.expected_policies(state.weights, played)
+    def rule(self, state: Any) -> Any:
+        return state.empathy.weights
+
+    def shares(self, weights: PayWeights, played: Trajectory) -> tf.Tensor:
+        values = self.empathy.values_of_actions(weights.rule.judging, played)
+        expected = self.empathy.expected_policies(weights.rule, played)
         action = tf.transpose(played.action, [1, 0, 2, 3])[:, :, None]
         legal = tf.transpose(played.legal, [1, 0, 2, 3, 4])[:, :, None]
         each = gratitude(values, action, expected, legal)  # with the recipient's axis first

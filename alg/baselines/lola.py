@@ -8,7 +8,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from lio.alg.baselines.discrete_gifts import DiscreteGifts
+from lio.alg.baselines.discrete_gifts import DiscreteGifts, GiftSettings
 from lio.alg.baselines.independent import Independent, State
 from lio.alg.core.hyper import Hyper, exploration_rate
 from lio.alg.core.tensors import along, discounted_sums
@@ -16,9 +16,25 @@ from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import BaselinedReturns
 from lio.alg.nets.models import linear_model
 from lio.alg.nets.network import Network
-from lio.alg.settings import LolaSettings
+from lio.env.base_settings import Rate
 from lio.env.game import GameSpec
 from lio.errors import InputError
+
+
+class LolaSettings(GiftSettings):
+    defaults = {
+        "episodes_per_update": 50,
+        "gift_cost": 1,
+        "epsilon_start": 0,
+        "epsilon_end": 0,
+        "entropy_coeff": 0,
+        "lr_actor": 0.01,
+        "lr_critic": 0.1,  # of the linear baseline
+        "target_rate": 0.02,
+    }
+
+    lr_lookahead: Rate = 1.0
+    """δ, the step that an agent expects the others to take."""
 
 
 class LOLA(Independent):
@@ -62,4 +78,5 @@ class LOLA(Independent):
 
 
 class DiscreteLOLA(LOLA, DiscreteGifts):
+    label = "LOLA, discrete gifts"
     Settings = LolaSettings

@@ -1,10 +1,11 @@
 """Independent Q-learning (`iql`) on the team's reward: double Q, target nets and episode replay."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import keras
 import tensorflow as tf
+from pydantic import Field, model_validator
 
 from lio.alg import choose
 from lio.alg.core import replay
@@ -19,11 +20,45 @@ from lio.alg.learners.categorical import Categorical, masked, of_action
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Sizes
-from lio.alg.settings import TeamSettings
+from lio.alg.settings import Layers, LearningSize, NetworkSettings
+from lio.env.base_settings import Count, Probability, Rate
 from lio.env.game import GameSpec, View
 from lio.env.wrappers.base import refuse_continuous
 
-_UNREAD = ("seen_action", "incentives", "income", "counts", "conditions", "report")
+_UNREAD = ("seen_action", "incentives", "charges", "income", "counts", "conditions", "report")
+
+
+class TeamSettings(NetworkSettings):
+    # They learn from replay, so they update less often than the others on as many episodes.
+    defaults = {
+        "episodes_per_update": 20,
+        "epsilon_start": 1,
+        "epsilon_end": 0.05,
+        "epsilon_iterations": 1000,
+    }
+
+    memory: Literal["gru", "lstm"] | None = "gru"
+    """A recurrent cell before the Q-network's layers."""
+    policy_layers: Layers = (32,)
+    """Hidden widths of the Q-network."""
+    lr_q: Rate = 1e-3
+    """Adam's rate for the Q-networks and the mixer."""
+    target_rate: Probability = 0.02
+    """κ, how far the target nets move towards those each iteration."""
+    replay_episodes: Annotated[Count, Field(le=10**6)] = 2000
+    """How many of the latest episodes each seed keeps."""
+    batch_episodes: Annotated[Count, Field(le=4096)] = 32
+    """How many of them an update draws."""
+
+    def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
+        episodes, units = super().learning_size(n_agents, max_steps)
+        return LearningSize(max(episodes, self.batch_episodes), units)
+
+    @model_validator(mode="after")
+    def _rollout_fits(self) -> Self:
+        if self.episodes_per_update > self.replay_episodes:
+            raise ValueError("alg.replay_episodes must be at least alg.episodes_per_update")
+        return self
 
 
 class Nets(NamedTuple):
@@ -46,6 +81,7 @@ class Utilities(NamedTuple):
 
 
 class IQL(Method):
+    label = "IQL"
     Settings = TeamSettings
     settings: TeamSettings
 

@@ -2,24 +2,27 @@
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
 import keras
 import tensorflow as tf
+from pydantic import Field
 
-from lio.alg.baselines.q_learning import IQL, Nets, State, Utilities
+from lio.alg.baselines.q_learning import IQL, Nets, State, TeamSettings, Utilities
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.core.turns import Lockstep
 from lio.alg.learners.advantage import td_error
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.settings import QMIXSettings
+from lio.env.base_settings import Count
 from lio.env.game import Game, GameSpec
 from lio.env.wrappers.joint import WithWholeState
 
 
 class VDN(IQL):
+    label = "VDN"
+
     def loss(self, state: State, utilities: Utilities, played: Trajectory, hyper: Hyper) -> Any:
         """An agent counts while it is present, and at a time limit with what it still expects."""
         here = played.turns.present if tf.is_tensor(played.turns.present) else played.acted
@@ -43,7 +46,13 @@ class VDN(IQL):
         return tf.reduce_sum(utilities, axis=1, keepdims=True)
 
 
+class QMIXSettings(TeamSettings):
+    mixer_units: Annotated[Count, Field(le=1024)] = 32
+    """The width of the mixer's hidden layer, and of its hypernetworks'."""
+
+
 class QMIX(VDN):
+    label = "QMIX"
     Settings = QMIXSettings
     settings: QMIXSettings
 

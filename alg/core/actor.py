@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from lio.alg.core.noise import Stream
-from lio.alg.core.trajectory import Steps
+from lio.alg.core.trajectory import Steps, Transfers
 from lio.env.game import View
 
 
@@ -34,7 +34,9 @@ class Actor(ABC):
     needs_income = False
     """Whether `give` reads `Steps.income`."""
     needs_results = False
-    """Whether `give` reads `Steps.results`. A game is shown what `give` returns without them."""
+    """Whether `pay` reads `Steps.results`."""
+    pays_from_whole_state = False
+    """Whether it reads `whole` there."""
     sees_whole_state = False
     """Whether `act` needs `View.whole`."""
     sees_all_rewards = False
@@ -66,17 +68,37 @@ class Actor(ABC):
         self.samples_gifts = any(actor.samples_gifts for actor in actors)
         self.needs_income = any(actor.needs_income for actor in actors)
         self.needs_results = any(actor.needs_results for actor in actors)
+        self.pays_from_whole_state = any(actor.pays_from_whole_state for actor in actors)
         self.sees_whole_state = any(actor.sees_whole_state for actor in actors)
         self.sees_all_rewards = any(actor.sees_all_rewards for actor in actors)
 
     def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         """Return `[replica, giver, recipient, episode, step]` incentives; by default none.
 
-        `steps` is one step or whole episodes; `spent` is `[replica, giver, episode]`, what each
-        has spent earlier in the episode, counting fines by their size.
+        This is pay that is known before the game's step, so a game can show it. `steps` is one
+        step or whole episodes; `spent` is `[replica, giver, episode]`, what each has spent earlier
+        in the episode, counting fines by their size.
         """
         replicas, agents, *rest = steps.acted.shape
         return tf.zeros([replicas, agents, agents, *rest], steps.acted.dtype)
+
+    def pay(self, weights: Any, steps: Steps) -> tf.Tensor:
+        """Return the incentives of whole episodes. Override it if they depend on the results."""
+        return self.give(weights, steps, tf.zeros_like(steps.acted[..., 0]))
+
+    def charge(self, weights: Any, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
+        """Return what `incentives` take from `[replica, giver, episode, step]` rewards."""
+        return tf.zeros_like(steps.acted)
+
+    def transfers(self, weights: Any, steps: Steps, spent: Any = None) -> Transfers:
+        """All the pay of whole episodes, or with `spent`, what is known of it before a step.
+
+        An actor that is made of others overrides this, and none of the three above.
+        """
+        if spent is not None:
+            return Transfers(self.give(weights, steps, spent), tf.zeros_like(steps.acted))
+        incentives = self.pay(weights, steps)
+        return Transfers(incentives, self.charge(weights, steps, incentives))
 
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
         """V as `[replica, agent, episode]`, from a method's whole state, if it has a critic."""

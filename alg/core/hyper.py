@@ -24,8 +24,6 @@ class Hyper:
         numbers = vars(self).get("numbers", {})
         if name in numbers:
             return numbers[name]
-        if name == "epsilon":
-            return exploration_rate(self)
         raise AttributeError(f"{name!r} is not a float setting; those are {sorted(numbers)}")
 
 

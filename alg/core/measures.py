@@ -12,6 +12,7 @@ _STANDARD = {
     "net_return",
     "given",
     "received",
+    "charged",
     "collective_return",
     "incentives_given",
     "equality",
@@ -29,33 +30,25 @@ def equality(returns: tf.Tensor) -> tf.Tensor:
     return 1 - tf.math.divide_no_nan(gaps, size)
 
 
-def transfers(amounts: tf.Tensor) -> dict[str, tf.Tensor]:
-    """Return the column for `[replica, ..., episode, step]` amounts that a method adds to rewards.
-
-    It is their summed size in an episode, as `incentives_given` is that of incentives.
-    """
-    summed = tf.reduce_sum(tf.abs(amounts), axis=list(range(1, amounts.shape.rank)))
-    return {"transfers": summed / amounts.shape[-2]}
-
-
 def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
     """Each episode's figures, `[replica, episode]` or `[replica, agent, episode]`, by column."""
-    _, reward, incentives = played.real
-    got, gave = received(incentives), given(incentives)
+    real = played.real
+    got, others = received(real.incentives), 1 - tf.eye(real.reward.shape[1])[:, :, None, None]
     for name in played.counts.keys() & _STANDARD:
         raise InputError(f"the game logs {name!r}, which is the name of a standard column")
     steps = {
-        "return": reward,
-        "net_return": reward + got - gave,
-        "given": gave,
+        "return": real.reward,
+        "net_return": real.payoffs,
+        "given": given(others * real.incentives),
         "received": got,
+        "charged": real.charges,
         **played.counts,
         **{f"received_{name}": got * condition for name, condition in played.conditions.items()},
     }
     per_agent = {name: _episode_totals(x) for name, x in steps.items()}
     return {
         "collective_return": tf.reduce_sum(per_agent["return"], axis=1),
-        "incentives_given": tf.reduce_sum(per_agent["given"], axis=1),
+        "incentives_given": tf.reduce_sum(given(real.incentives), axis=[1, 3]),
         "equality": equality(per_agent["return"]),
         **per_agent,
         "episode_length": episode_lengths(played),

@@ -40,6 +40,7 @@ class _Rollout:
         self.spec = spec = game.spec
         self.shape = epsilon.shape[0], spec.n_agents, episodes
         self.batch = epsilon.shape[0] * episodes
+        self.keeps_whole = bool(spec.whole_shape) or actor.pays_from_whole_state
         # The game's numbers come first, so every method meets the same ones.
         gifts = spec.n_agents**2 * actor.samples_gifts
         self.noise_sizes = [spec.step_noise, spec.n_agents * max(spec.n_actions), gifts]
@@ -77,7 +78,7 @@ class _Rollout:
 
     def observe(self, state: Any) -> View:
         view = self.game.observe(state)
-        if self.actor.sees_whole_state or self.spec.whole_shape:
+        if self.actor.sees_whole_state or self.keeps_whole:
             view = view._replace(whole=self.game.whole_state(state)[:, None])
         return view
 
@@ -109,7 +110,7 @@ class _Rollout:
         if self.spec.observes_incentives:
             now = Steps(*(record.get(name, ()) for name in Steps._fields))
             now = tree_map(lambda x: x[:, :, :, None], now)
-            paid = self.actor.give(self.weights, now, carry.spent)[..., 0]
+            paid = self.actor.transfers(self.weights, now, carry.spent).incentives[..., 0]
             record["incentives"] = tf.transpose(paid, [0, 1, 3, 2])
         for_game = self.to_game(choice.action), self.to_game(record["incentives"]), game_noise
         return for_game, carry.past.memory if choice.memory is None else choice.memory, record
@@ -118,7 +119,7 @@ class _Rollout:
         """What is also kept after the last step."""
         return {
             "observation": view.observation,
-            "whole": view.whole if self.spec.whole_shape else (),
+            "whole": view.whole if self.keeps_whole else (),
             "previous": past._replace(memory=()) if self.actor.memory_size else (),
         }
 
@@ -156,15 +157,13 @@ class _Rollout:
             past = _where(record["acted"] > 0, past, waiting)
             past = _where(record["present"] > 0, past, tree_map(tf.zeros_like, past))
         spent = carry.spent + tf.reduce_sum(tf.abs(record["incentives"]), axis=-1)
-        if not self.spec.observes_incentives:
-            del record["incentives"]
+        del record["incentives"]  # what was shown may be only a part of the pay
         state = _where(carry.alive, state, carry.state)
         return _Carry(state, alive, spent, record["reward"], past), record
 
     def trajectory(self, records: Record, last_view: View, last_past: Past) -> Trajectory:
         """From the steps' records, which lead with `step`."""
         fields = tree_map(lambda x: tf.transpose(x, [1, 2, 3, 0, *range(4, x.shape.rank)]), records)
-        shown = fields.pop("incentives", None)
         for name, last in self.beside_observation(last_view, last_past).items():
             fields[name] = tree_map(
                 lambda a, b: tf.concat([a, b[:, :, :, None]], 3), fields[name], last
@@ -177,12 +176,7 @@ class _Rollout:
             last_legal=last_view.legal,
             **fields,
         )
-        known_before = not (self.actor.needs_results or tf.is_tensor(played.neighbours))
-        if shown is not None and known_before:
-            return played._replace(incentives=tf.transpose(shown, [0, 1, 4, 2, 3]))
-        return played._replace(
-            incentives=self.actor.give(self.weights, played.steps, tf.zeros(self.shape))
-        )
+        return played.with_pay(self.actor.transfers(self.weights, played.steps))
 
     def from_game(self, x: tf.Tensor) -> tf.Tensor:
         """[batch, agent, ...] → [replica, agent, episode, ...]"""

@@ -6,7 +6,6 @@ import tensorflow as tf
 
 from lio.alg.core.tensors import along, tree_map
 from lio.alg.core.turns import Lockstep, Turns
-from lio.env.game import Report
 
 
 class Trajectory(NamedTuple):
@@ -26,7 +25,7 @@ class Trajectory(NamedTuple):
     terminated: tf.Tensor
     """1 on the step that truly ended the episode for the agent."""
     incentives: tf.Tensor
-    """[replica, giver, recipient, episode, step], as paid in play. They carry no gradient."""
+    """As in `Transfers`, and in the units of `reward`. Those of a rollout carry no gradient."""
     counts: dict[str, tf.Tensor]
     conditions: dict[str, tf.Tensor]
     gift_noise: Any = ()
@@ -38,7 +37,7 @@ class Trajectory(NamedTuple):
     previous: Any = ()
     """For an actor with memory, each observation's `Past`, without the memory itself."""
     whole: Any = ()
-    """With `spec.whole_shape`, the whole state beside each observation, for an agent axis of 1."""
+    """If it is kept, the whole state beside each observation, for an agent axis of 1."""
     last_legal: Any = ()
     """[replica, agent, episode, action]: `legal` for the last of `observations`."""
     income: Any = ()
@@ -47,6 +46,8 @@ class Trajectory(NamedTuple):
     """In the shape of `incentives`: what an actor that samples its gifts drew, if it keeps that."""
     neighbours: Any = ()
     """[..., other], 1 or 0, if the game reports each agent's neighbours."""
+    charges: Any = ()
+    """As in `Transfers`."""
 
     @property
     def observation(self) -> tf.Tensor:
@@ -54,22 +55,42 @@ class Trajectory(NamedTuple):
         return tree_map(lambda x: x[:, :, :, :-1], self.observations)
 
     @property
+    def payoffs(self) -> tf.Tensor:
+        """The game's reward, plus the incentives received, less the charges."""
+        return self.reward + received(self.incentives) - self.charges
+
+    @property
     def steps(self) -> "Steps":
+        results = self._replace(incentives=(), charges=(), counts={}, conditions={}, report=())
         seen = self.observation, self.action, self.seen_action
-        results = results_of(
-            self.observations, self.reward, self.terminated, self.acted, self.turns
-        )
         more = self.gift_noise, self.turns.present, self.income, results, self.neighbours
         return Steps(*seen, self.acted, *more)
 
     @property
-    def real(self) -> Report:
-        """Actions, rewards and incentives in the game itself, whatever wraps it."""
+    def real(self) -> "Trajectory":
+        """With the actions, rewards and pay of the game's own agents, whatever wraps the game."""
         if not self.report:
-            return Report(self.action, self.reward, self.incentives)
-        action, reward, gifts = self.report
-        incentives = self.incentives + tf.transpose(gifts, [0, 1, 4, 2, 3])
-        return Report(tf.cast(action, self.action.dtype), reward, incentives)
+            return self
+        action, reward = self.report
+        return self._replace(
+            action=tf.cast(action, self.action.dtype),
+            reward=reward,
+            incentives=self.incentives + tf.zeros_like(reward[:, None] + reward[:, :, None]),
+            charges=self.charges + tf.zeros_like(reward),
+        )
+
+    def with_pay(self, transfers: "Transfers") -> "Trajectory":
+        return self._replace(incentives=transfers.incentives, charges=transfers.charges)
+
+
+class Transfers(NamedTuple):
+    """The one form of pay, for every method."""
+
+    incentives: tf.Tensor
+    """[replica, giver, recipient, episode, step]: what the recipient gets; below 0, a fine.
+    Nobody pays itself, so the diagonal holds what a giver outside the game pays."""
+    charges: tf.Tensor
+    """[replica, giver, episode, step]: what those incentives take from the giver's own reward."""
 
 
 class Steps(NamedTuple):
@@ -82,19 +103,8 @@ class Steps(NamedTuple):
     gift_noise: Any = ()
     present: Any = ()  # 1 or 0, unless every agent acts at every step
     income: Any = ()  # the game's reward at the step before; a giver should read only its own
-    results: Any = ()  # from `results_of`, unless the game has yet to take these steps
+    results: Any = ()  # their `Trajectory`, without pay, unless the game has yet to take them
     neighbours: Any = ()  # as in a `Trajectory`, and likewise known only after the step
-
-
-def results_of(
-    observations: Any,
-    reward: tf.Tensor,
-    terminated: tf.Tensor,
-    acted: tf.Tensor,
-    turns: Turns | Lockstep,
-) -> Trajectory:
-    """Return a trajectory of only what a critic without memory needs to judge the steps."""
-    return Trajectory(observations, (), (), (), reward, acted, terminated, (), {}, {}, turns=turns)
 
 
 def unless_waiting(seen_action: tf.Tensor, acted: tf.Tensor) -> tf.Tensor:
@@ -109,10 +119,7 @@ def received(incentives: tf.Tensor) -> tf.Tensor:
 
 
 def given(incentives: tf.Tensor) -> tf.Tensor:
-    """Return what each giver spends: [replica, giver, recipient, ...] → [replica, giver, ...]
-
-    A fine costs its giver as much as a payment of the same size.
-    """
+    """Sum the sizes of pay and fines: [replica, giver, recipient, ...] → [replica, giver, ...]"""
     return tf.reduce_sum(tf.abs(incentives), axis=2)
 
 

@@ -9,10 +9,9 @@ import tensorflow as tf
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import Optimizer
 from lio.alg.core.tensors import Weights, total
-from lio.alg.core.trajectory import Trajectory, given, received
+from lio.alg.core.trajectory import Trajectory, Transfers, given
 from lio.alg.giving.diagnostics import GradientSums
 from lio.alg.giving.schedules import Schedule
-from lio.env.pay_graph import pay_graph
 
 Norm = Callable[[tf.Tensor, Trajectory, Hyper], tf.Tensor]
 
@@ -49,14 +48,18 @@ class Cost:
         self.optimizer = optimizer
         # [giver, recipient]: whose learning a giver scores. That includes agents that it may not
         # pay, since they may share their weights with one that it does.
-        self.pairs = pay_graph(givers)
+        self.pairs = givers[:, None] & ~np.eye(len(givers), dtype=bool)
 
     def init(self, weights: Weights) -> CostState:
         return CostState(self.optimizer.init(weights), GradientSums.zero(weights))
 
+    def charge(self, incentives: tf.Tensor) -> tf.Tensor:
+        """What `[replica, giver, recipient, episode, step]` pay takes from each giver's reward."""
+        return tf.zeros_like(incentives[:, :, 0])
+
     def learned_rewards(self, played: Trajectory, incentives: tf.Tensor) -> tf.Tensor:
-        """r̃, which policies and critics learn from: [replica, agent, episode, step]."""
-        return played.reward + received(incentives)
+        """r̃, the payoffs under these incentives: [replica, agent, episode, step]."""
+        return played.with_pay(Transfers(incentives, self.charge(incentives))).payoffs
 
     def valued_rewards(self, played: Trajectory) -> tf.Tensor:
         """What a giver wants more of on τ̂: [replica, giver, episode, step]."""
@@ -128,8 +131,8 @@ class ChainRule(Cost):
         super().__init__(optimizer, givers)
         self.pairs |= np.diag(givers)
 
-    def learned_rewards(self, played: Trajectory, incentives: tf.Tensor) -> tf.Tensor:
-        return played.reward + received(incentives) - given(incentives)
+    def charge(self, incentives: tf.Tensor) -> tf.Tensor:
+        return given(incentives)
 
     def valued_rewards(self, played: Trajectory) -> tf.Tensor:
-        return self.learned_rewards(played, played.incentives)
+        return played.payoffs

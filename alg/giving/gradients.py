@@ -8,12 +8,13 @@ fewer and shorter passes, which is taken only once `lio.alg.shortcut` has seen t
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from lio.alg.core.recording import report_gradient
-from lio.alg.core.tensors import T, Weights, along, tree_map
+from lio.alg.core.recording import held_constant, report_gradient
+from lio.alg.core.tensors import T, Weights, along, masked_mean, tree_map
 
 
 @dataclass
@@ -41,12 +42,6 @@ def per_offset(pairs: np.ndarray) -> Passes:
     return Passes(scored, scored)
 
 
-def in_rotation(pairs: np.ndarray, iteration: tf.Tensor, dtype: tf.DType) -> tf.Tensor:
-    """Return a `[replica, giver, recipient]` mask: one pass of `per_offset` at each iteration."""
-    masks = tf.constant(per_offset(pairs).scored, dtype)
-    return tf.gather(masks, iteration % masks.shape[0])
-
-
 def all_at_once(pairs: np.ndarray) -> Passes:
     """One pass. This is right when the term for (i, j) depends on g[i→j] alone."""
     return Passes(pairs[None], pairs[None])
@@ -62,6 +57,7 @@ class GiverGradients:
         self.tape, self.passes, self.incentives = tape, passes, incentives
         self.paid = tf.stop_gradient(incentives)
         tape.watch(self.paid)
+        self.due: Any = 1.0  # a mask of the terms of M that count at this iteration
         self.by_pay: tf.Tensor = None  # ∂Mᵢ/∂g[i→j], once `gradient` has been taken with M
 
     def gradient(
@@ -80,7 +76,7 @@ class GiverGradients:
         """
         scored = tf.constant(self.passes.scored.any(axis=0), losses.dtype)
         gives = tf.reduce_max(scored, axis=1)
-        terms = [(losses, loss_weight, scored), (penalties, loss_weight, gives)]
+        terms = [(losses, loss_weight, scored * self.due), (penalties, loss_weight, gives)]
         terms += [(costs, cost_weight, gives)]
         targets, factors = [], []
         for target, weight, mask in terms:
@@ -132,6 +128,29 @@ class GiverGradients:
             return everyones * kept[index][:, :, None, None]
 
         return _summed(one_pass, len(self.passes.scored), self.paid)
+
+
+class RotatingGradients(GiverGradients):
+    """Each giver scores one recipient at an iteration, in turn, so one pass serves all givers."""
+
+    def __init__(
+        self, tape: tf.GradientTape, passes: Passes, incentives: tf.Tensor, iteration: tf.Tensor
+    ) -> None:
+        due = in_rotation(np.asarray(passes.scored.any(axis=0)), iteration, incentives.dtype)
+        live = tf.where(along(due, incentives) > 0, incentives, held_constant(incentives))
+        super().__init__(tape, passes, live)
+        self.due = due
+
+    def mean_square(self, payable: tf.Tensor) -> tf.Tensor:
+        """Return `[replica, giver]`: that of ∂Mᵢ/∂g, over what it could pay its due recipient."""
+        counted = along(self.due, payable) * payable
+        return tf.reduce_sum(masked_mean(self.by_pay**2, counted), axis=2)
+
+
+def in_rotation(pairs: np.ndarray, iteration: tf.Tensor, dtype: tf.DType) -> tf.Tensor:
+    """Return a `[replica, giver, recipient]` mask: one pass of `per_offset` at each iteration."""
+    masks = tf.constant(per_offset(pairs).scored, dtype)
+    return tf.gather(masks, iteration % masks.shape[0])
 
 
 def _summed(term: Callable[[tf.Tensor], T], count: int, like: T) -> T:

@@ -3,7 +3,6 @@
 from typing import Any
 
 import keras
-import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.tensors import Weights
@@ -11,16 +10,13 @@ from lio.alg.core.trajectory import Steps, action_features
 from lio.alg.giving.reach import Reach
 from lio.alg.nets.network import Network
 from lio.env.game import others
-from lio.env.pay_graph import pay_graph
 
 
 class IncentiveFunction:
     own_features = 0  # how many numbers a subclass's `inputs` adds after the seen actions
 
-    def __init__(self, network: Network, givers: np.ndarray, neighbours_only: bool = False) -> None:
-        """`givers` is as for `pay_graph`."""
-        self.network, self.neighbours_only = network, neighbours_only
-        self.may_pay = pay_graph(givers)  # [giver, recipient]
+    def __init__(self, network: Network, reach: Reach) -> None:
+        self.network, self.reach = network, reach
 
     def shares(self, weights: Weights, steps: Steps) -> tf.Tensor:
         """u[i→·] = sigmoid(f(ηᵢ; oᵢ, the others' seen actions)), zero where nothing may be paid.
@@ -47,12 +43,12 @@ class IncentiveFunction:
 
     def payable(self, steps: Steps) -> tf.Tensor:
         """1 where a giver is present and may pay a recipient that acted, shaped as the shares."""
-        return Reach(self.may_pay, self.neighbours_only).payable(steps)
+        return self.reach.payable(steps)
 
     def seen_by_each(self, steps: Steps) -> tf.Tensor:
         """[replica, giver, episode, step, feature]: the others' seen actions, joined."""
         n_agents, features = (
-            len(self.may_pay),
+            len(self.reach.graph),
             self.network.model.inputs[1].shape[-1] - self.own_features,
         )
         seen = tf.gather(steps.seen_action, others(n_agents), axis=1)
@@ -62,5 +58,5 @@ class IncentiveFunction:
 
     def models(self, weights: Weights, agent: int) -> dict[str, keras.Model]:
         """The agent's Keras model, if it is a giver."""
-        gives = self.may_pay[agent].any()
+        gives = self.reach.graph[agent].any()
         return {"incentive": self.network.exported(weights, agent)} if gives else {}

@@ -70,5 +70,5 @@ class RelativeCost(Cost):
 class RealPay(RelativeCost):
     """What a giver spends also comes out of the reward that it learns from."""
 
-    def learned_rewards(self, played: Trajectory, incentives: tf.Tensor) -> tf.Tensor:
-        return super().learned_rewards(played, incentives) - given(incentives)
+    def charge(self, incentives: tf.Tensor) -> tf.Tensor:
+        return given(incentives)

@@ -7,7 +7,6 @@ import tensorflow as tf
 
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper, exploration_rate
-from lio.alg.core.optimizers import descend
 from lio.alg.core.recording import report_gradient
 from lio.alg.core.tensors import Weights, along, masked_mean, total
 from lio.alg.core.trajectory import Trajectory
@@ -82,14 +81,6 @@ def policy_gradient(
     if policy.includes_gifts:
         report_gradient(loss, weights, gradient)
     return gradient
-
-
-def prime_policy(
-    policy: Policy, weights: Weights, played: Trajectory, advantages: tf.Tensor, hyper: Hyper
-) -> Weights:
-    """Take the plain step without a learner: θ̂ = θ − α∇L."""
-    gradient = policy_gradient(policy, weights, played, advantages, hyper)
-    return policy.constrained(descend(weights, gradient, hyper.lr_actor))
 
 
 def entropy(policy: Policy, weights: Weights, played: Trajectory) -> dict[str, tf.Tensor]:

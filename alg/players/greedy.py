@@ -7,7 +7,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Actor, Choice, Past
 from lio.alg.core.noise import Stream
 from lio.alg.core.tensors import tree_map
-from lio.alg.core.trajectory import Steps
+from lio.alg.core.trajectory import Steps, Transfers
 from lio.env.game import View
 
 
@@ -24,8 +24,9 @@ class Greedy(Actor):
     def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.actor.act(weights, view, past, _halves(noise), epsilon)
 
-    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        return self.actor.give(weights, steps._replace(gift_noise=_halves(steps.gift_noise)), spent)
+    def transfers(self, weights: Any, steps: Steps, spent: Any = None) -> Transfers:
+        steps = steps._replace(gift_noise=_halves(steps.gift_noise))
+        return self.actor.transfers(weights, steps, spent)
 
 
 def _halves(noise: Any) -> Any:

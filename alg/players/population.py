@@ -7,8 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Choice, Past
-from lio.alg.core.tensors import along, tree_map
-from lio.alg.core.trajectory import Steps
+from lio.alg.core.tensors import T, along, tree_map
+from lio.alg.core.trajectory import Steps, Transfers
 from lio.alg.learners.categorical import choose_from
 from lio.env.game import View
 
@@ -58,15 +58,14 @@ class Mixture(Actor):
     def act(self, weights: Drawn, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         each = zip(self.groups, weights.weights, strict=True)
         choices = [group.actor.act_within(own, view, past, noise, epsilon) for group, own in each]
-        chosen: Choice = _picked(weights.mine, choices)
-        return chosen
+        return _picked(weights.mine, choices)
 
-    def give(self, weights: Drawn, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+    def transfers(self, weights: Drawn, steps: Steps, spent: Any = None) -> Transfers:
         each = zip(self.groups, weights.weights, strict=True)
-        return _picked(weights.mine, [group.actor.give(own, steps, spent) for group, own in each])
+        return _picked(weights.mine, [g.actor.transfers(own, steps, spent) for g, own in each])
 
 
-def _picked(mine: list[tf.Tensor], results: list[Any]) -> Any:
+def _picked(mine: list[tf.Tensor], results: list[T]) -> T:
     picked = results[0]
     for where, result in zip(mine[1:], results[1:], strict=True):
         picked = tree_map(lambda a, b, w=where: tf.where(along(w, a), a, b), result, picked)
@@ -92,8 +91,9 @@ class Lineup(Actor):
         shown = tree_map(self._copied, (view, past, noise, epsilon))
         return tree_map(self._own_seat, self.mixture.act(weights, *shown))
 
-    def give(self, weights: Drawn, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        return self._own_seat(self.mixture.give(weights, *tree_map(self._copied, (steps, spent))))
+    def transfers(self, weights: Drawn, steps: Steps, spent: Any = None) -> Transfers:
+        shown = tree_map(self._copied, (steps,) if spent is None else (steps, spent))
+        return tree_map(self._own_seat, self.mixture.transfers(weights, *shown))
 
     def _copied(self, x: tf.Tensor) -> tf.Tensor:
         return tf.gather(x, np.repeat(np.arange(x.shape[0]), self.n))

@@ -10,12 +10,12 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Choice, Past
-from lio.alg.core.trajectory import Steps
+from lio.alg.core.trajectory import Steps, Transfers
 from lio.alg.learners.categorical import choose_from
 from lio.env.game import Game, View
 from lio.env.wrappers.gifts import GiftActions
 from lio.env.wrappers.joint import JointControl
-from lio.env.wrappers.rewards import InequityPenalty
+from lio.env.wrappers.traces import RewardTraces
 from lio.errors import InputError
 
 
@@ -43,7 +43,7 @@ class _Tracing(_Unwrapped):
 
     sees_all_rewards = True
 
-    def __init__(self, actor: Actor, game: InequityPenalty) -> None:
+    def __init__(self, actor: Actor, game: RewardTraces) -> None:
         super().__init__(actor, game)
         self.memory_size = game.spec.n_agents
 
@@ -84,16 +84,16 @@ class _MoveThenGift(_Unwrapped):
         marginal = tf.einsum("raej,ajm->raem", self.probabilities(weights, view, past), self.moves)
         return choose_from(marginal, view.legal, noise)
 
-    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+    def transfers(self, weights: Any, steps: Steps, spent: Any = None) -> Transfers:
         taken = tf.one_hot(steps.action, self.moves.shape[-1]) > 0
-        chances, gifts = self.probabilities(weights, View(steps.observation, taken), None), []
+        chances = self.probabilities(weights, View(steps.observation, taken), None)
         for recipient in range(len(self.pays)):
             pays = self.pays[:, recipient, None, None]
             threshold = steps.gift_noise[..., recipient] * tf.reduce_sum(chances, axis=-1)
             paid = tf.reduce_sum(chances * pays, axis=-1) > threshold
             chances *= tf.where(paid[..., None], pays, 1 - pays)
-            gifts.append(self.game.amount * tf.cast(paid, tf.float32))
-        return tf.stack(gifts, axis=2) * steps.acted[:, None]
+        joint = tf.argmax(chances, axis=-1, output_type=tf.int32)  # the only one that is left
+        return self.actor.transfers(weights, steps._replace(action=joint), spent)
 
 
 class _Dealing(_Unwrapped):
@@ -117,9 +117,9 @@ class _Dealing(_Unwrapped):
 
 
 def player(actor: Actor, trained_on: Game) -> Actor:
-    """`actor` for the real game. A wrapper that only changed its rewards needs no undoing."""
+    """`actor` for the real game. A wrapper that only keeps the whole state needs no undoing."""
     kinds: dict[type, Any] = {
-        InequityPenalty: _Tracing,
+        RewardTraces: _Tracing,
         GiftActions: _MoveThenGift,
         JointControl: _Dealing,
     }

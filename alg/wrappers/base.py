@@ -7,7 +7,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import Stream
-from lio.alg.core.trajectory import Trajectory
+from lio.alg.core.trajectory import Steps, Trajectory, Transfers
 from lio.alg.method import Method, Metrics
 from lio.env.game import View
 
@@ -20,6 +20,14 @@ class MethodWrapper(Method):
         self.inner, self.passes = inner, inner.passes
         self.inherit_needs(inner)
 
+    def inside(self, state: Any) -> Any:
+        """Return the wrapped method's state."""
+        return state.inner
+
+    def around(self, state: Any, inner: Any) -> Any:
+        """Return `state`, with `inner` as the wrapped method's."""
+        return state._replace(inner=inner)
+
     def weights(self, state: Any, hyper: Hyper) -> Any:
         return state._replace(inner=self.inner.weights(state.inner, hyper))
 
@@ -29,14 +37,19 @@ class MethodWrapper(Method):
     def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.inner.act(weights.inner, view, past, noise, epsilon)
 
+    def transfers(self, weights: Any, steps: Steps, spent: Any = None) -> Transfers:
+        return self.inner.transfers(weights.inner, steps, spent)
+
     def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
-        return self.inner.diagnose(state.inner, played, hyper)
+        return self.inner.diagnose(self.inside(state), played, hyper)
 
     def after_evaluation(self, state: Any, collective_return: tf.Tensor) -> Any:
-        return state._replace(inner=self.inner.after_evaluation(state.inner, collective_return))
+        return self.around(
+            state, self.inner.after_evaluation(self.inside(state), collective_return)
+        )
 
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
-        return self.inner.value(state.inner, view, past)
+        return self.inner.value(self.inside(state), view, past)
 
     def models(self, state: Any, agent: int) -> dict[str, Any]:
-        return self.inner.models(state.inner, agent)
+        return self.inner.models(self.inside(state), agent)

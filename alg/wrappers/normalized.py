@@ -8,7 +8,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
-from lio.alg.core.trajectory import Steps, Trajectory
+from lio.alg.core.trajectory import Steps, Trajectory, Transfers
 from lio.alg.method import Metrics, Play
 from lio.alg.wrappers.base import MethodWrapper
 from lio.env.game import View
@@ -75,10 +75,10 @@ class Normalized(MethodWrapper):
     def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.inner.act(weights.inner, _seen(weights, view), past, noise, epsilon)
 
-    def give(self, weights: Any, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
+    def transfers(self, weights: Any, steps: Steps, spent: Any = None) -> Transfers:
         if steps.results:
             steps = steps._replace(results=_normalized(weights, steps.results))
-        return self.inner.give(weights.inner, _seen(weights, steps), spent)
+        return super().transfers(weights, _seen(weights, steps), spent)
 
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
         return super().value(state, _seen(state, view), past)

@@ -1,16 +1,90 @@
-"""`alg.normalize_rewards`: any method, on rewards divided by the largest of the recent ones."""
+"""Methods that learn from rewards in other units than the game's.
 
+A method works out its pay in the units that it learns in. These wrappers report it in the game's.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
 from lio.alg.core.actor import Choice, Past
-from lio.alg.core.hyper import Hyper
-from lio.alg.core.tensors import along
-from lio.alg.core.trajectory import Steps, Trajectory
-from lio.alg.method import Metrics, Play
+from lio.alg.core.hyper import Hyper, with_numbers
+from lio.alg.core.tensors import along, tree_map
+from lio.alg.core.trajectory import Steps, Trajectory, Transfers
+from lio.alg.method import Method, Metrics, Play
 from lio.alg.wrappers.base import MethodWrapper
 from lio.env.game import View
+
+Drift = Callable[[tf.Tensor], tf.Tensor]  # from the iteration to a factor, both [replica]
+_AMOUNTS = ("transfers", "tokens", "designer_paid")  # the methods' own columns that count pay
+
+
+class _InOtherUnits(MethodWrapper):
+    @abstractmethod
+    def inward(self, weights: Any, played: Trajectory) -> Trajectory:
+        """Return the episodes in the inner method's units."""
+
+    @abstractmethod
+    def outward(self, weights: Any, amounts: tf.Tensor) -> tf.Tensor:
+        """Return the inner method's `[replica, ...]` amounts in the units outside."""
+
+    def transfers(self, weights: Any, steps: Steps, spent: Any = None) -> Transfers:
+        if spent is not None:  # a game is shown the amounts that the method chose
+            return super().transfers(weights, steps, spent)
+        paid = super().transfers(
+            weights, steps._replace(results=self.inward(weights, steps.results))
+        )
+        return tree_map(lambda x: self.outward(weights, x), paid)
+
+    def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
+        weights = self.weights(state, hyper)
+        figures = self.inner.diagnose(self.inside(state), self.inward(weights, played), hyper)
+        return {k: self.outward(weights, x) if k in _AMOUNTS else x for k, x in figures.items()}
+
+
+class WithFactor(NamedTuple):
+    inner: Any
+    factor: tf.Tensor  # [replica]
+
+
+class Rescaled(_InOtherUnits):
+    """`alg.reward_scale` and `env.reward_drift`. It adds nothing to the method's state."""
+
+    def __init__(self, inner: Method, drift: Drift | None) -> None:
+        super().__init__(inner)
+        self.drift = drift
+
+    def inside(self, state: Any) -> Any:
+        return state
+
+    def around(self, state: Any, inner: Any) -> Any:
+        return inner
+
+    def init(self, seed: tf.Tensor) -> Any:
+        return self.inner.init(seed)
+
+    def weights(self, state: Any, hyper: Hyper) -> WithFactor:
+        factor = hyper.reward_scale * (self.drift(hyper.iteration) if self.drift else 1)
+        return WithFactor(self.inner.weights(state, hyper), factor)
+
+    def update(
+        self, state: Any, first: Trajectory, play: Play, hyper: Hyper
+    ) -> tuple[Any, Metrics]:
+        weights = self.weights(state, hyper)
+
+        def inner_play(own: Any) -> Trajectory:
+            return self.inward(weights, play(weights._replace(inner=own)))
+
+        hyper = with_numbers(hyper, reward_scale=weights.factor)
+        return self.inner.update(state, self.inward(weights, first), inner_play, hyper)
+
+    def inward(self, weights: WithFactor, played: Trajectory) -> Trajectory:
+        return _with_amounts(played, lambda x: along(weights.factor, x) * x)
+
+    def outward(self, weights: WithFactor, amounts: tf.Tensor) -> tf.Tensor:
+        return _divided(amounts, weights.factor)
 
 
 class WithScale(NamedTuple):
@@ -19,8 +93,15 @@ class WithScale(NamedTuple):
     unit: tf.Tensor  # the same in the game's own rewards, before `alg.reward_scale` and any drift
 
 
-class ScaledRewards(MethodWrapper):
-    """All agents share one scale, so that pay means the same to its giver and its recipient."""
+class ScaledRewards(_InOtherUnits):
+    """`alg.normalize_rewards`: rewards are divided by the largest of the recent ones.
+
+    All agents share one scale, so that pay means the same to its giver and its recipient.
+    """
+
+    def __init__(self, inner: Method) -> None:
+        super().__init__(inner)
+        self.size = inner.settings.normalized_size
 
     def init(self, seed: tf.Tensor) -> WithScale:
         return WithScale(self.inner.init(seed), tf.zeros(seed.shape), tf.zeros(seed.shape))
@@ -33,45 +114,44 @@ class ScaledRewards(MethodWrapper):
         def scaled(played: Trajectory) -> Trajectory:
             nonlocal largest
             largest = tf.maximum(largest, _largest(played))
-            return _with_past(_divided(played, largest), state.unit)
+            return self.inward(state._replace(largest=largest), played)
 
-        inner, metrics = self.inner.update(
-            state.inner, scaled(first), lambda own: scaled(play(state._replace(inner=own))), hyper
-        )
-        return WithScale(
-            inner, largest, tf.math.divide_no_nan(largest, hyper.reward_scale)
-        ), metrics
+        def inner_play(own: Any) -> Trajectory:
+            return scaled(play(WithScale(own, largest, state.unit)))
+
+        inner, metrics = self.inner.update(state.inner, scaled(first), inner_play, hyper)
+        return WithScale(inner, largest, _divided(largest, hyper.reward_scale)), metrics
 
     def act(self, weights: WithScale, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
-        return super().act(weights, view, _divided(past, weights.unit), noise, epsilon)
-
-    def give(self, weights: WithScale, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        """Pay that is worked out from rewards is reported in the game's units."""
-        if not (self.needs_results and steps.results):
-            return self.inner.give(weights.inner, steps, spent)
-        steps = steps._replace(results=_divided(steps.results, weights.unit))
-        paid = self.inner.give(weights.inner, steps, spent)
-        return along(weights.unit, paid) * paid
-
-    def diagnose(self, state: WithScale, played: Trajectory, hyper: Hyper) -> Metrics:
-        played = _with_past(_divided(played, state.unit), state.unit)
-        figures = super().diagnose(state, played, hyper)
-        return {name: state.unit * x if name == "transfers" else x for name, x in figures.items()}
+        return super().act(weights, view, _in_units(past, weights.unit), noise, epsilon)
 
     def value(self, state: WithScale, view: View, past: Past) -> tf.Tensor | None:
         value = super().value(state, view, past)
-        return None if value is None else along(state.largest, value) * value
+        return None if value is None else self.outward(state, value)
+
+    def inward(self, weights: WithScale, played: Trajectory) -> Trajectory:
+        played = _with_amounts(played, lambda x: _divided(x, weights.largest) * self.size)
+        # A memory is fed the previous rewards, scaled as `act` scaled them.
+        return played._replace(
+            previous=played.previous and _in_units(played.previous, weights.unit)
+        )
+
+    def outward(self, weights: WithScale, amounts: tf.Tensor) -> tf.Tensor:
+        return along(weights.largest, amounts) * amounts / self.size
 
 
 def _largest(played: Trajectory) -> tf.Tensor:
     return tf.reduce_max(tf.abs(played.reward), axis=[1, 2, 3])
 
 
-def _divided(holder: Any, by: tf.Tensor) -> Any:
-    """`holder` is a `Trajectory` or a `Past`, and `by` is `[replica]`."""
-    return holder._replace(reward=tf.math.divide_no_nan(holder.reward, along(by, holder.reward)))
+def _with_amounts(played: Trajectory, convert: Callable[[tf.Tensor], tf.Tensor]) -> Trajectory:
+    reward, *pay = tree_map(convert, (played.reward, played.incentives, played.charges))
+    return played._replace(reward=reward).with_pay(Transfers(*pay))
 
 
-def _with_past(played: Trajectory, unit: tf.Tensor) -> Trajectory:
-    """Scale the previous rewards that a memory is fed, as `act` did."""
-    return played._replace(previous=played.previous and _divided(played.previous, unit))
+def _in_units(past: Past, unit: tf.Tensor) -> Past:
+    return past._replace(reward=_divided(past.reward, unit))
+
+
+def _divided(amounts: tf.Tensor, by: tf.Tensor) -> tf.Tensor:
+    return tf.math.divide_no_nan(amounts, along(by, amounts))

@@ -10,7 +10,7 @@ from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.noise import PARTNERS, Stream
 from lio.alg.core.tensors import along, map_named, swapped, tree_map
-from lio.alg.core.trajectory import Steps, Trajectory, received
+from lio.alg.core.trajectory import Steps, Trajectory, Transfers
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.players.population import Mixture
 from lio.alg.wrappers.base import MethodWrapper
@@ -32,6 +32,7 @@ class Frozen(NamedTuple):
     members: Mixture
     each_episode: bool  # if False, seed s always meets member s, modulo their number
     pays: bool = True
+    acts: bool = True  # if False, the seat's learner acts, and the member only pays
 
 
 class WithPartners(NamedTuple):
@@ -50,7 +51,11 @@ class Seated(MethodWrapper):
         super().__init__(inner)
         self.frozen, self.learning = frozen, learning
         self.inherit_needs(inner, *(seat.members for seat in frozen.values()))
-        self.is_frozen = tf.constant(np.isin([range(inner.spec.n_agents)], list(frozen)))
+        self.acting = [seat for seat, each in frozen.items() if each.acts]
+        self.frozen_giver, self.frozen_actor = (
+            tf.constant(np.isin([range(inner.spec.n_agents)], x))
+            for x in (list(frozen), self.acting)
+        )
         self.is_discrete = tf.constant(np.logical_not([inner.spec.continuous]))
 
     def init(self, seed: tf.Tensor) -> WithPartners:
@@ -88,25 +93,25 @@ class Seated(MethodWrapper):
     def _for_learners(self, played: Trajectory) -> Trajectory:
         """Make the frozen agents part of the world.
 
-        Their gifts become rewards. The action that each took becomes its only legal one, so it
+        Their pay becomes rewards. The action that each took becomes its only legal one, so it
         learns nothing and nobody can shape it.
         """
         if any(self.spec.continuous):  # a continuous agent is left with no dimension of its own
             taken = (played.action == 1) & along(self.is_discrete, played.action)
         else:
             taken = tf.one_hot(played.action, played.legal.shape[-1]) > 0
-        gifts = tf.where(along(self.is_frozen, played.incentives), played.incentives, 0)
-        return played._replace(
-            legal=tf.where(along(self.is_frozen, taken), taken, played.legal),
-            reward=played.reward + received(gifts),
-            incentives=played.incentives - gifts,
+        paid = Transfers(played.incentives, played.charges)
+        theirs = tree_map(lambda x: tf.where(along(self.frozen_giver, x), x, 0), paid)
+        return played.with_pay(tree_map(tf.subtract, paid, theirs))._replace(
+            legal=tf.where(along(self.frozen_actor, taken), taken, played.legal),
+            reward=played.with_pay(theirs).payoffs,
         )
 
     def begin(self, weights: WithPartners, stream: Stream, episodes: int) -> WithPartners:
         draws = stream._replace(purpose=stream.purpose + PARTNERS)
         noise = draws.uniform(episodes, 1, self.spec.n_agents)[0]
         partners = {}
-        for seat, (members, each_episode, _) in self.frozen.items():
+        for seat, (members, each_episode, *_) in self.frozen.items():
             drawn = tf.cast(noise[..., seat] * members.size, tf.int32)
             fixed = tf.tile(weights.seed[:, None], [1, episodes])
             chosen = (drawn if each_episode else fixed) % members.size
@@ -120,25 +125,28 @@ class Seated(MethodWrapper):
     ) -> Choice:
         choice = self.inner.act_within(weights.inner, view, past, noise, epsilon)
         apart = tree_map(_episodes_apart, (view, past, noise))
-        for seat, partner in self._partners(weights, noise).items():  # they play without ε
+        partners = self._partners(weights, noise)
+        for seat in self.acting:  # they play without ε
             theirs = self.frozen[seat].members.act_within(
-                partner, *apart, tf.zeros(apart[2].shape[:1])
+                partners[seat], *apart, tf.zeros(apart[2].shape[:1])
             )
             choice = tree_map(lambda a, b, k=seat: self._seated(k, a, b, 2), theirs, choice)
         return choice
 
-    def give(self, weights: WithPartners, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        incentives = self.inner.give(weights.inner, steps, spent)
-        for seat, partner in self._partners(weights, spent).items():
-            theirs = self.frozen[seat].members.give(
-                partner, *tree_map(_episodes_apart, (steps, spent))
+    def transfers(self, weights: WithPartners, steps: Steps, spent: Any = None) -> Transfers:
+        paid = super().transfers(weights, steps, spent)
+        apart = tree_map(_episodes_apart, (steps,) if spent is None else (steps, spent))
+        for seat, partner in self._partners(weights, steps.acted).items():
+            theirs = self.frozen[seat].members.transfers(partner, *apart)
+            theirs = theirs if self.frozen[seat].pays else tree_map(tf.zeros_like, theirs)
+            paid = Transfers(
+                self._seated(seat, theirs.incentives, paid.incentives, 3),
+                self._seated(seat, theirs.charges, paid.charges, 2),
             )
-            theirs = theirs if self.frozen[seat].pays else tf.zeros_like(theirs)
-            incentives = self._seated(seat, theirs, incentives, 3)
-        return incentives
+        return paid
 
     def models(self, state: Any, agent: int) -> dict[str, Any]:
-        if agent in self.frozen:
+        if agent in self.acting:
             raise InputError(f"agent {agent} was seated frozen; load the run that trained it")
         return super().models(state, agent)
 

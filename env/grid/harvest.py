@@ -3,8 +3,6 @@
 This is the commons game of Perolat et al. (2017), without its tagging beam.
 """
 
-from functools import cached_property
-
 import numpy as np
 import tensorflow as tf
 
@@ -22,11 +20,6 @@ class Harvest(OrchardGame):
     def __init__(self, settings: HarvestSettings) -> None:
         super().__init__(settings, spawn_noise=settings.count(maps.ORCHARD + maps.APPLE))
         self.regrowth = np.array(settings.regrowth, np.float32)
-
-    @cached_property
-    def neighbours(self) -> np.ndarray:
-        """[orchard cell, nearby]: the cells whose apples count, or −1 for a wall."""
-        return np.asarray(self.geometry.open_cells(self.nearby)[self.orchard])
 
     def growth_chances(self, state: Grid) -> tf.Tensor:
         """Return each cell's chance of a new apple, as `[batch, cell]`."""

@@ -7,7 +7,7 @@ import tensorflow as tf
 
 from lio.env import maps
 from lio.env.game import Outcome
-from lio.env.grid.world import GridWorld, World, palette_of
+from lio.env.grid.world import GridWorld, World
 from lio.env.settings import OrchardSettings
 
 
@@ -58,6 +58,3 @@ class OrchardGame(GridWorld):
         when = tf.reduce_sum(apples * tf.range(1.0, apples.shape[-1] + 1), axis=-1)
         summed = tf.reduce_sum(tf.math.divide_no_nan(when, eaten), axis=1)
         return {"sustainability": tf.math.divide_no_nan(summed, tf.reduce_sum(tf.sign(eaten), 1))}
-
-
-PALETTE = palette_of(OrchardGame)

@@ -28,7 +28,7 @@ class Wrapper(Game):
     ) -> tuple[Any, Outcome]:
         """Step the real game, and note what happened there before a subclass changes anything."""
         state, outcome = self.game.step(state, action, incentives, noise)
-        return state, outcome._replace(report=reported(action, outcome, 0 * incentives))
+        return state, outcome._replace(report=reported(action, outcome))
 
     def seen_action(self, action: tf.Tensor) -> tf.Tensor:
         return self.game.seen_action(action)
@@ -58,8 +58,8 @@ class Wrapper(Game):
         return self.game.summarize_means(means)
 
 
-def reported(action: tf.Tensor, outcome: Outcome, gifts: tf.Tensor) -> Report:
-    return Report(action if outcome.action is None else outcome.action, outcome.reward, gifts)
+def reported(action: tf.Tensor, outcome: Outcome) -> Report:
+    return Report(action if outcome.action is None else outcome.action, outcome.reward)
 
 
 def refuse_continuous(spec: GameSpec, reason: str) -> None:

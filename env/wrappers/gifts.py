@@ -6,26 +6,26 @@ import numpy as np
 import tensorflow as tf
 
 from lio.env.game import Game, Outcome, View, legal_actions
-from lio.env.pay_graph import pay_graph
 from lio.env.wrappers.base import Wrapper, refuse_continuous, refuse_too_many, reported
 
 
-class GiftActions(Wrapper):
-    """Action = move + moves · subset. Bit k pays `amount` to the k-th agent that it may pay."""
+def gift_bits(may_pay: np.ndarray) -> np.ndarray:
+    """Return `[giver, recipient]`: bit k for the kth agent that a giver may pay, and else 0."""
+    return np.asarray(may_pay * 2 ** may_pay.cumsum(axis=1) // 2, np.int32)
 
-    def __init__(
-        self, game: Game, givers: np.ndarray, amount: float, neighbours_only: bool = False
-    ) -> None:
-        """`givers` is as for `pay_graph`."""
-        may_pay, moves = pay_graph(givers), game.spec.n_actions
+
+class GiftActions(Wrapper):
+    """Action = move + moves · subset, where `gift_bits` says whom a subset holds."""
+
+    def __init__(self, game: Game, may_pay: np.ndarray) -> None:
+        """`may_pay` is `[giver, recipient]`, bool."""
+        moves = game.spec.n_actions
         n_actions = [own * 2 ** int(row.sum()) for own, row in zip(moves, may_pay, strict=True)]
         reason = "a discrete gift is a move and a subset of the others"
         refuse_continuous(game.spec, reason)
         refuse_too_many(max(n_actions), reason)
-        super().__init__(game, n_actions=n_actions, observes_incentives=False)
-        self.moves, self.amount = np.array(moves, np.int32), amount
-        self.neighbours_only = neighbours_only
-        self.bits = (may_pay * 2 ** may_pay.cumsum(axis=1) // 2).astype(np.int32)  # like the graph
+        super().__init__(game, n_actions=n_actions)
+        self.moves, self.bits = np.array(moves, np.int32), gift_bits(may_pay)
 
     def observe(self, state: Any) -> View:
         view = self.game.observe(state)
@@ -39,16 +39,10 @@ class GiftActions(Wrapper):
     def step(
         self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
     ) -> tuple[Any, Outcome]:
-        chosen = tf.bitwise.bitwise_and((action // self.moves)[:, :, None], self.bits) > 0
-        if turn := self.game.observe(state).turn:
-            chosen &= turn.acts[:, :, None] & turn.present[:, None]
-        gifts = self.amount * tf.cast(chosen, tf.float32)
         move = action % self.moves
-        state, outcome = self.game.step(state, move, gifts, noise)
-        if self.neighbours_only and outcome.neighbours is not None:
-            gifts *= tf.cast(outcome.neighbours, tf.float32)
+        state, outcome = self.game.step(state, move, incentives, noise)
         taken = None if outcome.action is None else action - move + outcome.action
-        return state, outcome._replace(report=reported(move, outcome, gifts), action=taken)
+        return state, outcome._replace(report=reported(move, outcome), action=taken)
 
     def seen_action(self, action: tf.Tensor) -> tf.Tensor:
         return self.game.seen_action(action % self.moves)

@@ -1,1 +1,1 @@
-"""What trained agents have really learned: whether cooperation would last, and who pays whom."""
+"""What trained agents have learned: fresh episodes, films, cross-play, payments and audits."""

@@ -13,7 +13,6 @@ from typing import Any
 
 import pandas as pd
 
-from lio.alg.settings import GiverSettings
 from lio.config.resolve import resolve
 from lio.errors import InputError
 from lio.runs.folder import claim
@@ -37,9 +36,10 @@ def audit(
 ) -> pd.DataFrame:
     """Return a row for each seed and agent, with the others' incentives on and with them off.
 
-    An agent's `payoff` is its return plus what it receives. `gain` is how much more a fresh
-    learner gets in its seat after `steps` game steps, and `group_loss` is how far the collective
-    return then falls. `method` and `game` are as for `lio.load`.
+    An agent's `payoff` is its return, plus what it receives, less what it is charged. `gain` is
+    how much more it gets once a fresh learner has chosen its actions for `steps` game steps, and
+    `group_loss` is how far the collective return then falls.
+    `method` and `game` are as for `lio.load`.
     """
     if steps is not None and not (isinstance(steps, int) and steps > 0):
         raise InputError(f"steps must be a whole number above 0, not {steps!r}")
@@ -48,17 +48,13 @@ def audit(
     agents = list(dict.fromkeys(seats if agents is None else agents))
     if not agents or any(agent not in seats for agent in agents):
         raise InputError(f"the agents of {saved.path} are 0 to {seats[-1]}; got {agents}")
-    saved.warn_of_transfers()
     trials, tables = _Trials(saved, steps), []
     for incentives in ("on", "off"):
         together = trials.last_evaluation(None, incentives)
         for agent in agents:
             print(f"training a best response of agent {agent}, incentives {incentives}", flush=True)
             deviated = trials.last_evaluation(agent, incentives)
-            before, after = (
-                rows[f"return_{agent}"] + rows[f"received_{agent}"] / trials.scale
-                for rows in (together, deviated)
-            )
+            before, after = (rows[f"net_return_{agent}"] for rows in (together, deviated))
             columns = {
                 "seed": trials.seeds,
                 "agent": agent,
@@ -73,18 +69,12 @@ def audit(
 
 
 class _Trials:
-    """Runs of `no_incentives` in which the audited agents take every seat, or all but one."""
+    """Runs of `no_incentives` beside the audited agents, with a learner acting for at most one."""
 
     def __init__(self, saved: Saved, steps: int | None) -> None:
         self.saved, self.spec = saved, saved.real_game.spec
         self.seeds = [saved.seeds[row] for row in saved.rows()]
         played = int(saved.arrays["episodes"].max()) * self.spec.max_steps
-        # Amounts up to R were set against scaled rewards. Shares are already in the game's units.
-        alg, has_amounts = saved.config.alg, isinstance(saved.config.alg, GiverSettings)
-        self.scale = (has_amounts and alg.reward_scale) or 1.0
-        if has_amounts and (alg.normalize_rewards or saved.config.env.reward_drift):
-            message = "the run's rewards were normalised or drifted, but the audit weighs any pay"
-            warnings.warn(f"{message} against the game's own rewards", stacklevel=3)
         self.steps = steps or min(max(played, DEFAULT_STEPS[0]), DEFAULT_STEPS[1])
 
     def last_evaluation(self, deviator: int | None, incentives: str) -> pd.DataFrame:
@@ -97,12 +87,12 @@ class _Trials:
             "pays": incentives == "on",
         }
         alg = {key: own["alg"][key] for key in _MEMORY if key in own["alg"]}
-        seats = {k: seat for k in range(self.spec.n_agents) if k != deviator}
+        seats = {k: seat | {"acts": k != deviator} for k in range(self.spec.n_agents)}
         run = {key: own["run"][key] for key in ("compile", "eval_episodes", "final_eval_episodes")}
         sections = {
             "run": run | {"seeds": len(self.seeds)},  # so its seed k meets the kth audited seed
             "env": own["env"] | {"reward_drift": None, "drift_iterations": None},
-            "alg": alg | {"name": "no_incentives", "seats": seats, "reward_scale": self.scale},
+            "alg": alg | {"name": "no_incentives", "seats": seats},
         }
         config = resolve(sections, (), {"env": self.saved.config.factories.get("env")})
         batch = config.alg.episodes(self.spec.max_steps) * self.spec.max_steps

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from lio.analysis.pay import PayMeter, action_names
 from lio.errors import InputError
 from lio.plot.canvas import check_names, save
 from lio.plot.payments import draw
@@ -36,10 +37,7 @@ def payments(
         raise InputError(f"episodes must be a whole number above 0, not {episodes!r}")
     saved = Saved(run, None, {"alg": method, "env": game})
     (row,) = saved.rows([saved.seeds[0] if seed is None else seed])
-    saved.warn_of_transfers()
     spec = saved.real_game.spec
-    from lio.trained.pay import PayMeter, action_names
-
     meter = PayMeter(saved, row, episodes)
     kept = Checkpoints(saved.path).iterations()
     kept = kept[len(kept) > SHOWN :]  # the untrained start is the first to be left out

@@ -18,18 +18,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from lio.analysis.crossplay import CrossPlay
     from lio.plot.cells import as_csv
     from lio.plot.crossplay import heat_maps, summary
     from lio.runs.files import write_text
     from lio.terminal import printable
-    from lio.trained.saved import Saved, refuse_other_games
+    from lio.trained.members import Members, refuse_other_games
+    from lio.trained.saved import Saved
 
     runs = [Saved(run) for run in {Path(run).resolve(): run for run in arguments.runs}.values()]
     refuse_other_games({str(saved.path): saved.config for saved in runs})
     game = runs[0].real_game
-    from lio.trained.crossplay import CrossPlay
-    from lio.trained.members import Members
-
     members = Members(game, [(saved, saved.rows()) for saved in runs], arguments.script)
     out = Path(arguments.out or runs[0].path)
     out.mkdir(parents=True, exist_ok=True)

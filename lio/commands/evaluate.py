@@ -26,12 +26,11 @@ def run(arguments: Namespace) -> None:
     from lio.runs.columns import FIELD, LEADING
     from lio.runs.files import output_path, write_text
     from lio.terminal import printable
-    from lio.trained.saved import Saved
 
     default = Path(arguments.folder, f"evaluation{'_greedy' * arguments.greedy}.csv")
     out = output_path(arguments.out, default)
     if arguments.own_code:
-        from lio.trained.own_code import run_with_own_code
+        from lio.runs.own_code import run_with_own_code
 
         flags = [
             f"--{name}={x}"
@@ -41,9 +40,10 @@ def run(arguments: Namespace) -> None:
         flags += [f"--out={out.resolve()}", *["--greedy"] * arguments.greedy]
         run_with_own_code(Path(arguments.folder), arguments.iteration, ["evaluate", *flags])
         return
-    saved = Saved(arguments.folder, arguments.iteration)
-    from lio.trained.evaluate import evaluation_table
+    from lio.analysis.evaluate import evaluation_table
+    from lio.trained.saved import Saved
 
+    saved = Saved(arguments.folder, arguments.iteration)
     table = evaluation_table(saved, arguments.episodes, arguments.greedy)
     write_text(out, table.to_csv(index=False, float_format="%.7g", lineterminator="\n"))
 

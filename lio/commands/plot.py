@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> None:
     from lio.plot.learning_curves import curves, diagnostics
 
     names = ["labels", "colours", "order", "x", "smooth", "title", "size", "font"]
-    options = {name: x for name in names if (x := getattr(arguments, name, None)) is not None}
+    options = {name: x for name in names if (x := getattr(arguments, name)) is not None}
     if arguments.diagnostics:
         diagnostics(arguments.runs, arguments.out, **options)
     else:

@@ -1,7 +1,7 @@
 """List the presets, or print every setting of one."""
 
-import textwrap
 from argparse import ArgumentParser, Namespace
+from itertools import zip_longest
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -9,20 +9,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from lio.alg.registry import METHODS
     from lio.config import presets, yaml_text
     from lio.config.resolve import resolve
+    from lio.config.settings import IN_STEPS
 
     if arguments.preset:
-        print(yaml_text.dump(resolve(presets.find(arguments.preset)).as_dict()), end="")
+        sections = resolve({"base": arguments.preset}).as_dict()
+        for key, in_steps in IN_STEPS.items():  # so that the file can be edited
+            del sections["run"][key if sections["run"][in_steps] else in_steps]
+        print(yaml_text.dump(sections), end="")
         return
-    print("Use as --config GAME/METHOD. GAME alone means GAME/lio.\n")
-    about_methods: dict[str, str] = {}
-    for name in presets.game_names():
-        game = presets.game(name)
-        methods = presets.methods(game)
-        names = textwrap.fill(" ".join(f"{name}/{method}" for method in methods), 84)
-        print(f"{name:<16}{game['about']}\n{textwrap.indent(names, ' ' * 16)}")
-        about_methods |= {method: entry["about"] for method, entry in methods.items()}
+    print("Use as --config GAME/METHOD. GAME alone means GAME/lio.\n\nGames")
+    _print_in_two_columns({name: presets.game(name)["about"] for name in presets.game_names()})
     print("\nMethods")
-    for method, about in about_methods.items():
-        print(f"{method:<16}{about}")
+    _print_in_two_columns({name: entry.about for name, entry in METHODS.items()})
+
+
+def _print_in_two_columns(abouts: dict[str, str]) -> None:
+    cells = [f"{name:<14}{about:<35}" for name, about in abouts.items()]
+    half = (len(cells) + 1) // 2
+    for left, right in zip_longest(cells[:half], cells[half:], fillvalue=""):
+        print(f"{left} {right}".rstrip())

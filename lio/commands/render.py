@@ -19,17 +19,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from lio.analysis.filming import film
+    from lio.plot.animation import write_gif
     from lio.runs.files import output_path, replacing
     from lio.terminal import printable
     from lio.trained.saved import Saved
 
-    output_path(arguments.out, Path("any.gif"))  # a wrong name is refused before the slow part
+    output_path(arguments.out, Path("any.gif"))  # a wrong name is refused first
     saved = Saved(arguments.folder, arguments.iteration)
     (row,) = saved.rows([saved.seeds[0] if arguments.seed is None else arguments.seed])
     out = output_path(arguments.out, saved.path / f"seed_{saved.seeds[row]}.gif")
-    from lio.plot.animation import write_gif
-    from lio.trained.filming import film
-
     episode = film(saved, row, arguments.episode)
     with replacing(out) as file:
         write_gif(episode, file)

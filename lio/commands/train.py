@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> None:
         resume=arguments.resume,
         force=arguments.force,
     )
-    if getattr(arguments, "payments", False):
+    if arguments.payments:
         from lio.analysis.payments import payments
 
         payments(trained, out=(out := trained.path / "payments.png"))

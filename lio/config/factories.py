@@ -17,7 +17,10 @@ from lio.env.registry import GAMES
 from lio.env.settings import GameSettings, KeywordSettings
 from lio.errors import InputError, described
 
-_REGISTRIES = {"env": GAMES, "alg": METHODS}
+_REFERENCES = {
+    "env": {name: reference for name, (reference, _) in GAMES.items()},
+    "alg": {name: f"lio.alg.{entry.place}" for name, entry in METHODS.items()},
+}
 _BASES: dict[str, type[Settings]] = {"env": GameSettings, "alg": MethodSettings}
 _UNDECLARED: dict[str, type[Settings]] = {"env": KeywordSettings, "alg": MethodSettings}
 
@@ -28,15 +31,15 @@ def search_in(folder: Path) -> None:
         sys.path.append(str(folder.resolve()))
 
 
-def settings_class(section: str, values: Mapping[str, Any], factory: Any = None) -> type[Settings]:
-    """The class that validates `section`. For a built-in name this imports no TensorFlow."""
+def settings_class(section: str, values: Mapping[str, Any], factory: Any = None) -> Any:
+    """The class that validates `section`. For a built-in game this imports no TensorFlow."""
     if factory is None and values.get("factory") is not None:
         factory = _imported(section, values["factory"])
     if factory is None:
-        default = _BASES[section].model_fields["name"].default
-        reference, registered = _registered(section, values.get("name", default))
-        if registered is not None:
-            return registered
+        name = values.get("name", _BASES[section].model_fields["name"].default)
+        reference = _registered(section, name)
+        if section == "env" and GAMES[name][1]:
+            return GAMES[name][1]
         factory = _imported(section, reference)
     declared: type[Settings] = getattr(factory, "Settings", _UNDECLARED[section])
     if not (inspect.isclass(declared) and issubclass(declared, _BASES[section])):
@@ -51,7 +54,12 @@ def factory_of(config: Config, section: str) -> Any:
     if section in config.factories:
         return config.factories[section]
     settings = getattr(config, section)
-    return _imported(section, settings.factory or _registered(section, settings.name)[0])
+    return _imported(section, settings.factory or _registered(section, settings.name))
+
+
+def method_label(config: Config) -> str:
+    """The method's name in figures and tables."""
+    return str(vars(factory_of(config, "alg")).get("label", config.alg.name))
 
 
 def reference_to(factory: Any) -> str:
@@ -84,8 +92,8 @@ def label(reference: str) -> str:
     return module.rpartition(".")[2] if name in ("env", "raw_env", "parallel_env") else name
 
 
-def _registered(section: str, name: Any) -> tuple[str, type[Settings] | None]:
-    registry = _REGISTRIES[section]
+def _registered(section: str, name: Any) -> str:
+    registry = _REFERENCES[section]
     if not isinstance(name, str) or name not in registry:
         raise InputError(f"{section}.name: there is no {str(name)!r}; {nearest(name, registry)}")
     return registry[name]

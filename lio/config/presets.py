@@ -1,6 +1,7 @@
-"""Presets: a file per game in lio/presets, crossed with the methods in methods.yaml.
+"""Presets: a file per game in lio/presets, crossed with the built-in methods.
 
-A game's file may name another as its `base`, and adds to or changes the methods under `methods`.
+A game's file may name another as its `base`. Its `alg` is for the paper's plain learners. Each
+entry under `methods` holds further settings, `for` the methods that it lists.
 """
 
 import copy
@@ -8,71 +9,55 @@ import functools
 from pathlib import Path
 from typing import Any
 
+from lio.alg.registry import METHODS
 from lio.config import yaml_text
-from lio.config.settings import SECTIONS
+from lio.config.factories import settings_class
+from lio.config.settings import overlaid
 from lio.config.suggestions import nearest
 from lio.errors import InputError
 
 FOLDER = Path(__file__).parents[1] / "presets"
 
-
 _parsed = functools.cache(yaml_text.read)  # a sweep resolves thousands of configs
 
 
-def _read(name: str) -> dict[str, Any]:
-    return copy.deepcopy(_parsed(FOLDER / f"{name}.yaml"))
-
-
 def game_names() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.yaml") if path.stem != "methods")
+    return sorted(path.stem for path in FOLDER.glob("*.yaml"))
 
 
 def game(name: str) -> dict[str, Any]:
-    document = _read(name)
-    if "base" not in document:
-        return document
-    base = game(document.pop("base"))
+    """Return a game's file, with its bases worked in."""
+    document = copy.deepcopy(_parsed(FOLDER / f"{name}.yaml"))
+    base = game(document.pop("base")) if "base" in document else {}
     if "name" in document.get("env", {}):  # another game, to which the base's rules do not apply
-        del base["env"]
-    return _merged(base, document)
+        base.pop("env", None)
+    methods = base.get("methods", []) + document.get("methods", [])
+    return document | overlaid(base, document) | {"methods": methods}
 
 
-def methods(game: dict[str, Any]) -> dict[str, Any]:
-    """Those that users can name. An entry without `about` is only a base for others."""
-    return {name: entry for name, entry in _entries(game).items() if entry.get("about")}
+def methods(game_name: str) -> list[str]:
+    return [name for name, entry in METHODS.items() if game_name in (entry.games or [game_name])]
 
 
-def _entries(game: dict[str, Any]) -> dict[str, Any]:
-    return _merged(_read("methods"), game.get("methods", {}))
-
-
-def find(preset: str) -> dict[str, Any]:
-    """The sections of `GAME` or `GAME/METHOD`."""
-    game_name, _, method_name = preset.partition("/")
+def parts(preset: str) -> tuple[str, str]:
+    """Return the game and the method of `GAME` or `GAME/METHOD`."""
+    game_name, _, method = preset.partition("/")
     if game_name not in game_names():
         raise InputError(
             f"there is no preset or file {preset!r}; {nearest(game_name, game_names())}"
         )
-    document = game(game_name)
-    method_name, choices = method_name or "lio", methods(document)
-    if method_name not in choices:
-        hint = nearest(method_name, choices)
-        raise InputError(f"{game_name} has no method {method_name!r}; {hint}")
-    entries = _entries(document)
-
-    def sections(name: str) -> dict[str, Any]:
-        entry = entries[name]
-        base = sections(entry["base"]) if "base" in entry else document
-        if entry.get("same_in_every_game"):
-            base = base | {"alg": {}}
-        return {key: _merged(base.get(key, {}), entry.get(key, {})) for key in SECTIONS}
-
-    return sections(method_name)
+    if (method := method or "lio") not in (choices := methods(game_name)):
+        raise InputError(f"{game_name} has no method {method!r}; {nearest(method, choices)}")
+    return game_name, method
 
 
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    result = dict(base)
-    for key, value in changes.items():
-        both = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = _merged(base[key], value) if both else value
-    return result
+def for_method(game_name: str, method: str) -> dict[str, Any]:
+    """Return the sections of the game, overlaid by the method and the game's entries for it.
+
+    This imports the method, and with it TensorFlow.
+    """
+    document, kind = game(game_name), settings_class("alg", {"name": method})
+    sections = overlaid(document, {"alg": kind.method_defaults() | {"name": method}})
+    for entry in document["methods"]:
+        sections = overlaid(sections, entry) if method in entry["for"] else sections
+    return sections

@@ -1,23 +1,23 @@
-"""Layering and validation: defaults, then a preset, then a file, then overrides."""
+"""Layering and validation: a game's preset, the method, its learner, a file, then overrides."""
 
 import os
 import reprlib
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from lio.alg.lio_settings import LIOSettings
 from lio.alg.registry import METHODS
-from lio.config import factories, legacy, presets, yaml_text
+from lio.config import factories, legacy, migrations, presets, yaml_text
 from lio.config.python_values import plain
-from lio.config.settings import SECTIONS, Config, RunSettings
+from lio.config.settings import IN_STEPS, SECTIONS, Config, RunSettings, overlaid
 from lio.config.suggestions import nearest
 from lio.env.base_settings import Settings
-from lio.env.settings import NOT_RULES, KeywordSettings
+from lio.env.settings import NOT_RULES, EscapeRoomSettings, KeywordSettings
 from lio.errors import InputError
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
@@ -30,15 +30,22 @@ def resolve(
 ) -> Config:
     """`given` holds factories passed as objects, by section."""
     given = {section: factory for section, factory in (given or {}).items() if factory is not None}
-    inherited, typed = _layers(source)
+    base, typed = _layers(source)
     pairs = pairs_of(overrides)
     for key, value in pairs.items():
         _assign(typed, key, value)
+    # A saved config has its lengths in both units. An override says which of them is to hold.
+    decisive = {key: x for key, x in typed["run"].items() if f"run.{key}" in pairs}
+    typed = overlaid(typed, {"run": decisive})
+    if any(not key.startswith("run.") for key in pairs):
+        in_steps = {key: x for key, x in typed["run"].items() if key in IN_STEPS.values()}
+        typed = overlaid(typed, {"run": in_steps | decisive})
     for section, factory in given.items():
         typed[section]["factory"] = factories.reference_to(factory)
+    _validated("run", {"run": RunSettings}, typed["run"])  # at once, before TensorFlow is imported
 
-    preset = {section: dict(values) for section, values in inherited.items()}
-    classes: dict[str, type[Settings]] = {"run": RunSettings}
+    inherited = _preset(base, typed["alg"])
+    classes: dict[str, Any] = {"run": RunSettings}
     for section in ("env", "alg"):
         values = inherited[section] | typed[section]
         classes[section] = factories.settings_class(section, values, given.get(section))
@@ -46,49 +53,58 @@ def resolve(
         fields = classes[section].model_fields
         if classes[section] is KeywordSettings and "factory" in typed[section]:
             fields = {}
+        if section == "alg" and "factory" in typed[section]:
+            _warn_of_dropped(inherited[section], fields, typed[section]["factory"])
         inherited[section] = {k: v for k, v in inherited[section].items() if k in fields}
         if values.get("factory") and "name" not in typed[section]:
             typed[section]["name"] = factories.label(str(values["factory"]))
 
+    own = classes["alg"].method_defaults() | inherited["alg"]
+    inherited["alg"] = own | classes["alg"].learner_defaults(own | typed["alg"])
     if set(_changed(typed["env"], inherited["env"], classes["env"])) - set(NOT_RULES):
         inherited["env"].pop("success_above", None)  # it was the threshold for the preset's rules
 
-    sections: dict[str, Any] = {}
-    problems = []
-    for section in SECTIONS:
-        try:
-            sections[section] = classes[section].model_validate(inherited[section] | typed[section])
-        except ValidationError as error:
-            problems += _problems(section, error, classes)
-    if problems:
-        raise InputError("\n".join(problems[:10]))
-    config = Config(**sections, factories=given)
-    if preset["alg"] and typed["alg"].keys() & {"factory", "name"}:
-        config = _beside_preset(
-            config, preset["alg"], keeps_length="iterations" not in typed["run"]
-        )
+    merged = overlaid(inherited, typed)
+    config = Config(
+        **{section: _validated(section, classes, merged[section]) for section in SECTIONS},
+        factories=given,
+        typed=frozenset(f"{section}.{key}" for section in SECTIONS for key in typed[section]),
+    )
     for key, reason in config.alg.unused().items():
         # A saved config.yaml lists every key and has no base, so it draws no warnings.
-        chosen = f"alg.{key}" in pairs or any(inherited.values())
+        chosen = f"alg.{key}" in pairs or base is not None
         if chosen and key in _changed(typed["alg"], inherited["alg"], classes["alg"]):
             warnings.warn(f"alg.{key} has no effect {reason}", stacklevel=2)
-    return config
+    max_steps = None if config.env.factory else dict(config.env).get("max_steps")
+    return config.with_length(max_steps) if max_steps else config
 
 
-def _beside_preset(config: Config, preset: dict[str, Any], keeps_length: bool) -> Config:
-    """Warn of what a method does not take over from its preset, and note the preset's episodes."""
-    theirs, ours = factories.settings_class("alg", preset), type(config.alg)
-    dropped = [key for key in preset if key in theirs.model_fields.keys() - ours.model_fields]
-    if dropped:
+def _preset(base: str | None, alg: dict[str, Any]) -> Sections:
+    """Naming a built-in method in `alg` is the same as naming it in the preset."""
+    if base is None:
+        return overlaid({}, {})
+    game, method = presets.parts(base)
+    if "name" in alg and not alg.get("factory"):
+        game, method = presets.parts(f"{game}/{alg['name']}")
+    return presets.for_method(game, method)
+
+
+def _warn_of_dropped(preset: dict[str, Any], fields: Mapping[str, Any], factory: Any) -> None:
+    theirs = factories.settings_class("alg", preset).model_fields
+    if factory and (dropped := [key for key in preset if key in theirs and key not in fields]):
         warnings.warn(
-            f"{config.alg.name} has no setting {', '.join(f'alg.{key}' for key in dropped)}, so "
-            "the preset's values for those are not used",
+            f"{factory} has no setting {', '.join(f'alg.{key}' for key in dropped)}, so the "
+            "preset's values for those are not used",
             stacklevel=3,
         )
-    if not keeps_length:
-        return config
-    episodes = config.alg.episodes_per_update * getattr(theirs, "rollouts", 1)
-    return replace(config, preset_episodes=config.run.iterations * episodes)
+
+
+def _validated(section: str, classes: dict[str, Any], values: dict[str, Any]) -> Any:
+    try:
+        return classes[section].model_validate(values)
+    except ValidationError as error:
+        problems = [_described(section, detail, classes) for detail in error.errors()[:10]]
+        raise InputError("\n".join(problems)) from None
 
 
 def _changed(typed: dict[str, Any], inherited: dict[str, Any], kind: type[Settings]) -> list[str]:
@@ -105,20 +121,20 @@ def document_of(source: Source) -> tuple[dict[str, Any], str]:
         document, where = yaml_text.read(Path(source)), str(source)
         if legacy.is_legacy(document):
             document = legacy.converted(document, where)
+        document = migrations.upgraded(document, Path(source).parent)
     else:
         document, where = {"base": source}, "the config"
     return document, where
 
 
-def _layers(source: Source) -> tuple[Sections, Sections]:
-    """What comes from a preset, and what the user wrote."""
+def _layers(source: Source) -> tuple[str | None, Sections]:
+    """The preset that a config names, and what the user wrote."""
     document, where = document_of(source)
     if "sweep" in document:
         raise InputError(f"{where} has a `sweep` section; run it with `lio sweep`")
     base = document.pop("base", None)
     if isinstance(base, str) and Path(base).suffix:
         raise InputError(f"{where}: `base` names a preset, such as er_2_1, and not a file")
-    inherited = presets.find(str(base)) if base is not None else {name: {} for name in SECTIONS}
     typed: Sections = {name: {} for name in SECTIONS}
     for key, values in document.items():
         if str(key).partition(".")[0] in SECTIONS and "." in key:
@@ -132,7 +148,7 @@ def _layers(source: Source) -> tuple[Sections, Sections]:
         for name in typed[key].keys() & dict(values or {}):
             raise InputError(f"{where}: {key}.{name} is given twice; keep one")
         typed[key] |= values or {}
-    return inherited, typed
+    return None if base is None else str(base), typed
 
 
 def _is_file(source: str | os.PathLike[str]) -> bool:
@@ -168,28 +184,28 @@ def _assign(sections: Sections, key: str, value: Any) -> None:
     table[path[-1]] = value
 
 
-def _problems(
-    section: str, error: ValidationError, classes: dict[str, type[Settings]]
-) -> list[str]:
-    def describe(detail: ErrorDetails) -> str:
-        where = ".".join([section, *map(str, detail["loc"])])
-        if detail["type"] in ("extra_forbidden", "invalid_key"):
-            name = detail["loc"][-1]
-            homes = [other for other in SECTIONS if name in classes[other].model_fields]
-            known = [f"{section}.{field}" for field in classes[section].model_fields]
-            hint = f"did you mean {homes[0]}.{name}?" if homes else nearest(where, known)
-            owners = [k for k, (_, kind) in METHODS.items() if kind and name in kind.model_fields]
-            if section == "alg" and owners and not homes:
-                hint = f"it belongs to other methods: {', '.join(owners)}"
-            if classes[section] is KeywordSettings:
-                hint += f" An argument of your game goes in env.kwargs.{name}"
-            return f"unknown setting {where}; {hint}"
-        message = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        if not detail["loc"]:
-            return message
-        if detail["type"] == "missing":
-            return f"{where} is missing"
-        message = message.replace("a valid tuple", "a list, such as [0, 1]")
-        return f"{where}: {message} (got {reprlib.repr(detail['input'])})"
+def _described(section: str, detail: ErrorDetails, classes: dict[str, Any]) -> str:
+    where = ".".join([section, *map(str, detail["loc"])])
+    if detail["type"] in ("extra_forbidden", "invalid_key"):
+        return f"unknown setting {where}; {_hint(section, detail['loc'][-1], where, classes)}"
+    message = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if not detail["loc"]:
+        return message
+    if detail["type"] == "missing":
+        return f"{where} is missing"
+    message = message.replace("a valid tuple", "a list, such as [0, 1]")
+    return f"{where}: {message} (got {reprlib.repr(detail['input'])})"
 
-    return [describe(detail) for detail in error.errors()]
+
+def _hint(section: str, key: Any, where: str, classes: dict[str, Any]) -> str:
+    usual: dict[str, Any] = {"env": EscapeRoomSettings, "alg": LIOSettings} | classes
+    for other in (other for other in SECTIONS if key in usual[other].model_fields):
+        return f"did you mean {other}.{key}?"
+    if section == "alg":
+        kinds = {name: factories.settings_class("alg", {"name": name}) for name in METHODS}
+        if owners := [name for name, kind in kinds.items() if key in kind.model_fields]:
+            return f"it belongs to other methods: {', '.join(owners)}"
+    hint = nearest(where, [f"{section}.{field}" for field in classes[section].model_fields])
+    if classes[section] is KeywordSettings:
+        hint += f" An argument of your game goes in env.kwargs.{key}"
+    return hint

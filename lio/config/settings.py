@@ -1,5 +1,6 @@
 """The `run` section, and the whole config."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, Self
 
@@ -7,10 +8,15 @@ from pydantic import Field
 
 from lio.alg.settings import MAX_EPISODES, MethodSettings
 from lio.config.python_values import savable
-from lio.env.base_settings import ADDED, Count, Index, Label, Rate, Settings
+from lio.env.base_settings import ADDED, Count, Index, Integer, Label, Rate, Settings
 from lio.env.settings import GameSettings, KeywordSettings
+from lio.errors import InputError
 
 Episodes = Annotated[Count, Field(le=MAX_EPISODES)]
+Steps = Annotated[Integer, Field(ge=1, le=10**12)]
+SECTIONS = ("run", "env", "alg")
+# Each length can be given in iterations, or in the game steps from which those follow.
+IN_STEPS = {"iterations": "steps", "eval_every": "eval_steps", "keep_every": "keep_steps"}
 
 
 class RunSettings(Settings):
@@ -18,6 +24,12 @@ class RunSettings(Settings):
     """How many independent runs to train."""
     first_seed: Annotated[Index, Field(le=2 * 10**9)] = 0
     """The first seed; the others follow it."""
+    steps: Steps | None = None
+    """Game steps per seed, counted as if every episode reached its time limit."""
+    eval_steps: Steps | None = None
+    """Such steps between evaluations."""
+    keep_steps: Steps | None = None
+    """Such steps between the checkpoints that are kept."""
     iterations: Count = 50_000
     """Updates per seed. LIO plays two rollouts in each."""
     eval_every: Count = 100
@@ -53,8 +65,8 @@ class Config:
     alg: MethodSettings
     # Factories handed over as objects, by section: they may have no importable name.
     factories: dict[str, Any] = field(default_factory=dict, compare=False)
-    # The episodes per seed of a preset whose method was replaced, and whose length was kept.
-    preset_episodes: int | None = field(default=None, compare=False)
+    # The keys that the user gave, such as "run.seeds", as against those of a preset.
+    typed: frozenset[str] = field(default=frozenset(), compare=False)
 
     def as_dict(self) -> dict[str, dict[str, Any]]:
         kwargs = (
@@ -66,6 +78,21 @@ class Config:
     def updated(self, section: str, **values: Any) -> Self:
         return replace(self, **{section: getattr(self, section).model_copy(update=values)})
 
+    def with_length(self, max_steps: int) -> Self:
+        """Work out the lengths that were given in steps, for a game with this time limit."""
+        each, lengths = self.alg.rollouts * self.alg.episodes(max_steps) * max_steps, {}
+        for key, in_steps in IN_STEPS.items():
+            if steps := getattr(self.run, in_steps):
+                lengths[key], given = max(steps // each, 1), getattr(self.run, key)
+                if f"run.{key}" in self.typed and given != lengths[key]:
+                    raise InputError(
+                        f"run.{in_steps}={steps} makes run.{key}={lengths[key]}, not {given}; "
+                        "give only one of them, or override one of them"
+                    )
+        if lengths.get("iterations", 0) > 10**9:
+            raise InputError("run.steps makes more than the limit of a billion iterations")
+        return self.updated("run", **lengths)
+
     def completed(self) -> Self:
         """Fill in the settings that follow from the run's length."""
         if self.env.reward_drift and not self.env.drift_iterations:
@@ -73,4 +100,11 @@ class Config:
         return replace(self, alg=self.alg.completed(self.run.iterations, self.run.eval_every))
 
 
-SECTIONS = ("run", "env", "alg")
+def overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Return the sections of `base` with `changes`. A length replaces that in the other unit."""
+    sections = {name: base.get(name, {}) | changes.get(name, {}) for name in SECTIONS}
+    for pair in IN_STEPS.items():
+        if given := {key for key in pair if changes.get("run", {}).get(key) is not None}:
+            for key in set(pair) - given:
+                sections["run"].pop(key, None)
+    return sections

@@ -2,14 +2,18 @@
 
 import importlib
 from collections.abc import Sequence
+from fnmatch import fnmatch
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from lio.config import yaml_text
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.config.suggestions import nearest
 from lio.errors import InputError
 from lio.plot.paper import field_design
+from lio.runs.run import BUDGETS
 
 FIGURES = [
     "exact",
@@ -22,6 +26,7 @@ FIGURES = [
     "beyond",
 ]
 BENCHMARKS = ["field", "ssd_cleanup"]  # they take many hours, so they are trained only if named
+_CHANGES = yaml_text.read(Path(__file__).with_name("runs.yaml"))
 
 # Rough microseconds per episode of LIO on one core, by game; and other methods relative to that.
 _EPISODE_MICROSECONDS = {
@@ -39,8 +44,8 @@ _EPISODE_MICROSECONDS = {
     "harvest_12": 20_000,
     "ssd_cleanup": 200_000,
 }
-_RELATIVE = {"lio": 1, "lio_tuned": 1, "lio_vs_pg": 1, "lio_dec": 2, "central": 0.4}
-_RELATIVE |= {"lio_plus": 0.5, "lio_auto": 1, "fixed_shares": 1, "lio_field": 2, "lase_field": 4}
+_RELATIVE = {"lio": 1, "lio_tuned": 1, "lio_dec": 2, "central": 0.4}
+_RELATIVE |= {"lio_plus": 0.5, "lio_auto": 1, "fixed_shares": 1, "lase": 4}
 _RELATIVE |= dict.fromkeys(["iql", "vdn", "qmix"], 3)
 _TUNED = ("/lio_plus", "/lio_tuned", "/mate", "/designer", "/lio_auto", "/ppo", "/summed_reward")
 _TEN_SEEDS = ("cleanup_7x7/lio", "cleanup_7x7/lio_plus", "er_10_5/lio_plus")
@@ -62,30 +67,32 @@ def presets_of(scripts: dict[str, ModuleType]) -> list[str]:
 
 
 def preset_of(run: str) -> str:
-    """A run is named GAME/METHOD, or GAME-CHANGE/METHOD if it changes the preset's rewards."""
-    game, _, method = run.partition("/")
-    return f"{game.partition('-')[0]}/{method}"
+    """A run is GAME/METHOD. The benchmark's are field/GAME/METHOD or field/GAME-CHANGE/METHOD."""
+    game, method = run.split("/")[-2:]
+    return str(_changes(run).get("base", f"{game.partition('-')[0]}/{method}"))
+
+
+def _changes(run: str) -> dict[str, Any]:
+    return next((each for pattern, each in _CHANGES.items() if fnmatch(run, pattern)), {})
 
 
 def field_game(run: str) -> field_design.Game | None:
-    game, _, method = run.partition("/")
     games = field_design.GAMES | field_design.OTHER_REWARDS
-    return games.get(game) if method in field_design.METHODS else None
+    return games[run.split("/")[1]] if run.startswith("field/") else None
 
 
 def overrides(preset: str, quick: bool) -> dict[str, Any]:
-    settings: dict[str, Any] = {"run.seeds": 10} if preset in _TEN_SEEDS else {}
+    settings = {key: value for key, value in _changes(preset).items() if key != "base"}
+    if preset in _TEN_SEEDS:
+        settings["run.seeds"] = 10
     if preset.endswith(_TUNED) or field_game(preset):  # on seeds that no search used
         settings["run.first_seed"] = 1000
-    config = resolve(preset_of(preset))
-    iterations = config.run.iterations
     if game := field_game(preset):
-        limit = _time_limit(config)
-        iterations = game.steps // (config.alg.rollouts * config.alg.episodes(limit) * limit)
-        sizes = {"seeds": game.seeds, "iterations": iterations, "eval_every": iterations // 20 + 1}
-        settings |= game.settings | _of_run(sizes | {"keep_every": iterations})
+        sizes = {"steps": game.steps, "eval_steps": game.steps // 20, "keep_steps": game.steps}
+        settings |= game.settings | _of_run(sizes | {"seeds": game.seeds})
     if quick:
-        every = max(iterations // 1000, 1)
+        every = max(resolve(preset_of(preset), settings).run.iterations // 1000, 1)
+        settings = {key: x for key, x in settings.items() if key not in BUDGETS}
         sizes = {"seeds": 2, "first_seed": 0, "iterations": 4 * every, "eval_every": every}
         settings |= _of_run(sizes | {"final_eval_episodes": 10})
     return settings

@@ -28,12 +28,12 @@ _FOR_ROLES = (
 # The columns that the figures and docs/results.md use, by a pattern of the runs' names.
 _COLUMNS = {
     "*": r"seed|iteration|episodes|env_steps|collective_return|incentives_given|diverged_at",
-    "*/lio": _FOR_ROLES,
+    "[!f]*/lio": _FOR_ROLES,
     "cleanup_10x10/lio_tuned": _FOR_ROLES,
     "ipd/*": _FOR_ROLES,
     "ssd_cleanup/*": _FOR_BENCHMARKS,
     "ssd_cleanup/lio_auto": _FOR_ROLES,
-    "harvest_12/lio_auto": r"(share|meta_gradient_snr)_\d+",
+    "field/harvest_12/lio_auto": r"(share|meta_gradient_snr)_\d+",
 }
 
 

@@ -1,4 +1,4 @@
-about: "Cleanup from pixels: 2 agents on the 10×10 map"
+about: "the paper's larger Cleanup"
 base: cleanup_7x7
 env:
   map: |
@@ -18,13 +18,7 @@ env:
   success_above: null
 alg: {epsilon_iterations: 1000}
 methods:
-  auto:
-    run: {iterations: 3300, eval_every: 50, keep_every: 750}
-  control:
-    run: {iterations: 6600, eval_every: 100}
-  lio_tuned:  # the winner of sweeps/lio_cleanup_10x10_whole.yaml
-    about: LIO, with its own settings tuned for this game
-    base: lio
+  - for: [lio_tuned]  # the winner of sweeps/lio_cleanup_10x10_whole.yaml
     alg:
       lr_actor: 7.27e-4
       lr_incentive: 8.82e-5
@@ -32,5 +26,5 @@ methods:
       entropy_coeff: 0.0509
       epsilon_end: 0.06
       max_incentive: 0.299
-  ac_c:
+  - for: [ac_c]
     alg: {lr_actor: 1e-3}

@@ -1,24 +1,17 @@
-about: "Cleanup from pixels: 2 agents on the 7×7 map, which is the game's default"
-run: {seeds: 5, iterations: 25_000, eval_every: 500, final_eval_episodes: 100}
+about: "the paper's small Cleanup"
+run: {seeds: 5, steps: 2_500_000, eval_steps: 50_000, keep_steps: 500_000, final_eval_episodes: 100}
 env: {name: cleanup, success_above: 30}
 alg:
-  learner: actor_critic
   entropy_coeff: 0.1
   epsilon_end: 0.05
   epsilon_iterations: 100
   lr_critic: 1e-3
   policy_layers: [64, 64]
 methods:
-  auto:
-    run: {iterations: 800, eval_every: 50, keep_every: 200}
-  control:
-    run: {iterations: 1600, eval_every: 100}
-  lio:
-    alg: {incentive_layers: [64, 64], cost: penalty, cost_weight: 1e-4}
-  lio_plus:
-    run: {iterations: 2500, eval_every: 50}
+  - for: [lio, lio_dec, lio_plus, lio_tuned, designer]
+    alg: {learner: actor_critic, incentive_layers: [64, 64], cost: penalty, cost_weight: 1e-4}
+  - for: [lio_plus, designer]
     alg:
-      funds: earned
       learner: policy_gradient
       gamma: 0.9
       lr_actor: 2e-3
@@ -26,23 +19,15 @@ methods:
       conv_filters: 4
       policy_layers: [32, 32]
       incentive_layers: [32, 32]
-  designer:
-    alg: {funds: unlimited}
-  batches:
-    run: {iterations: 5000, eval_every: 100}
-  ppo:
-    alg: {ppo_epochs: 4, lr_actor: 1e-3, lr_critic: 1e-3}
-  mate:
-    alg: {epsilon_iterations: 100}
-  baseline:
-    run: {iterations: 50_000, eval_every: 1000}
+  - for: [lio_plus]
+    alg: {funds: earned}
+  - for: [ia, central]
+    alg: {learner: actor_critic, target_rate: 0.01}
+  - for: [pg, ac, pg_d, ac_d, pg_c, ac_c, central, ia]
     alg: {lr_actor: 1e-3, epsilon_iterations: 1000}
-  continuous:
+  - for: [pg_c, ac_c]
     alg: {gift_cost: 1e-4, incentive_layers: [64, 64]}
-  lola:
-    run: {iterations: 1000, eval_every: 20}
-  ac_c:  # the better of two rates; see docs/baselines.md
+  - for: [ac_c]  # the better of two rates; see docs/baselines.md
     alg: {lr_actor: 1e-4}
-  team:
-    run: {iterations: 12_500, eval_every: 250}
+  - for: [iql, vdn, qmix]
     alg: {episodes_per_update: 4, batch_episodes: 8, replay_episodes: 200}

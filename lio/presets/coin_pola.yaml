@@ -1,7 +1,4 @@
-about: "POLA's Coin: 2 agents on a 3×3 grid that wraps, for 50 steps"
+about: "POLA's Coin, on a grid that wraps"
 base: coin_2
 env: {name: pola_coin}
 alg: {gamma: 0.96}
-methods:
-  ppo:
-    alg: {gamma: 0.96}

@@ -1,10 +1,8 @@
-about: "Escape Room: 5 agents, 3 at the lever (optimum 17)"
+about: "Escape Room, 5 agents, 3 levers"
 base: er_2_1
 env: {n_agents: 5, min_at_lever: 3}
 methods:
-  lio_tuned:  # the winner of sweeps/lio_er_5_3_small_pay.yaml
-    about: LIO, with its own settings tuned for this game
-    base: lio
+  - for: [lio_tuned]  # the winner of sweeps/lio_er_5_3_small_pay.yaml
     alg:
       lr_actor: 2.72e-5
       lr_incentive: 8.85e-4

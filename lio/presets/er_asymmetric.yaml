@@ -1,12 +1,6 @@
-about: "a room in which only agent 0 can leave, and only agent 0 gives (optimum 9)"
+about: "a room that only agent 0 can leave"
 base: er_2_1
 env: {name: asymmetric_room}
 methods:
-  lio:
-    alg: {givers: [0]}
-  discrete:
-    alg: {givers: [0]}
-  continuous:
-    alg: {givers: [0]}
-  lola:
+  - for: [lio, lio_dec, lio_plus, pg_d, ac_d, pg_c, ac_c, lola_d, lola_c]
     alg: {givers: [0]}

@@ -1,6 +1,7 @@
 # There are no released settings for this game: it borrows Cleanup's.
-about: "Harvest: 3 agents share apple patches that die when picked bare"
+about: "a small Harvest, 3 agents"
 base: cleanup_7x7
+run: {steps: 5_000_000, eval_steps: 100_000, keep_steps: 1_000_000}
 env:
   name: harvest
   map: |

@@ -1,3 +1,3 @@
-about: "the prisoner's dilemma of MATE and DRIVE: 150 rounds, seeing the other's last action"
+about: "MATE's dilemma, 150 rounds"
 base: coin_2
 env: {name: dilemma}

@@ -1,15 +1,15 @@
-# A starting point for games in Python, tuned on mpe2's simple_spread. Stepping them is slow, so
-# an update takes many episodes, and larger steps than the released ones.
-about: "a PettingZoo or RLlib-style game of your own: set env.factory"
+# For the paper's methods, a starting point that was tuned on mpe2's simple_spread. Games in Python
+# are slow to step, so an update takes many episodes, and larger steps than the released ones.
+about: "your own game: set env.factory"
 run:
   seeds: 2
-  iterations: 500
-  eval_every: 25
+  steps: 600_000
+  eval_steps: 30_000
+  keep_steps: 120_000
   eval_episodes: 16
   final_eval_episodes: 96
 env: {name: outside}
 alg:
-  learner: actor_critic
   episodes_per_update: 16
   gamma: 0.9
   lr_actor: 1e-3
@@ -19,21 +19,11 @@ alg:
   epsilon_end: 0.02
   epsilon_iterations: 200
 methods:
-  auto:
-    run: {iterations: 1000, eval_every: 50, keep_every: 200}
-  control:
-    run: {iterations: 2000, eval_every: 100}
-  lio_plus:
+  - for: [lio, lio_dec, lio_plus, designer, central]
+    alg: {learner: actor_critic}
+  - for: [lio_plus, designer]
     alg: {episodes_per_update: 16}
-  batches:
-    alg: {episodes_per_update: 16}
-  mate:
+  - for: [pg, ac, pg_d, ac_d, pg_c, ac_c, central]
     alg: {target_rate: 0.2}
-  baseline:
-    run: {iterations: 1000, eval_every: 50}
-    alg: {target_rate: 0.2}
-  lola:
-    run: {iterations: 320, eval_every: 16}
-  team:
-    run: {iterations: 4000, eval_every: 200}
-    alg: {episodes_per_update: 4, target_rate: 0.02, epsilon_iterations: 1000}
+  - for: [iql, vdn, qmix]
+    alg: {episodes_per_update: 4, target_rate: 0.02}

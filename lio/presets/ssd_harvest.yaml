@@ -1,3 +1,3 @@
-about: "the standard five-agent Harvest, 16×38, from pixels"
+about: "the standard Harvest, 5 agents"
 base: ssd_cleanup
 env: {name: ssd_harvest}

@@ -1,5 +1,5 @@
 # There are no released settings for this game: it borrows the prisoner's dilemma's.
-about: "iterated stag hunt, 5 rounds (optimum 40)"
+about: "stag hunt, 5 rounds"
 base: ipd
 env:
   name: matrix

@@ -1,16 +1,16 @@
 """A zip of the code as it stands. Runs keep one, and the jobs of a sweep run from one."""
 
-import ast
 import importlib.util
 import io
 import itertools
+import re
 import warnings
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from lio.config.settings import Config
-from lio.runs.sources import Files, is_source, library_files, strings_of, syntax_of, user_files
+from lio.runs.sources import Files, is_source, strings_of, user_files
 
 NAME = "source.zip"
 _MOST_FILES = 10_000  # of one folder
@@ -19,15 +19,9 @@ RUN_DATA_BYTES, SWEEP_DATA_BYTES = 10 * 2**20, 500 * 2**20
 
 def source_archive(configs: Sequence[Config], data_bytes: int) -> bytes:
     """Zip this package, edits included, and the factories' modules with up to so much data."""
-    files = _package_files()
-    data: Files = {}
-    for config in {
-        (c.env.model_dump_json(fallback=repr), c.alg.factory): c for c in configs
-    }.values():
-        modules = user_files(config)
-        files |= modules
-        data |= _data_files(modules, strings_of(config))
-    left_out = []
+    modules = user_files(configs)
+    data = _data_files(modules, [text for config in configs for text in strings_of(config)])
+    files, left_out = _package_files() | modules, []
     for name, path in sorted(data.items(), key=lambda each: each[1].stat().st_size):
         if (data_bytes := data_bytes - path.stat().st_size) >= 0:
             files[name] = path
@@ -46,11 +40,11 @@ def source_archive(configs: Sequence[Config], data_bytes: int) -> bytes:
 
 
 def _package_files() -> Files:
-    files = {f"lio/{name}": path for name, path in library_files().items()}
-    for package in ("lio", "lio.plot"):  # `plot` is a link in a checkout, which a walk passes by
+    files = {}
+    for package in ("lio", "lio.alg", "lio.env", "lio.plot"):  # a walk passes a checkout's links by
         spec = importlib.util.find_spec(package)
         root = Path((spec and spec.origin) or "").parent
-        for path in [*root.rglob("*.py"), *root.glob("presets/*.yaml")]:
+        for path in (path for kind in ("py", "pyi", "yaml") for path in root.rglob(f"*.{kind}")):
             if is_source(name := path.relative_to(root).as_posix()):
                 files[f"{package.replace('.', '/')}/{name}"] = path
     return files
@@ -63,8 +57,7 @@ def _data_files(modules: Files, settings: list[str]) -> Files:
     """
     files = {}
     for name, module in modules.items():
-        nodes = syntax_of(module)
-        named = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+        named = re.findall(r"""["']([^"'\n]+)(?=["'])""", module.read_text("utf-8", "replace"))
         if "/" in name:
             named += [path.name for path in module.parent.iterdir() if path.is_file()]
         for home, folder in [(Path(), Path.cwd()), (Path(name).parent, module.parent)]:

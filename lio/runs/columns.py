@@ -12,7 +12,7 @@ from lio.runs.metrics_file import Columns
 COUNTERS = ["seed", "iteration", "episodes", "env_steps"]
 LEADING = ["collective_return", "incentives_given", "equality"]
 FIELD = ["cooperation", "own_coin_share", "score", "sustainability", "peace"]
-_PER_AGENT = ["return", "net_return", "given", "received"]
+_PER_AGENT = ["return", "net_return", "given", "received", "charged"]
 
 
 def headline(columns: Container[str]) -> list[str]:

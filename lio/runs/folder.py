@@ -11,15 +11,22 @@ from typing import Any
 from filelock import Timeout
 from pydantic_core import to_jsonable_python
 
-from lio.config import factories, yaml_text
+from lio.config import factories, migrations, yaml_text
 from lio.config.settings import Config
 from lio.errors import InputError
 from lio.runs import archive
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.files import PARTIAL, replacing, write_text
 from lio.runs.locks import LOCK, locked
-from lio.runs.provenance import changed_files, digest, factory_folders, listed, source_hashes
-from lio.runs.run import FORMAT, MACHINE_SETTINGS, Run, read_record
+from lio.runs.provenance import (
+    changed_files,
+    digest,
+    edited_files,
+    factory_folders,
+    listed,
+    source_hashes,
+)
+from lio.runs.run import BUDGETS, FORMAT, MACHINE_SETTINGS, Run, read_record
 from lio.runs.tables import read_table
 
 
@@ -92,7 +99,7 @@ class RunFolder:
         if contents(path):
             self.record = read_record(path)
         if len(contents(path)) > 1:  # run.json alone: killed while starting
-            self.saved = yaml_text.read(path / "config.yaml")
+            self.saved = migrations.upgraded(yaml_text.read(path / "config.yaml"), path)
 
     def continuation(self, config: Config, force: bool) -> Config:
         """`config` with what the first start settled; an error if it is another experiment."""
@@ -119,7 +126,7 @@ class RunFolder:
         if reached > config.run.iterations:
             raise InputError(f"{self.path} is at iteration {reached}, past run.iterations")
         if reasons and reached == config.run.iterations and self.record.get("finished"):
-            raise InputError(f"{self.path} is finished; raise run.iterations to train it further")
+            raise InputError(f"{self.path} is finished; raise run.steps to train it further")
         if reasons:
             self.record |= {"finished": False, "forced": self.record.get("forced", []) + reasons}
         return config
@@ -146,6 +153,8 @@ class RunFolder:
 
     def _settled(self, config: Config) -> Config:
         """Settings that the first start filled in keep their saved values, if left unset."""
+        if self.saved and self.record.get("first_format", self.record["format"]) == 1:
+            config = migrations.as_begun(config, self.saved)
         filled_in = [("run", "shard_size"), ("env", "drift_iterations"), ("env", "agent_order")]
         for section, key in [*filled_in, *(("alg", k) for k in config.alg.filled_in)]:
             if self.saved and getattr(getattr(config, section), key, True) is None:
@@ -155,13 +164,17 @@ class RunFolder:
         return config
 
     def begin(self, config: Config, start: dict[str, Any], game: dict[str, Any]) -> None:
-        hashes = source_hashes(config)
-        self.record["starts"].append(start | {"source_hash": digest(hashes)})
-        self.record["factory_folders"] = factory_folders(config, self.path)
-        settings, copy = yaml_text.dump(config.as_dict()), self.path / archive.NAME
-        if copy.exists() and hashes != self.record.get("source"):  # it made the checkpoints so far
-            copy.replace(self.path / f"source_{self.record['source_hash']}.zip")
-        self.note(finished=False, game=game, source_hash=digest(hashes), source=hashes)
+        record, copy = self.record, self.path / archive.NAME
+        settings = yaml_text.dump(config.as_dict())
+        if "source" not in record or edited_files(record["source"], [config]):
+            if copy.exists():  # it made the checkpoints so far
+                copy.replace(self.path / f"source_{record['source_hash']}.zip")
+            hashes = source_hashes([config])
+            record |= {"source": hashes, "source_hash": digest(hashes)}
+        record["starts"].append(start | {"source_hash": record["source_hash"]})
+        record["factory_folders"] = factory_folders(config, self.path)
+        record.setdefault("first_format", record["format"])
+        self.note(format=FORMAT, finished=False, game=game, label=factories.method_label(config))
         write_text(self.path / "config.yaml", settings)
         if not copy.exists():
             with replacing(copy) as file:
@@ -192,13 +205,13 @@ class RunFolder:
                 if (
                     to_jsonable_python(old) != to_jsonable_python(new)
                     and not longer
-                    and name not in MACHINE_SETTINGS
+                    and name not in MACHINE_SETTINGS | BUDGETS
                 ):
                     changes[name] = f"{name} was {old!r} and is now {new!r}"
         return changes
 
     def _changed_source(self, config: Config) -> list[str]:
-        changed = changed_files(self.record.get("source", {}), source_hashes(config), self.path)
+        changed = changed_files(self.record.get("source", {}), [config], self.path)
         return [f"the source has changed ({listed(changed)})"] if changed else []
 
 

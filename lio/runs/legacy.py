@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from lio.config.legacy import game_of, method_of
+from lio.config.migrations import label_of
 from lio.errors import RunError
 from lio.runs.tables import read_table
 
@@ -40,6 +41,7 @@ class LegacyRun:
         try:
             source = json.loads((path / "config.json").read_bytes())
             self.method, game = method_of(source), game_of(source)
+            self.label = label_of(self.method)
             self.metrics = _metrics(self.table, source)
             self.record: dict[str, Any] = {
                 "game": _facts(game, source["env"]),

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import metadata
@@ -23,25 +24,28 @@ from lio.runs.sources import (
     installed_files,
     is_source,
     library_files,
+    located,
     user_files,
 )
 from lio.terminal import printable
 
-# By the digest of their `alg/` and `env/`: earlier releases, whose results this one repeats.
-_RELEASES = {"9b819f592b62d7ba": "0.1.0"}
+# By the digest of their `alg/` and `env/`: the earlier releases.
+_RELEASES = {"9b819f592b62d7ba": "0.1.0", "40b3ff573fb86f75": "0.2.0"}
 
 
-def source_hashes(config: Config) -> dict[str, str]:
-    """Return a hash of each file that makes the run, and of each class that has no file."""
+def source_hashes(configs: Sequence[Config]) -> dict[str, str]:
+    """Return a hash of each file that makes the runs, and of each class that has no file."""
     # A user's package may be named like one of the library's.
-    own = {
-        "./" * name.startswith(LIBRARY) + name: path for name, path in user_files(config).items()
-    }
-    files = library_files() | own | installed_files(config)
-    texts = {name: path.read_bytes().replace(b"\r\n", b"\n") for name, path in files.items()}
-    for part in filter(has_no_file, factory_parts(config)):
+    own = {"./" * name.startswith(LIBRARY) + name: x for name, x in user_files(configs).items()}
+    files = library_files() | own | installed_files(configs)
+    texts = {name: path.read_bytes() for name, path in files.items()}
+    for part in filter(has_no_file, factory_parts(configs)):
         texts[part.__qualname__] = repr(fingerprint(part, part.__module__)).encode()
-    return {name: hashlib.sha256(text).hexdigest()[:16] for name, text in texts.items()}
+    return {name: _hash(text) for name, text in texts.items()}
+
+
+def _hash(text: bytes) -> str:
+    return hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def factory_folders(config: Config, run_folder: Path) -> list[str]:
@@ -60,16 +64,24 @@ def digest(hashes: dict[str, str]) -> str:
     return hashlib.sha256(repr(sorted(hashes.items())).encode()).hexdigest()[:16]
 
 
-def changed_files(old: dict[str, str], new: dict[str, str], what: Path) -> list[str]:
-    """Name the files whose hashes differ. An upgrade from an unedited release is no change."""
-    old = {name: x for name, x in old.items() if is_source(name) or not name.startswith(LIBRARY)}
-    library = {name: x for name, x in old.items() if name.startswith(LIBRARY)}
-    if release := _RELEASES.get(digest(library)):
+def edited_files(recorded: dict[str, str], configs: Sequence[Config]) -> list[str]:
+    """Name the recorded files whose hashes now differ. Any new import is an edit to one of them."""
+    now = source_hashes(configs)
+    for name in recorded.keys() - now:  # this process has yet to load it
+        now[name] = _hash(path.read_bytes()) if (path := located(name)) else ""
+    return sorted(name for name in recorded if recorded[name] != now[name])
+
+
+def changed_files(recorded: dict[str, str], configs: Sequence[Config], what: Path) -> list[str]:
+    """Return `edited_files`. An upgrade from an unedited release is no change."""
+    library = {name: x for name, x in recorded.items() if name.startswith(LIBRARY)}
+    if release := _RELEASES.get(digest({k: x for k, x in library.items() if is_source(k)})):
         message = f"{what} was made by lio {release}, and is used with the present code"
         warnings.warn(printable(message), stacklevel=2)
-        # That release named a user's files otherwise, and did not know of their imports.
-        return sorted(name for name in old.keys() - library if old[name] not in new.values())
-    return sorted(name for name in old | new if old.get(name) != new.get(name))
+        # The first release named a user's files otherwise.
+        unchanged = source_hashes(configs).values()
+        recorded = {k: x for k, x in recorded.items() if k not in library and x not in unchanged}
+    return edited_files(recorded, configs)
 
 
 def listed(names: list[str], most: int = 20) -> str:

@@ -8,11 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from lio.config import yaml_text
+from lio.config import migrations, yaml_text
+from lio.config.settings import IN_STEPS
 from lio.errors import InputError, RunError
 from lio.runs.tables import read_table
 
-FORMAT = 1
+FORMAT = 2
 # These say where a run computes, and not what.
 MACHINE_SETTINGS = {
     "run.device",
@@ -22,15 +23,8 @@ MACHINE_SETTINGS = {
     "run.tensorboard",
     "run.wandb",
 }
-# The preset of each built-in method, where that is not its `alg.name`.
-_PRESETS = {
-    "independent": "pg",
-    "discrete_gifts": "pg_d",
-    "continuous_gifts": "pg_c",
-    "inequity_aversion": "ia",
-    "lola_discrete": "lola_d",
-    "lola_continuous": "lola_c",
-}
+# What these amount to is in the lengths in iterations.
+BUDGETS = {f"run.{key}" for key in IN_STEPS.values()}
 
 
 def read_record(folder: Path) -> dict[str, Any]:
@@ -67,7 +61,7 @@ class Run:
     def config(self) -> dict[str, dict[str, Any]]:
         path = self.path / "config.yaml"
         try:
-            document = yaml_text.read(path)
+            document = migrations.upgraded(yaml_text.read(path), self.path)
             return {section: dict(document[section]) for section in ("run", "env", "alg")}
         except InputError as error:
             raise RunError(str(error)) from None
@@ -86,16 +80,11 @@ class Run:
 
     @property
     def method(self) -> str | None:
-        """The preset of its built-in method, for its name and colour in a figure."""
-        alg = self.config["alg"]
-        if alg.get("factory"):
-            return None
-        if alg.get("recipient_model") == "opponent_model":
-            return "lio_dec"
-        if alg.get("name") == "lio" and alg.get("centre_advantages"):
-            return "lio_plus"
-        if alg.get("name") == "lio_auto" and alg.get("lr_incentive") == 0:
-            return "fixed_shares"
-        if alg.get("name") == "independent" and alg.get("learner") == "ppo":
-            return "ppo"
-        return _PRESETS.get(str(alg.get("name")), alg.get("name"))
+        """The name of its method, if that is a built-in one."""
+        return None if self.config["alg"].get("factory") else self.config["alg"].get("name")
+
+    @property
+    def label(self) -> str:
+        """Its method's name in figures and tables."""
+        name = str(self.config["alg"].get("name"))
+        return str(self.record.get("label") or (migrations.label_of(name) if self.method else name))

@@ -1,15 +1,9 @@
-"""Finding the files that make a run: `alg/`, `env/`, a user's factories, and what they import."""
+"""The files that make a run: those of `alg/`, `env/` and the user that Python has loaded for it."""
 
-import ast
-import importlib.util
-import inspect
 import re
 import sys
 import sysconfig
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
-from importlib.machinery import PathFinder
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +13,8 @@ from lio.config.factories import factory_of, script_name
 from lio.config.settings import Config
 
 LIBRARY = ("alg/", "env/")
-_PACKAGES = [Path(package.__file__ or "").resolve().parent for package in (lio.alg, lio.env)]
-_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+_LIBRARY_ROOT = Path(lio.alg.__file__ or "").resolve().parents[1]
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 Files = dict[str, Path]  # by the path under which each is imported
 
@@ -31,48 +25,55 @@ def is_source(name: str) -> bool:
 
 
 def library_files() -> Files:
-    files = {
-        path.relative_to(package.parent).as_posix(): path
-        for package in _PACKAGES
-        for path in sorted(package.rglob("*.py"))
+    loaded = {name.removeprefix("lio/"): path for name, path in _loaded("lio.")}
+    return {name: path for name, path in sorted(loaded.items()) if name.startswith(LIBRARY)}
+
+
+def user_files(configs: Sequence[Config]) -> Files:
+    """Return the loaded modules that are not installed, and that the run's code or settings name.
+
+    The rest, such as the script that starts the run, may change freely.
+    """
+    own = {
+        name: path for name, path in _loaded("") if not name.startswith("lio/") and path.is_file()
     }
-    return {name: path for name, path in files.items() if is_source(name)}
-
-
-def factory_parts(config: Config) -> list[Any]:
-    """Return a user's factories, and the classes that they inherit from."""
-    sections = [section for section in ("env", "alg") if getattr(config, section).factory]
-    factories = [factory_of(config, section) for section in sections]
-    return [part for factory in factories for part in getattr(factory, "__mro__", [factory])]
-
-
-def user_files(config: Config) -> Files:
-    """Return the modules that are not installed, and that the factories or the library import."""
-    waiting = [module for text in strings_of(config) for module in _referenced(text)]
-    waiting += [part.__module__ for part in factory_parts(config)]
-    waiting += [name for file in library_files().values() for name in _imports(file, "lio")]
-    files, seen = {}, set()
-    while waiting:
-        module = waiting.pop().replace("__main__", script_name())
-        if module not in seen and (path := _own_file(module)):
-            is_package = path.stem == "__init__"
-            files[module.replace(".", "/") + ("/__init__.py" if is_package else ".py")] = path
-            waiting += _imports(path, module if is_package else module.rpartition(".")[0])
-        if module not in seen and "." in module:
-            waiting.append(module.rpartition(".")[0])
-        seen.add(module)
+    texts = [part.__module__.replace("__main__", script_name()) for part in factory_parts(configs)]
+    texts += [text for config in configs for text in strings_of(config)]
+    for path in library_files().values():  # whose prose could name anything
+        texts += re.findall(r"(?m)^\s*(?:from|import) (?!lio\b).*", path.read_text("utf-8"))
+    files: Files = {}
+    while texts:
+        words = set(re.findall(r"\w+", " ".join(texts)))
+        named = [name for name in own if Path(name.removesuffix("/__init__.py")).stem in words]
+        texts = [own[name].read_text("utf-8", "replace") for name in named]
+        files |= {name: own.pop(name) for name in named}
     return dict(sorted(files.items()))
 
 
-def installed_files(config: Config) -> Files:
+def installed_files(configs: Sequence[Config]) -> Files:
     """Return the files that define the factories which are installed, as PettingZoo's are."""
-    files = {}
-    for part in factory_parts(config):
-        with suppress(TypeError, OSError):  # built in, or typed into a notebook
-            path = Path(inspect.getfile(part)).resolve()
-            if "site-packages" in path.parts and part.__module__.partition(".")[0] != "lio":
-                files[part.__module__] = path
-    return files
+    modules = {part.__module__ for part in factory_parts(configs)}
+    paths = {
+        name: _file_of(sys.modules.get(name)) for name in modules if not name.startswith("lio.")
+    }
+    return {name: Path(file) for name, file in paths.items() if "site-packages" in file}
+
+
+def located(name: str) -> Path | None:
+    """Find a file of the library or the user by its recorded name, without importing it."""
+    roots = [_LIBRARY_ROOT] if name.startswith(LIBRARY) else map(Path, sys.path)
+    return next((root / name for root in roots if (root / name).is_file()), None)
+
+
+def factory_parts(configs: Sequence[Config]) -> list[Any]:
+    """Return a user's factories, and the classes that they inherit from."""
+    factories = [
+        factory_of(config, section)
+        for config in configs
+        for section in ("env", "alg")
+        if getattr(config, section).factory
+    ]
+    return [part for factory in factories for part in getattr(factory, "__mro__", [factory])]
 
 
 def strings_of(config: Config) -> list[str]:
@@ -88,56 +89,22 @@ def strings_of(config: Config) -> list[str]:
     return list(within([dict(config.env), dict(config.alg)]))
 
 
-def _referenced(text: str) -> list[str]:
-    """A factory, a Gymnasium id and an entry point all name their module as `module:name`."""
-    return re.findall(r"\A([^\W\d][\w.]*):[\w./-]+\Z", text)
+def _loaded(prefix: str) -> Iterator[tuple[str, Path]]:
+    """Yield those modules by their paths, leaving out the installed ones other than lio's."""
+    for name, module in list(sys.modules.items()):
+        file = _file_of(module) if name.startswith(prefix) else None
+        if file and (prefix or not _is_installed(file)):
+            stem = name.replace("__main__", script_name()).replace(".", "/")
+            yield (
+                stem + ("/__init__.py" if Path(file).stem == "__init__" else ".py"),
+                Path(file).absolute(),
+            )
 
 
-def syntax_of(path: Path) -> list[ast.AST]:
-    """Return every node of a file, or none if it cannot be read as Python."""
-    try:
-        return list(ast.walk(ast.parse(path.read_bytes())))
-    except (OSError, SyntaxError, ValueError):
-        return []
+def _file_of(module: Any) -> str:
+    file = getattr(module, "__dict__", {}).get("__file__")  # a lazy module must not wake
+    return file if isinstance(file, str) and file.endswith(".py") else ""
 
 
-def _imports(path: Path, package: str) -> list[str]:
-    return _imports_at(path, package, path.stat().st_mtime_ns)
-
-
-@cache
-def _imports_at(path: Path, package: str, modified: int) -> list[str]:
-    return [name for node in syntax_of(path) for name in _named_modules(node, package)]
-
-
-def _named_modules(node: ast.AST, package: str) -> Iterator[str]:
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-        yield from _referenced(node.value)
-    elif isinstance(node, ast.ImportFrom):
-        with suppress(ImportError):
-            base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{base}.{alias.name}" for alias in node.names)
-
-
-def _own_file(module: str) -> Path | None:
-    """Find a module's file without importing anything. None if it is lio's own, or installed."""
-    top, *rest = module.split(".")
-    if top == "lio" or top in sys.builtin_module_names:
-        return None
-    if module == script_name():
-        origin = getattr(sys.modules["__main__"], "__file__", None)
-    else:
-        try:
-            spec = importlib.util.find_spec(top)
-        except (ImportError, ValueError):
-            return None
-        for name in rest:
-            inside = spec and spec.submodule_search_locations
-            spec = PathFinder.find_spec(name, list(inside)) if inside else None
-        origin = spec and spec.origin
-    path = Path(origin or "").resolve()
-    installed = {"site-packages", "dist-packages"} & set(path.parts)
-    is_own = path.suffix == ".py" and not (installed or path.is_relative_to(_STANDARD_LIBRARY))
-    return path if is_own and path.is_file() else None
+def _is_installed(file: str) -> bool:
+    return "site-packages" in file or "dist-packages" in file or file.startswith(_STANDARD_LIBRARY)

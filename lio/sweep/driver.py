@@ -37,11 +37,8 @@ class Sweep:
 
     def open(self, force: bool) -> None:
         """Begin the folder, or see that it holds this very sweep. A job array does so at once."""
-        source: dict[str, str] = {}
-        for config in {
-            (j.config.env.factory, j.config.alg.factory): j.config for j in self.jobs
-        }.values():
-            source |= source_hashes(config)
+        configs = [job.config for job in self.jobs]
+        source = source_hashes(configs)
         names = [job.name for job in self.jobs]
         record = {"format": FORMAT, "combinations": self.plan.combinations, "jobs": names}
         path = self.out / "sweep.json"
@@ -52,7 +49,7 @@ class Sweep:
                 try:
                     saved = json.loads(path.read_bytes())
                     same_jobs = saved["jobs"] == names
-                    changed = changed_files(saved["source"], source, self.out)
+                    changed = changed_files(saved["source"], configs, self.out)
                 except (ValueError, KeyError, TypeError):
                     raise InputError(
                         f"{path} is damaged; remove the folder, or choose another --out"
@@ -60,7 +57,7 @@ class Sweep:
                 if not same_jobs:
                     raise InputError(
                         f"{self.out} holds another sweep, or this one with another --per-job; "
-                        "choose another --out"
+                        "choose another --out, or for an earlier release's sweep see CHANGELOG.md"
                     )
                 if changed and not force:
                     raise InputError(

@@ -35,7 +35,8 @@ def _columns(config: Config) -> list[str]:
     import tensorflow as tf
 
     from lio.compute.shards import initializer
-    from lio.trained.seating import build_seated, seat_sources
+    from lio.trained.saved import seat_sources
+    from lio.trained.seating import build_seated
     from lio.training.program import Program
 
     game, method = build_seated(config, seat_sources(config, None))

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from lio.config import yaml_text
+from lio.config.migrations import job_identity
 from lio.config.resolve import resolve
 from lio.config.settings import Config
-from lio.errors import InputError
+from lio.errors import InputError, described
 from lio.sweep.space import Combination
+from lio.training.length import time_limit
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,7 @@ class Job:
 
     @property
     def name(self) -> str:
-        config = self.config.as_dict()
-        for section, values in config.items():
-            for name in getattr(self.config, section).added_defaults():
-                del values[name]
-        identity = json.dumps({"config": config, "variants": self.variants})
+        identity = json.dumps({"config": job_identity(self.config), "variants": self.variants})
         return hashlib.sha256(identity.encode()).hexdigest()[:10]
 
 
@@ -45,20 +43,28 @@ class Plan:
         self.combinations = combinations
         self.configs: dict[int, Config] = {}
         self.refused: dict[int, str] = {}
+        self._time_limits: dict[str, int] = {}
         remarks = []
         for number, combination in enumerate(combinations):
             overrides = {**fixed, **combination}
             base = {"base": overrides.pop("base")} if "base" in overrides else {}
             with warnings.catch_warnings(record=True, action="always") as caught:
                 try:
-                    self.configs[number] = resolve({**document, **base}, overrides)
-                except InputError as error:
-                    self.refused[number] = str(error)
+                    self.configs[number] = self._with_length(
+                        resolve({**document, **base}, overrides)
+                    )
+                except Exception as error:  # a user's game may raise anything
+                    self.refused[number] = described(error)
             remarks += [str(warning.message) for warning in caught]
         if not self.configs:
             raise InputError(self.refused[0])
         for remark in dict.fromkeys(remarks):
             warnings.warn(remark, stacklevel=2)
+
+    def _with_length(self, config: Config) -> Config:
+        if (rules := repr(config.env)) not in self._time_limits:
+            self._time_limits[rules] = time_limit(config.updated("run", device="cpu"))
+        return config.with_length(self._time_limits[rules])
 
     def jobs(self, replicas: int) -> list[Job]:
         """Each has up to this many replicas, or one combination."""

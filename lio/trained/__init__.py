@@ -1,1 +1,1 @@
-"""Using trained agents: restoring, evaluating and filming them."""
+"""Loading trained agents, and letting them act."""

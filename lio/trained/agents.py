@@ -1,5 +1,6 @@
 """One seed's trained agents, with NumPy in and out."""
 
+import os
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
@@ -7,18 +8,37 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from lio.alg.baselines.messages import MessageSettings
 from lio.alg.core.tensors import tree_map
-from lio.alg.core.trajectory import Steps, results_of, unless_waiting
-from lio.alg.core.turns import Lockstep
+from lio.alg.core.trajectory import Steps, Trajectory, unless_waiting
 from lio.alg.settings import GiverSettings
 from lio.alg.wrappers.normalized import Normalized
 from lio.env.game import GameSpec
 from lio.errors import InputError
 from lio.trained import inputs, own_terms
-from lio.trained.deciding import Bucketed, decide, with_game_state
+from lio.trained.deciding import Bucketed, checked_game_state, decide, with_game_state
 from lio.trained.saved import Saved
 
 _SIZES = (1, 16, 256, 4096)
+
+
+def load(
+    run: str | os.PathLike[str],
+    seed: int | None = None,
+    iteration: int | None = None,
+    *,
+    update_normalization: bool = False,
+    method: Any = None,
+    game: Any = None,
+) -> "Agents":
+    """The agents of one seed (default: the first) at one checkpoint (default: the latest).
+
+    With `update_normalization`, their observation statistics go on learning from what they see.
+    `method` and `game` are the classes that trained, where they cannot be imported by name.
+    """
+    saved = Saved(run, iteration, {"alg": method, "env": game})
+    (row,) = saved.rows([saved.seeds[0] if seed is None else seed])
+    return Agents(saved, row, update_normalization)
 
 
 class Agents:
@@ -138,6 +158,7 @@ class Agents:
         rewards: Any = None,
         next_obs: Any = None,
         terminated: Any = None,
+        game_state: Any = None,
         explore: bool = True,
         action_noise: float = 0.0,
         seed: int | None = None,
@@ -147,7 +168,7 @@ class Agents:
         With `[game, agent]` actions, and observations to match, the result has a `game` axis too.
         """
         spec, rng = self.game.spec, self._generator(seed)
-        n = spec.n_agents
+        n, settings = spec.n_agents, self._saved.config.alg
         single = isinstance(actions, Mapping) or not (
             len(actions) and _holds_agents(actions[0], spec)
         )
@@ -155,18 +176,23 @@ class Agents:
             raise InputError(
                 "these givers pay out of their rewards at the step before; pass income"
             )
-        if self._player.needs_results and (rewards is None or next_obs is None):
+        after_step = self._player.needs_results and not self._player.pays_from_whole_state
+        if after_step and self._player.memory_size and isinstance(settings, MessageSettings):
+            raise InputError("these givers pay by a critic with memory; see `lio payments`")
+        if after_step and (rewards is None or next_obs is None):
             raise InputError("these givers pay after the step; pass its rewards and next_obs")
         amounts = {"spent": spent, "income": income, "rewards": rewards, "terminated": terminated}
         if single:
             obs, actions, next_obs = [obs], [actions], [next_obs]
             amounts = {name: x if x is None else [x] for name, x in amounts.items()}
         rows = inputs.gifts_of(self.game, obs, actions, amounts, rng, explore)
-        if self._player.needs_results:
-            rows += inputs.gifts_of(self.game, next_obs, actions, {}, rng, explore)[:1]
-        incentives = self._give(rows)["incentives"]
+        following = (
+            inputs.gifts_of(self.game, next_obs, actions, {}, rng, explore) if after_step else rows
+        )
+        whole = self._player.pays_from_whole_state
+        state = checked_game_state(self.game, game_state, len(actions)) if whole else ()
+        incentives = self._give((*rows, following[0], state))["incentives"]
         if action_noise:
-            settings = self._saved.config.alg
             if not (action_noise > 0 and isinstance(settings, GiverSettings)):
                 raise InputError("action_noise must be positive, and needs an alg.max_incentive")
             incentives += settings.graph(n) * rng.normal(0, action_noise, incentives.shape)
@@ -213,14 +239,31 @@ class Agents:
         def as_step(x: tf.Tensor) -> tf.Tensor:
             return tf.transpose(x, [1, 0, *range(2, x.shape.rank)])[None, :, :, None]
 
-        observation, action, acted, noise, spent, income, reward, terminated, *following = rows
+        observation, action, acted, noise, spent, income, reward, terminated, following, state = (
+            rows
+        )
         seen = unless_waiting(self.game.seen_action(action), acted)
         steps = tree_map(as_step, Steps(observation, action, seen, acted, noise, income=income))
-        if following:
-            both = tf.concat([steps.observation, as_step(following[0])], axis=3)
-            after = as_step(reward), as_step(terminated), steps.acted
-            steps = steps._replace(results=results_of(both, *after, Lockstep()))
-        incentives = self._player.give(self._current(self._weights), steps, as_step(spent)[..., 0])
+        if self._player.needs_results:
+            sizes = np.array(self.game.spec.n_actions)
+            own = np.arange(sizes.max()) < sizes[:, None, None, None]
+            played = Trajectory(
+                observations=tf.concat([steps.observation, as_step(following)], axis=3),
+                legal=tf.broadcast_to(own, [*steps.acted.shape, sizes.max()]),
+                **{name: getattr(steps, name) for name in ("action", "seen_action", "acted")},
+                reward=as_step(reward),
+                terminated=as_step(terminated),
+                incentives=(),
+                counts={},
+                conditions={},
+            )
+            if self._player.pays_from_whole_state:
+                whole = as_step(self.game.whole_state(state)[:, None])
+                played = played._replace(whole=tf.concat([whole, whole], axis=3))
+            steps, before_step = steps._replace(results=played), None
+        else:
+            before_step = as_step(spent)[..., 0]
+        incentives, _ = self._player.transfers(self._current(self._weights), steps, before_step)
         return {"incentives": tf.transpose(incentives[0, ..., 0], [2, 0, 1])}
 
 

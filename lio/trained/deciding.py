@@ -58,22 +58,23 @@ class Bucketed:
 def with_game_state(batch: Batch, game: Game, game_state: Any, needed: bool) -> Batch:
     if not needed:
         return batch
+    return batch._replace(game_state=checked_game_state(game, game_state, len(batch.agent)))
+
+
+def checked_game_state(game: Game, game_state: Any, rows: int) -> Any:
     if game_state is None:
         raise InputError(
-            "scripts and centralised learners need game_state: the game's own state, "
+            "scripts, designers and centralised learners need game_state: the game's own state, "
             "as its `reset` and `step` return it, with a row per observation"
         )
     like = game.example_state()
-    expected = [(len(batch.agent), *x.shape[1:]) for x in tf.nest.flatten(like)]
+    expected = [(rows, *x.shape[1:]) for x in tf.nest.flatten(like)]
     if (
         type(game_state) is not type(like)
         or [np.shape(x) for x in tf.nest.flatten(game_state)] != expected
     ):
         raise InputError(f"game_state must be a {type(like).__name__} with shapes {expected}")
-    as_numpy = tree_map(
-        lambda x, model: np.asarray(x, model.dtype.as_numpy_dtype), game_state, like
-    )
-    return batch._replace(game_state=as_numpy)
+    return tree_map(lambda x, model: np.asarray(x, model.dtype.as_numpy_dtype), game_state, like)
 
 
 def decide(

@@ -1,14 +1,35 @@
 """The members of a population, gathered from runs and scripts."""
 
 import os
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
+from lio.alg.core.actor import Actor
 from lio.alg.players.population import Group, Mixture, Script
+from lio.config.settings import Config
 from lio.config.suggestions import nearest
 from lio.env.game import Game
+from lio.env.settings import NOT_RULES
 from lio.errors import InputError
-from lio.trained.saved import Saved
+
+
+class Source(Protocol):
+    """A run's checkpoint, from which members are taken. `Saved` is one."""
+
+    path: Path
+    iteration: int
+    seeds: list[int]
+    config: Config
+
+    @property
+    def player(self) -> Actor: ...
+
+    def rows(self, seeds: Sequence[int] | None = None) -> list[int]: ...
+
+    def weights(self, rows: Sequence[int]) -> Any: ...
+
+    def method_arrays(self, rows: Sequence[int]) -> dict[str, Any]: ...
 
 
 class Member(NamedTuple):
@@ -20,7 +41,7 @@ class Members:
     def __init__(
         self,
         game: Game,
-        sources: Sequence[tuple[Saved, Sequence[int]]],
+        sources: Sequence[tuple[Source, Sequence[int]]],
         scripts: Iterable[str] = (),
     ) -> None:
         """`sources` are checkpoints of `game`, each with the rows to take from it."""
@@ -42,10 +63,23 @@ class Members:
         self.mixture = Mixture(groups)
 
 
-def _name(saved: Saved, everyone: Sequence[Saved]) -> str:
+def _name(saved: Source, everyone: Sequence[Source]) -> str:
     """As short as tells it from the others."""
     path = saved.path.resolve()
     paths: set[Any] = {other.path.resolve() for other in everyone}
     name = path.name if [p.name for p in paths].count(path.name) == 1 else os.fspath(saved.path)
     iterations = {other.iteration for other in everyone if other.path.resolve() == path}
     return f"{name} at {saved.iteration}" if len(iterations) > 1 else name
+
+
+def refuse_other_games(configs: Mapping[str, Config]) -> None:
+    """`configs` are by name. The success threshold and any drift are no part of a game's rules."""
+    (first, rules), *rest = ((name, config.as_dict()["env"]) for name, config in configs.items())
+    for name, others in rest:
+        for key in (key for key in rules | others if key not in NOT_RULES):
+            unrecorded = key == "agent_order" and None in (rules.get(key), others.get(key))
+            if rules.get(key) != others.get(key) and not unrecorded:
+                raise InputError(
+                    f"{first} and {name} are of different games: "
+                    f"env.{key} is {rules.get(key)!r} in one and {others.get(key)!r} in the other"
+                )

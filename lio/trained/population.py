@@ -12,8 +12,8 @@ from lio.errors import InputError
 from lio.trained import inputs, own_terms
 from lio.trained.agents import Agents
 from lio.trained.deciding import Bucketed, decide, with_game_state
-from lio.trained.members import Members
-from lio.trained.saved import Saved, refuse_other_games
+from lio.trained.members import Members, refuse_other_games
+from lio.trained.saved import Saved
 
 _SIZES = (8, 64, 512)  # each row holds a member's weights, so larger batches go in parts
 

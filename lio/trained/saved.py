@@ -8,35 +8,35 @@ import warnings
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from lio.compute import runtime
+from lio.alg.core.actor import Actor
+from lio.alg.core.hyper import Hyper
+from lio.alg.method import Method
+from lio.alg.players.unwrapped import player
+from lio.assembly import build_game
+from lio.compute import runtime, shards
 from lio.config import yaml_text
 from lio.config.resolve import resolve
 from lio.config.settings import Config
-from lio.env.settings import NOT_RULES
+from lio.env.game import Game
 from lio.errors import InputError
 from lio.runs import archive
 from lio.runs.checkpoints import Arrays, Checkpoints
 from lio.runs.files import path_from, write_text
 from lio.runs.folder import saved_config
-from lio.runs.provenance import changed_files, listed, source_hashes
+from lio.runs.provenance import changed_files, listed
 from lio.runs.run import read_record
 from lio.terminal import printable
-
-if TYPE_CHECKING:
-    from lio.alg.core.actor import Actor
-    from lio.alg.method import Method
-    from lio.compute.shards import Shard
-    from lio.env.game import Game
+from lio.trained.seating import build_seated
 
 Rows = Sequence[int] | np.ndarray
 
 
 class Saved:
-    """Imports the factories that the run's config names, and TensorFlow when first needed."""
+    """Imports the factories that the run's config names."""
 
     def __init__(
         self,
@@ -58,9 +58,7 @@ class Saved:
         record = read_record(self.path)
         if iteration is None and (end := max(record.get("ends", [0]))) > self.iteration:
             self._warn(f"lacks its checkpoint at iteration {end:,}; using {self.iteration:,}")
-        if changed := changed_files(
-            record.get("source", {}), source_hashes(self.config), self.path
-        ):
+        if changed := changed_files(record.get("source", {}), [self.config], self.path):
             remedy = "; `lio evaluate --own-code` uses the run's copy"
             remedy *= (self.path / archive.NAME).exists()
             self._warn(f"was trained before these changed: {listed(changed)}{remedy}")
@@ -71,13 +69,6 @@ class Saved:
         other.iteration, other.arrays = iteration, Checkpoints(self.path).load(iteration)
         vars(other).pop("diverged_at", None)
         return other
-
-    def warn_of_transfers(self) -> None:
-        """The designer and the later rivals change rewards as they learn, and not in play."""
-        if {"transfers", "tokens_0", "designer_paid_0"} & set(
-            read_record(self.path).get("columns", [])
-        ):
-            self._warn("has transfers that exist only in its learning, and are left out here")
 
     def _warn(self, message: str) -> None:
         warnings.warn(printable(f"{self.path} {message}"), stacklevel=4)
@@ -95,35 +86,28 @@ class Saved:
         return runtime.start(self.config.run)
 
     @cached_property
-    def _built(self) -> tuple["Game", "Method"]:
+    def _built(self) -> tuple[Game, Method]:
         _ = self.device
-        from lio.trained.seating import build_seated, seat_sources
-
         return build_seated(self.config, seat_sources(self.config, self.path))
 
     @property
-    def game(self) -> "Game":
+    def game(self) -> Game:
         """As the method met it."""
         return self._built[0]
 
     @property
-    def method(self) -> "Method":
+    def method(self) -> Method:
         return self._built[1]
 
     @cached_property
-    def real_game(self) -> "Game":
+    def real_game(self) -> Game:
         _ = self.device
-        from lio.assembly import build_game
-
         return build_game(self.config)
 
     @cached_property
-    def player(self) -> "Actor":
+    def player(self) -> Actor:
         """The method as a player of the real game."""
-        game, method = self._built
-        from lio.alg.players.unwrapped import player
-
-        return player(method, game)
+        return player(self.method, self.game)
 
     def rows(self, seeds: Sequence[int] | None = None) -> list[int]:
         """Where `seeds` stand in the checkpoint. None is all that have stayed finite."""
@@ -158,10 +142,7 @@ class Saved:
         write_text(target / "run.json", json.dumps(record, indent=1))
         write_text(target / "config.yaml", yaml_text.dump(self.config.as_dict()))
         Checkpoints(target).save(self.iteration, self.arrays, keep=lambda _: True)
-        if self.config.alg.seats:
-            from lio.trained.seating import keep_copies, seat_sources
-
-            keep_copies(seat_sources(self.config, self.path), target)
+        keep_copies(seat_sources(self.config, self.path), target)
 
     def method_arrays(self, rows: Rows) -> Arrays:
         """The learners' state by path."""
@@ -170,31 +151,40 @@ class Saved:
             k.removeprefix(prefix): x[rows] for k, x in self.arrays.items() if k.startswith(prefix)
         }
 
-    def shard(self, rows: Rows) -> "Shard":
-        method = self.method
-        from lio.compute import shards
-
+    def shard(self, rows: Rows) -> shards.Shard:
         if len(rows) not in self._initializers:
-            self._initializers[len(rows)] = shards.initializer(method, len(rows))
+            self._initializers[len(rows)] = shards.initializer(self.method, len(rows))
         fresh = self._initializers[len(rows)](self.arrays["seed"][rows])
         return shards.restored(fresh, self.arrays, np.asarray(rows))
 
     def weights(self, rows: Rows) -> Any:
         """What the method plays with, a replica per row."""
         shard = self.shard(rows)
-        from lio.alg.core.hyper import Hyper
-
         return self.method.weights(shard.method, Hyper(shard.numbers, shard.iteration))
 
 
-def refuse_other_games(configs: Mapping[str, Config]) -> None:
-    """`configs` are by name. The success threshold and any drift are no part of a game's rules."""
-    (first, rules), *rest = ((name, config.as_dict()["env"]) for name, config in configs.items())
-    for name, others in rest:
-        for key in (key for key in rules | others if key not in NOT_RULES):
-            unrecorded = key == "agent_order" and None in (rules.get(key), others.get(key))
-            if rules.get(key) != others.get(key) and not unrecorded:
-                raise InputError(
-                    f"{first} and {name} are of different games: "
-                    f"env.{key} is {rules.get(key)!r} in one and {others.get(key)!r} in the other"
-                )
+def seat_sources(config: Config, folder: Path | None) -> dict[int, list[Saved]]:
+    """Return the runs that `alg.seats` names, by seat: once `folder` has started, its copies."""
+    started = folder if folder and Checkpoints(folder).iterations() else None
+    return {
+        number: [
+            _only(_copy(started, number, index)) if started else Saved(run, seat.iteration)
+            for index, run in enumerate(seat.runs)
+        ]
+        for number, seat in config.alg.seats.items()
+    }
+
+
+def _only(copy: Path) -> Saved:
+    return Saved(copy, Checkpoints(copy).chosen(None))
+
+
+def keep_copies(sources: Mapping[int, list[Saved]], folder: Path) -> None:
+    """A run keeps copies of its seated agents, so it does not depend on their own runs."""
+    for number, runs in sources.items():
+        for index, saved in enumerate(runs):
+            saved.copy_to(_copy(folder, number, index))
+
+
+def _copy(folder: Path, seat: int, index: int) -> Path:
+    return folder / "seats" / f"{seat}-{index}"

@@ -1,10 +1,7 @@
-"""Building a config's method, with the trained agents that `alg.seats` names.
-
-A run keeps copies of those agents, so it does not depend on what becomes of their own runs.
-"""
+"""Building a config's method, with the trained agents that `alg.seats` names."""
 
 import itertools
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
 from lio.alg.method import Method
 from lio.alg.settings import PaySettings
@@ -14,40 +11,10 @@ from lio.config.settings import Config
 from lio.env.game import Game
 from lio.env.wrappers.base import Wrapper
 from lio.errors import InputError
-from lio.runs.checkpoints import Checkpoints
-from lio.trained.members import Members
-from lio.trained.saved import Saved, refuse_other_games
-
-Sources = dict[int, list[Saved]]  # by seat
+from lio.trained.members import Members, Source, refuse_other_games
 
 
-def seat_sources(config: Config, folder: Path | None) -> Sources:
-    """The copies in `folder` once its run has started, and before that the originals."""
-    started = folder if folder and Checkpoints(folder).iterations() else None
-    return {
-        number: [
-            _only(_copy(started, number, index)) if started else Saved(run, seat.iteration)
-            for index, run in enumerate(seat.runs)
-        ]
-        for number, seat in config.alg.seats.items()
-    }
-
-
-def _only(copy: Path) -> Saved:
-    return Saved(copy, Checkpoints(copy).chosen(None))
-
-
-def keep_copies(sources: Sources, folder: Path) -> None:
-    for number, runs in sources.items():
-        for index, saved in enumerate(runs):
-            saved.copy_to(_copy(folder, number, index))
-
-
-def _copy(folder: Path, seat: int, index: int) -> Path:
-    return folder / "seats" / f"{seat}-{index}"
-
-
-def build_seated(config: Config, sources: Sources) -> tuple[Game, Method]:
+def build_seated(config: Config, sources: Mapping[int, Sequence[Source]]) -> tuple[Game, Method]:
     seats = config.alg.seats
     if not seats:
         return build(config)
@@ -79,13 +46,13 @@ def build_seated(config: Config, sources: Sources) -> tuple[Game, Method]:
             learning[number] = runs[0].method_arrays(rows[0])
         else:
             members = Members(game, list(zip(runs, rows, strict=True)), seat.scripts)
-            frozen[number] = Frozen(members.mixture, seat.draw == "episode", seat.pays)
+            frozen[number] = Frozen(members.mixture, seat.draw == "episode", seat.pays, seat.acts)
     return game, Seated(method, frozen, learning)
 
 
-def _refuse_unless_alike(config: Config, source: Saved, seat: int) -> None:
+def _refuse_unless_alike(config: Config, source: Source, seat: int) -> None:
     theirs = source.config.alg
-    if seat in theirs.seats and not theirs.seats[seat].learning:
+    if seat in theirs.seats and theirs.seats[seat].acts and not theirs.seats[seat].learning:
         raise InputError(
             f"alg.seats.{seat}: that agent was frozen in {source.path}; name its own run"
         )

@@ -18,7 +18,8 @@ from lio.runs import provenance
 from lio.runs.columns import column_names
 from lio.runs.folder import RunFolder
 from lio.runs.metrics_file import Columns, MetricsFile
-from lio.trained.seating import build_seated, keep_copies, seat_sources
+from lio.trained.saved import keep_copies, seat_sources
+from lio.trained.seating import build_seated
 from lio.training import rows, sizing
 from lio.training.callback import Callback, asks_to_stop
 from lio.training.interrupts import Interrupted, deferred_signals
@@ -76,7 +77,7 @@ class Training:
         everyone = config.updated("run", seeds=replicas.count)
         size = sizing.shard_size(everyone, method, device)
         config = config.updated("run", shard_size=config.run.shard_size or size)
-        self.run, self.preset_episodes = config.run, config.preset_episodes
+        self.run, self.alg = config.run, config.alg
 
         fresh = shards.initializer(method, size)
         sizing.refuse_if_too_large(everyone, game.spec, device, fresh.structured_outputs)
@@ -216,13 +217,12 @@ class Training:
 
     def _warn_of_other_length(self) -> None:
         """Only a real iteration shows how many rollouts a method plays."""
-        each = int(self.shards[0].episodes[0]) // self.iteration
-        played = each * self.run.iterations
-        if self.preset_episodes and played != self.preset_episodes:
+        each = self.alg.episodes(self.game.spec.max_steps)
+        rollouts = int(self.shards[0].episodes[0]) // (self.iteration * each)
+        if self.run.steps and rollouts != self.alg.rollouts:
             warnings.warn(
-                f"this method will play {played:,} episodes, and the preset's own plays "
-                f"{self.preset_episodes:,}; to compare them fairly, set "
-                f"run.iterations={self.preset_episodes // each}",
+                f"this method plays {rollouts} rollouts in an iteration, and run.steps was divided "
+                f"among {self.alg.rollouts}; give its Settings `rollouts = {rollouts}`",
                 stacklevel=1,
             )
 

@@ -42,4 +42,5 @@ class Replicas:
         guard: Any = type(
             kind.__name__, (kind,), {"__getattribute__": read, "__module__": __name__}
         )
-        return replace(config, alg=guard.model_construct(**dict(config.alg)))
+        unknown = dict(config.alg) | dict.fromkeys(varied, np.nan)
+        return replace(config, alg=guard.model_construct(**unknown))

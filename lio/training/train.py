@@ -12,6 +12,7 @@ from lio.errors import InputError
 from lio.runs.folder import RunFolder, claim, default_path, saved_config
 from lio.runs.run import Run
 from lio.training.callback import Callback
+from lio.training.length import with_length
 from lio.training.progress import Progress
 from lio.training.replicas import Variants
 
@@ -45,7 +46,8 @@ def train(
             raise InputError("give --config a preset or a file; `lio presets` lists the presets")
         config = saved_config(Path(out))
     runtime.prepare()  # before a user's factory imports TensorFlow
-    settled = resolve(config, overrides, {"alg": method, "env": game})
+    with runtime.collector_paused():
+        settled = with_length(resolve(config, overrides, {"alg": method, "env": game}))
 
     path = Path(out) if out else default_path(_name(config, settled), settled if resume else None)
     with claim(path, resume) as folder:
@@ -63,7 +65,6 @@ def train_in(
 ) -> None:
     run = config.run
     with Progress(run.iterations, live=run.compile) as progress:
-        progress.waiting("loading TensorFlow")
         with runtime.collector_paused():
             device = runtime.start(run)
             progress.say(

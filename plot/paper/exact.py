@@ -1,7 +1,7 @@
 """Exact LIO's vector fields on the prisoner's dilemma."""
 
 from lio.plot.paper.sheet import Sheet, main, mark_not_run
-from lio.plot.style import PAGE_WIDTH, method_colour
+from lio.plot.style import PAGE_WIDTH, look_of
 from lio.runs.tables import read_table
 
 RUNS = ["ipd/exact_lio"]
@@ -21,7 +21,7 @@ def draw(sheet: Sheet) -> None:
             axes.quiver(
                 *(rows[column] for column in ["incentive", "policy", "d_incentive", "d_policy"]),
                 angles="xy",
-                color=method_colour("lio"),
+                color=look_of("lio").colour,
             )
             axes.margins(0.08)  # for the arrows at the edge
             axes.set(

@@ -24,16 +24,16 @@ GAMES = {
 }
 METHODS = {
     "lio_auto": Method("actions, policy weights and learning rule"),
-    "lio_field": Method("actions, policy weights and learning rule"),
-    "mate_field": Method("messages, under a shared protocol"),
-    "drive_field": Method("rewards, sent under a shared protocol"),
-    "lase_field": Method("actions"),
-    "adalign_field": Method("advantages"),
+    "lio": Method("actions, policy weights and learning rule"),
+    "mate": Method("messages, under a shared protocol"),
+    "drive": Method("rewards, sent under a shared protocol"),
+    "lase": Method("actions"),
+    "adalign": Method("advantages"),
     "fixed_shares": Method("nothing"),
     "no_incentives": Method("nothing"),
-    "exchange_field": Method("nothing, under a shared contract", is_selfish=False),
-    "svo_field": Method("rewards", is_selfish=False),
-    "ia_field": Method("rewards", is_selfish=False),
+    "exchange": Method("nothing, under a shared contract", is_selfish=False),
+    "svo": Method("rewards", is_selfish=False),
+    "ia": Method("rewards", is_selfish=False),
     "summed_reward": Method("rewards", is_selfish=False),
 }
 _DRIFTS = ["linear", "decay", "steps", "damped_cosine"]

@@ -22,7 +22,6 @@ from lio.plot.paper.field_design import (
     Game,
 )
 from lio.plot.paper.sheet import Sheet
-from lio.plot.style import look_of
 from lio.runs.files import write_text
 
 _NOTES = """\
@@ -35,7 +34,7 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
     """Return the rows of `comparison` on each game's own metric, with more figures beside them."""
     tables, finals = [], []
     for game, (metric, *_) in games.items():
-        found = {method: run for method in METHODS if (run := sheet.find(f"{game}/{method}"))}
+        found = {method: run for method in METHODS if (run := sheet.find(f"field/{game}/{method}"))}
         if found:
             beside = pd.DataFrame(map(_beside, found.values()))
             table = comparison(list(found.values()), metric).join(beside)
@@ -52,11 +51,10 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
 
 def _beside(run: Experiment) -> dict[str, float]:
     returns = np.stack([last_values(run, f"return_{k}") for k in range(run.n_agents)], axis=1)
-    pay = "transfers" if run.columns("transfers") else "incentives_given"
     by_seed = {
         "return": last_values(run, "collective_return"),
         "equality": equality(returns),
-        "pay": last_values(run, pay),
+        "pay": last_values(run, "incentives_given"),
     }
     figures: dict[str, float] = {}
     for figure, values in by_seed.items():
@@ -87,6 +85,8 @@ def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) 
     if len(other_rewards):
         heading = "Coin[2] own-coin share"
         tables.append(_by_games(other_rewards, OTHER_REWARDS, heading, partial(cell, name="iqm")))
+    named = names(sheet)
+    tables = [[[named.get(first, first), *rest] for first, *rest in table] for table in tables]
     notes = _NOTES + "QUICK RUN: too short to show any result.\n" * sheet.quick
     write_text(sheet.out / "field.txt", "\n".join([notes, *map(aligned, tables)]))
     write_text(sheet.out / "field.tex", "\n".join(map(tabular, tables)))
@@ -103,7 +103,7 @@ def _headline(main: pd.DataFrame) -> Cells:
 
 
 def _needs() -> Cells:
-    rows = [[name(method), facts.needs] for method, facts in METHODS.items()]
+    rows = [[method, facts.needs] for method, facts in METHODS.items()]
     return [["what an agent knows of the others", ""], *rows]
 
 
@@ -117,8 +117,8 @@ def _plain(row: Any, column: str) -> str:
     return estimate_cell(row[column], np.nan, np.nan)
 
 
-def name(method: str) -> str:
-    return look_of(method).name + " *" * (not METHODS[method].is_selfish)
+def names(sheet: Sheet) -> dict[str, str]:
+    return {name: sheet.label(name) + " *" * (not x.is_selfish) for name, x in METHODS.items()}
 
 
 def title(game: str) -> str:
@@ -134,5 +134,5 @@ def _by_games(
         + " (unfinished)" * row["run"].endswith("(unfinished)")
         for row in table.to_dict("records")
     }
-    rows = [[name(m), *(cells.get((m, game), "not run") for game in games)] for m in METHODS]
+    rows = [[m, *(cells.get((m, game), "not run") for game in games)] for m in METHODS]
     return [[heading, *map(title, games)], *rows]

@@ -32,6 +32,11 @@ class Sheet:
         folder = self.runs / preset
         return Experiment(preset, [Run(folder)]) if (folder / "metrics.csv").exists() else None
 
+    def label(self, method: str) -> str:
+        """Return the label of any game's run of `method`."""
+        runs = [Run(path.parent) for path in sorted(self.runs.glob(f"**/{method}/run.json"))]
+        return runs[0].label if runs else method
+
     def each(self, grid: Any, titles: dict[str, str]) -> Iterator[tuple[Any, Experiment]]:
         """Pair each row of `grid` with its preset's run; a row without one says so."""
         for row, (preset, title) in zip(grid, titles.items(), strict=True):
@@ -69,12 +74,11 @@ class Sheet:
         """Draw one panel of the methods' curves. `options` are those of `curve`."""
         found = {method: run for method in methods if (run := self.find(f"{game}/{method}"))}
         for rank, (method, run) in enumerate(found.items()):
-            name, colour, dashes = look_of(method)
-            line = curve(axes, run, run.by_seed(metric), colour, dashes, **options)
-            line.set(label=name, zorder=3 - rank / len(found))  # the first is on top
+            line = curve(axes, run, run.by_seed(metric), *look_of(method), **options)
+            line.set(label=run.runs[0].label, zorder=3 - rank / len(found))  # the first is on top
         for method in methods:
             if method not in found:
-                axes.plot([], [], " ", label=f"{look_of(method).name} (not run on every game)")
+                axes.plot([], [], " ", label=f"{self.label(method)} (not run on every game)")
         if metric == "collective_return" and (optimum := mark_optimum(axes, [*found.values()])):
             optimum.set_label("optimum")
         axes.set(title=f"{title}\n{_seeds(list(found.values()))}", ylabel=metric.replace("_", " "))
@@ -92,11 +96,6 @@ def mark_not_run(row: Sequence[Axes], preset: str) -> None:
     for axes in row:
         axes.set_axis_off()
     row[0].text(0.5, 0.5, f"{preset} has not been run", ha="center")
-
-
-def legend_below(axes: Axes) -> None:
-    """Give a panel a legend of its own, in place of the figure's."""
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.3), ncols=2)
 
 
 def by_role(experiment: Experiment, name: str, agents: np.ndarray) -> pd.DataFrame:

@@ -22,7 +22,7 @@ def draw(sheet: Sheet) -> None:
         grid[0, 0].set_ylim(LOWEST_RETURN, max(grid[0, 0].get_ylim()[1], 0))
         run, look = sheet.find(RUNS[0]), look_of(METHODS[0])
         for axes, (column, (question, label)) in zip(grid.flat[1:], PANELS.items(), strict=True):
-            title = f"{question} under {look.name}, by seed"
+            title = f"{question} under {sheet.label(METHODS[0])}, by seed"
             axes.set(title=title, xlabel="agents, from the most cleaning down", ylabel=label)
             if run:
                 order = ranked(run, "waste_cleared")

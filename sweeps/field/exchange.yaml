@@ -1,7 +1,7 @@
 # Six candidates on four games, as every method of `lio reproduce field` gets.
-base: coin_2/exchange_field
+base: coin_2/exchange
 run: {seeds: 2, first_seed: 200, final_eval_episodes: 100}
 sweep:
   vary:
-    base: [ipd_150/exchange_field, coin_2/exchange_field, coin_4/exchange_field, er_5_3/exchange_field]
+    base: [ipd_150/exchange, coin_2/exchange, coin_4/exchange, er_5_3/exchange]
     alg.self_interest: [0.2, 0.3, 0.4, 0.5, 0.6, null]

@@ -1,8 +1,8 @@
 # Six candidates on four games, as every method of `lio reproduce field` gets.
-base: coin_2/ia_field
+base: coin_2/ia
 run: {seeds: 2, first_seed: 200, final_eval_episodes: 100}
 sweep:
   vary:
-    base: [ipd_150/ia_field, coin_2/ia_field, coin_4/ia_field, er_5_3/ia_field]
+    base: [ipd_150/ia, coin_2/ia, coin_4/ia, er_5_3/ia]
     alg.guilt: [0.05, 0.3, 1]
     alg.envy: [0, 0.5]

@@ -1,8 +1,15 @@
 # Six candidates on four games, as every method of `lio reproduce field` gets.
-base: coin_2/lio_field
+base: coin_2/lio
 run: {seeds: 2, first_seed: 200, final_eval_episodes: 100}
+alg:
+  learner: policy_gradient
+  gamma: 0.99
+  epsilon_end: 0.1
+  conv_filters: 0
+  policy_layers: [32, 32]
+  incentive_layers: [32, 32]
 sweep:
   vary:
-    base: [ipd_150/lio_field, coin_2/lio_field, coin_4/lio_field, er_5_3/lio_field]
+    base: [ipd_150/lio, coin_2/lio, coin_4/lio, er_5_3/lio]
     alg.lr_actor: [1e-4, 1e-3, 1e-2]
     alg.lr_cost: [0, 1e-4]

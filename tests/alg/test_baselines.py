@@ -15,7 +15,6 @@ from lio.alg.core.actor import Actor, Choice
 from lio.alg.core.measures import measure
 from lio.config import presets
 from lio.config.resolve import resolve
-from lio.plot.paper import field_design
 from tests.helpers import assert_close, built, compiled, episode, fresh_weights, hyper_for, play
 
 PLAIN = {"alg__epsilon_start": 0, "alg__entropy_coeff": 0, "alg__gamma": 0.5, "alg__lr_actor": 1}
@@ -60,25 +59,24 @@ def test_actor_critic_over_two_steps():
 def test_discrete_gifts():
     game, method = built("er_3_2/pg_d", alg__gift_cost=0.25)
     # Agent 0 pulls and pays both, agent 1 pulls and pays agent 2, and agent 2 just leaves.
-    state, outcome = stepped(game, [0 + 3 * 0b11, 0 + 3 * 0b10, 2])
+    action = tf.reshape([0 + 3 * 0b11, 0 + 3 * 0b10, 2] * 5, [1, 5, 3, 1])
+    method.act = Replaying(tf.transpose(action, [0, 2, 3, 1])).act
+    played = play(game, method, fresh_weights(method))
     assert game.spec.n_actions == [12] * 3
-    np.testing.assert_array_equal(outcome.reward, [[-1, -1, 10]])
+    np.testing.assert_array_equal(played.reward[0, :, 0, 0], [-1, -1, 10])
     gifts = [[0, 2, 2], [0, 0, 2], [0, 0, 0]]
-    np.testing.assert_array_equal(outcome.report.incentives, [gifts])
-    np.testing.assert_array_equal(state.given, [gifts])
-    played = episode(np.zeros((2, 3, 11)), [[0, 0, 0]], outcome.reward, 12)
-    played = played._replace(incentives=outcome.report.incentives[..., None, None])
-    rewards = method.rewards(played, hyper_for(method.settings))
-    np.testing.assert_array_equal(np.ravel(rewards), [-1 - 1, -1 + 2 - 0.5, 10 + 4])
+    np.testing.assert_array_equal(np.sum(played.incentives[0, :, :, 0], axis=-1), gifts)
+    np.testing.assert_array_equal(played.observations[0, :, 0, 1, -2:], [[2, 2], [0, 2], [0, 0]])
+    rewards = method.rewards(played, hyper_for(method.settings))[0, :, 0, 0]
+    np.testing.assert_array_equal(rewards, [-1 - 1, -1 + 2 - 0.5, 10 + 4])
 
 
 def test_on_cleanup_a_gift_is_apart_from_cleaning():
-    game, _ = built("cleanup_7x7/ac_d")
-    noise = tf.fill([1, 100], 0.5)
-    state = game.reset(noise[:, : game.spec.reset_noise])
-    _, outcome = game.step(state, tf.constant([[5, 4 + 6]]), None, noise[:, : game.spec.step_noise])
-    np.testing.assert_array_equal(outcome.counts["waste_cleared"], [[1, 0]])
-    np.testing.assert_array_equal(outcome.report.incentives, [[[0, 0], [2, 0]]])
+    game, method = built("cleanup_7x7/ac_d", env__max_steps=1)
+    method.act = Replaying(tf.reshape([5, 4 + 6], [1, 2, 1, 1])).act
+    played = play(game, method, fresh_weights(method))
+    np.testing.assert_array_equal(np.ravel(played.counts["waste_cleared"]), [1, 0])
+    np.testing.assert_array_equal(played.incentives[0, :, :, 0, 0], [[0, 0], [2, 0]])
 
 
 def test_continuous_gifts():
@@ -105,27 +103,30 @@ def test_continuous_gifts():
     assert_close(moved, [[0, -6 + 2.5 * net], [-3 - 2.5 * net, 0]], 1e-4)
 
 
+def wanted(method, rewards):
+    """What agents learn from, as `[step, agent]`, in an episode with these rewards."""
+    steps, agents = np.shape(rewards)
+    played = episode(np.zeros((steps + 1, agents, 1)), np.zeros((steps, agents)), rewards, 2)
+    return np.transpose(method.rewards(played, hyper_for(method.settings))[0, :, 0])
+
+
 def test_inequity_aversion():
-    table = [[[1, 0], [0, 0]], [[0, 0], [0, 0]]]
-    game, _ = built("ipd/ia", env__payoffs=table, alg__envy=5, alg__guilt=0.05)
-    state, outcome = stepped(game, [0, 0])
-    np.testing.assert_allclose(outcome.reward, [[1 - 0.05, 0 - 5]])
-    np.testing.assert_array_equal(outcome.report.reward, [[1, 0]])
-    state, outcome = stepped(game, [1, 1], state)
+    table, plain = [[[1, 0], [0, 0]], [[0, 0], [0, 0]]], {"alg__learner": "policy_gradient"}
+    game, method = built("ipd/ia", env__payoffs=table, alg__envy=5, alg__guilt=0.05, **plain)
     trace = 0.95 * 0.99
-    np.testing.assert_allclose(outcome.reward, [[-0.05 * trace, -5 * trace]], rtol=1e-6)
+    assert_close(wanted(method, [[1, 0], [0, 0]]), [[1 - 0.05, -5], [-0.05 * trace, -5 * trace]])
+    state, _ = stepped(game, [1, 1], stepped(game, [0, 0])[0])
     np.testing.assert_allclose(game.observe(state).observation[1], [[[trace, 0]] * 2], rtol=1e-6)
 
 
 def test_inequity_is_a_mean_over_the_others():
-    _, outcome = stepped(built("er_3_2/ia", alg__envy=1, alg__guilt=0.5)[0], [0, 0, 2])
-    np.testing.assert_allclose(outcome.reward, [[-1 - 5.5, -1 - 5.5, 10 - 0.5 * 11]])
+    _, method = built("er_3_2/ia", alg__envy=1, alg__guilt=0.5, alg__learner="policy_gradient")
+    assert_close(wanted(method, [[-1, -1, 10]]), [[-1 - 5.5, -1 - 5.5, 10 - 0.5 * 11]])
 
 
-def test_shared_and_centralised_learners_get_the_summed_reward():
-    np.testing.assert_array_equal(
-        stepped(built("er_3_2/shared")[0], [0, 2, 0])[1].reward, [[8] * 3]
-    )
+def test_a_team_and_a_centralised_learner_get_the_summed_reward():
+    _, method = built("er_3_2/summed_reward", alg__learner="policy_gradient")
+    np.testing.assert_array_equal(wanted(method, [[-1, 10, -1]]), [[8] * 3])
     game, _ = built("er_3_2/central")
     _, outcome = stepped(game, [0 * 9 + 2 * 3 + 0])
     assert (game.spec.n_actions, game.spec.observation_shape) == ([27], (33,))
@@ -222,7 +223,6 @@ class Replaying(Actor):
             "er_asymmetric/lola_d",
             "er_asymmetric/central",
             "ipd/lola_c",
-            "ipd/shared",
         ],
         *["cleanup_7x7/ia", "cleanup_7x7/ac_c", "cleanup_7x7/central"],
     ],
@@ -248,23 +248,18 @@ def test_baselines_learn_from_what_they_play_and_report_the_real_game(preset):
 @pytest.mark.slow
 @pytest.mark.parametrize("method", ["ac_d", "ia", "central", "lola_c"])
 def test_baselines_conform(method):
-    game, method = built(f"er_3_2/{method}")
+    game, method = built(f"er_3_2/{method}", alg__episodes_per_update=2, env__max_steps=3)
     lio.alg.check(method, game)
 
 
-IN_STEPS = ["lio_auto", "fixed_shares", "no_incentives", "summed_reward"]  # see test_lio_auto.py
-IN_STEPS += list(field_design.METHODS)  # see test_reproduce.py
-
-
-def test_every_method_of_a_game_plays_as_many_episodes_and_is_evaluated_alike():
-    for game in presets.game_names():
+def test_every_method_of_a_game_plays_as_many_steps_and_is_evaluated_alike():
+    for game in set(presets.game_names()) - {"outside", "two_step"}:
         budgets = set()
-        for method in presets.methods(presets.game(game)).keys() - {"exact_lio", *IN_STEPS}:
+        for method in set(presets.methods(game)) - {"exact_lio"}:
             config = resolve(f"{game}/{method}")
-            run, each = (
-                config.run,
-                config.alg.episodes_per_update * config.alg.rollouts,
-            )
-            counts = (run.iterations * each, run.eval_every * each, run.eval_episodes, run.seeds)
+            run, limit = config.run, config.env.max_steps
+            each = config.alg.rollouts * config.alg.episodes(limit) * limit
+            assert run.steps - each < run.iterations * each <= run.steps
+            counts = (run.steps, run.eval_steps, run.eval_episodes, run.seeds)
             budgets.add((*counts, run.final_eval_episodes, str(config.env)))
         assert len(budgets) == 1, game

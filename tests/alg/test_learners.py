@@ -32,7 +32,7 @@ def test_the_clipped_loss_by_hand():
 @pytest.mark.parametrize(("ended", "expected"), [(False, [0.5, 2, 2]), (True, [0.375, 1.5, 0])])
 def test_generalised_advantages_by_hand(ended, expected):
     """V is 4 throughout, and γ = λ = ½. So δ is 0, 1.5 and then 2, or 0 at a true end."""
-    _, method = built("er_2_1/ppo", alg__gamma=0.5, alg__gae_lambda=0.5)
+    _, method = built("er_2_1/pg", alg__learner="ppo", alg__gamma=0.5, alg__gae_lambda=0.5)
     advantage = method.advantage
     advantage.values = lambda weights, played: played.observations[..., 0]
     played = episode(np.full((4, 1, 1), 4), [[0]] * 3, [[2], [3.5], [4]], 2, ended=ended, padding=1)
@@ -52,7 +52,9 @@ def test_each_agents_gradient_is_clipped_on_its_own():
 
 
 def test_mates_learner_is_keras_adam_on_the_critic_and_then_on_the_policy():
-    game, method = built("coin_2/mc", env__max_steps=12, alg__lr_critic=0.05)
+    game, method = built(
+        "coin_2/pg", alg__learner="monte_carlo", env__max_steps=12, alg__lr_critic=0.05
+    )
     state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
     played = play(game, method, state.policy, episodes=3, epsilon=0.0)
     update = compiled(lambda state: method.update(state, played, None, hyper)[0])
@@ -87,7 +89,11 @@ def test_mates_learner_is_keras_adam_on_the_critic_and_then_on_the_policy():
 
 def test_ppo_is_keras_adam_on_the_clipped_loss():
     game, method = built(
-        "er_2_1/ppo", alg__ppo_epochs=4, alg__lr_actor=0.02, alg__max_grad_norm=0.1
+        "er_2_1/pg",
+        alg__learner="ppo",
+        alg__ppo_epochs=4,
+        alg__lr_actor=0.02,
+        alg__max_grad_norm=0.1,
     )
     state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
     played = play(game, method, state.policy, episodes=8, epsilon=0.0)
@@ -210,4 +216,3 @@ def test_a_setting_may_be_named_epsilon():
         epsilon: float = 7.0
 
     assert Hyper(numbers_of(Settings(), 1), tf.constant([0])).epsilon == 7
-    assert hyper_for(lio.alg.LIOSettings()).epsilon == 0.5

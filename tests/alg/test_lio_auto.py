@@ -24,20 +24,19 @@ SMALL = {"alg__batch_steps": 6, "alg__policy_layers": [4], "alg__incentive_layer
 def test_every_game_has_the_one_setting_and_its_controls_share_the_learner():
     one = lio.alg.AutoSettings(name="lio_auto")
     for game in presets.game_names():
-        assert presets.find(f"{game}/lio_auto")["alg"] == {"name": "lio_auto"}
-        auto = resolve(f"{game}/lio_auto")
-        assert auto.alg == one
+        assert resolve(f"{game}/lio_auto").alg == one
         for name in ("fixed_shares", "no_incentives", "summed_reward"):
             control = resolve(f"{game}/{name}")
             assert {k for k, x in control.alg if x != getattr(one, k)} <= {"name", "lr_incentive"}
-            assert control.run.iterations * control.alg.rollouts == 2 * auto.run.iterations
 
 
-def test_the_rivals_of_the_field_have_that_learner_and_one_setting():
+def test_the_later_rivals_have_that_learner_and_one_setting():
     learner = dict(resolve("ipd/no_incentives").alg)
     for name in ("mate", "drive", "exchange", "svo", "lase", "adalign", "ia"):
-        one = resolve(f"ipd/{name}_field").alg
-        assert all(resolve(f"{game}/{name}_field").alg == one for game in presets.game_names())
+        one, games = resolve(f"ipd/{name}").alg, set(presets.game_names())
+        if name == "ia":  # there it is one of the paper's baselines
+            games -= {"cleanup_7x7", "cleanup_10x10", "harvest"}
+        assert all(resolve(f"{game}/{name}").alg == one for game in games)
         own = {key for key, value in learner.items() if getattr(one, key) != value}
         assert own == {"name", *["standardize_advantages"] * (name == "adalign")}
 

@@ -6,6 +6,7 @@ import pytest
 import tensorflow as tf
 
 from lio.alg import LIOSettings
+from lio.alg.core.hyper import exploration_rate
 from lio.alg.core.measures import equality
 from lio.alg.core.optimizers import Adam
 from lio.alg.core.tensors import discounted_sums
@@ -63,7 +64,9 @@ def test_cost_norms():
 
 @pytest.mark.parametrize(("iteration", "epsilon"), [(0, 0.5), (250, 0.4), (1000, 0.1), (9999, 0.1)])
 def test_epsilon_falls_and_then_stays(iteration, epsilon):
-    np.testing.assert_allclose(hyper_for(LIOSettings(), 1, iteration).epsilon, epsilon, rtol=1e-6)
+    np.testing.assert_allclose(
+        exploration_rate(hyper_for(LIOSettings(), 1, iteration)), epsilon, rtol=1e-6
+    )
 
 
 def test_linear_schedule():

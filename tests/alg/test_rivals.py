@@ -6,7 +6,7 @@ import lio
 from lio.alg.baselines.adalign import aligned, discounted_earlier, mean_of_earlier
 from lio.alg.baselines.drive import mean_so_far
 from lio.alg.baselines.lase import gratitude
-from lio.alg.baselines.mate import MATE, acknowledged, tokens
+from lio.alg.baselines.mate import MATE, acknowledged
 from lio.alg.core.hyper import Hyper, with_numbers
 from lio.alg.core.tensors import masked_mean
 from lio.config.resolve import resolve
@@ -17,6 +17,7 @@ from tests.helpers import (
     compiled,
     episode,
     float64_iteration,
+    fresh_weights,
     hyper_for,
     play,
 )
@@ -32,7 +33,7 @@ def by_agent(*steps):
 
 def three_agents(name, rewards, neighbours=None, **settings):
     """A method, its `hyper`, and an episode with `[step, agent]` rewards."""
-    _, method = built(f"er_3_2/{name}", **settings)
+    _, method = built(f"er_3_2/{name}", **{"alg__learner": "ppo"} | settings)
     steps, size = len(rewards), method.spec.observation_shape
     played = episode(np.zeros((steps + 1, 3, *size)), np.zeros((steps, 3)), rewards, 3)
     if neighbours is not None:
@@ -41,9 +42,15 @@ def three_agents(name, rewards, neighbours=None, **settings):
     return method, hyper_for(method.settings), played
 
 
-def exchanged(method, hyper, played, surplus, state=None):
-    partners = method.reach.partners(played.steps)
-    return method.exchanged(state, played, by_agent(*surplus), partners, hyper)
+def exchanged(method, hyper, played, surplus):
+    """What the messages add to each reward, if the critics see these surpluses."""
+    method.surplus = lambda *_: by_agent(*surplus)
+    return paid(method, hyper, played).payoffs - played.reward
+
+
+def paid(method, hyper, played, state=None):
+    weights = method.weights(state or method.init(tf.constant([0])), hyper)
+    return played.with_pay(method.transfers(weights, played.steps))
 
 
 @pytest.mark.parametrize(
@@ -58,16 +65,18 @@ def exchanged(method, hyper, played, surplus, state=None):
     ],
 )
 def test_mates_tokens_as_worked_by_hand(surplus, acted, expected):
-    surplus, acted = (tf.reshape(tf.constant(x, "float32"), [1, 3, 1, 1]) for x in (surplus, acted))
-    assert np.ravel(tokens(surplus, acted, 1.0)).tolist() == expected
+    method, hyper, played = three_agents("mate", [[0, 0, 0]])
+    added = exchanged(method, hyper, played._replace(acted=by_agent(acted)), [surplus])
+    assert np.ravel(added).tolist() == expected
 
 
 def test_mate_is_actor_critic_on_rewards_with_tokens():
-    (game, mate), (_, plain) = built("ipd/mate", alg__token=0.5), built("ipd/ac")
+    game, mate = built("ipd/mate", alg__token=0.5, alg__learner="actor_critic")
+    _, plain = built("ipd/ac")
     plain = type(plain)(mate.settings, game.spec)
     state, hyper = mate.init(tf.constant([0])), hyper_for(mate.settings)
     state = state._replace(critic=state.critic._replace(value=[0 * w for w in state.critic.value]))
-    played = play(game, mate, state.policy, episodes=4)
+    played = play(game, mate, mate.weights(state, hyper), episodes=4)
     # With V = 0 only a lone defector is content. It asks, and its victim, at −3, refuses.
     paid = played.reward + 0.5 * np.select(
         [played.reward == 0, played.reward == -3], [-1, 1]
@@ -121,8 +130,9 @@ def test_drives_mean_runs_on_through_the_episodes():
     ],
 )
 def test_drives_tokens_as_worked_by_hand(token, surplus, expected):
-    partners = tf.constant(EVERYONE, tf.float32)[None, :, :, None, None]
-    assert_close(acknowledged(by_agent(surplus), partners, by_agent(token), -1), by_agent(expected))
+    asks = (EVERYONE * (np.array(surplus) >= 0)[:, None] > 0)[None, :, :, None, None]
+    incentives = acknowledged(by_agent(surplus), tf.constant(asks), by_agent(token), -1)
+    assert_close(np.sum(incentives, axis=1), by_agent(expected))
 
 
 def test_drives_token_becomes_the_usual_size_of_a_reward():
@@ -144,7 +154,7 @@ def test_drives_token_becomes_the_usual_size_of_a_reward():
 )
 def test_reward_exchange_as_worked_by_hand(settings, expected):
     method, hyper, played = three_agents("exchange", [[4, 2, -2]], CHAIN, **settings)
-    assert_close(method.rewards(played, hyper), 3 * by_agent(expected))
+    assert_close(method.rewards(paid(method, hyper, played), hyper), by_agent(expected))
 
 
 def test_a_sweep_can_vary_the_share_that_exchange_keeps():
@@ -152,13 +162,13 @@ def test_a_sweep_can_vary_the_share_that_exchange_keeps():
     config = resolve("er_3_2/exchange", {"alg.self_interest": 1})
     method.settings = Replicas(config, [{"self_interest": 0}]).guarded(config).alg
     varied = with_numbers(hyper, self_interest=tf.zeros([1]))
-    assert_close(method.rewards(played, varied), 3 * by_agent([0, 1, 3]))
+    assert_close(paid(method, varied, played).payoffs, by_agent([0, 1, 3]))
 
 
 def test_svo_as_worked_by_hand():
     method, hyper, played = three_agents("svo", [[0, 0, -0.0], [1, 2, 0], [-1, -1, -1]])
     angles = by_agent([0, 0, 0], [np.pi / 4, np.arctan(1 / 4), np.pi / 2], [-3 * np.pi / 4] * 3)
-    assert_close(method.rewards(played, hyper), 3 * (played.reward - 0.5 * (np.pi / 2 - angles)))
+    assert_close(method.rewards(played, hyper), played.reward - 0.5 * (np.pi / 2 - angles))
 
 
 def test_advantage_alignment_as_worked_by_hand():
@@ -203,9 +213,9 @@ def test_lase_shares_with_whoever_raised_its_q():
     q = state.empathy.weights.judging.q
     q[0], q[2] = 0 * q[0] + np.r_[np.zeros(32), [0, 1, 2] * 3][:, None], tf.ones_like(q[2])
     empathy._selfish = lambda _, code, legal: tf.zeros([*code.shape[:-1], 3])
-    shares = method.shares(state.empathy, played)[0, :, :, 0, 0]
+    shares = method.shares(method.weights(state, hyper), played)[0, :, :, 0, 0]
     assert_close(shares, [[0, 0, 0], [0.25, 0, 0], [0.25, 0, 0]])
-    method.rewards = lambda shared, _: learned.append(shared.reward) or shared.reward
+    method.rewards = lambda shared, _: learned.append(shared.payoffs) or shared.reward
     empathy.fit = lambda state, *_: state
     method.update(state, played, None, hyper)
     assert_close(learned[0], by_agent([8 + 1 - 1, 3, -3]))
@@ -213,9 +223,9 @@ def test_lase_shares_with_whoever_raised_its_q():
 
 def test_lase_learns_what_each_joint_action_is_worth_and_what_the_other_does():
     rates = {"alg__lr_q": 1e-2, "alg__lr_imagination": 1e-2}
-    game, method = built("ipd/lase", env__max_steps=1, **rates)
+    game, method = built("ipd/lase", alg__learner="ppo", env__max_steps=1, **rates)
     state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
-    played = play(game, method, state.policy, episodes=32, epsilon=1.0)
+    played = play(game, method, method.weights(state, hyper), episodes=32, epsilon=1.0)
     fit, learned = compiled(lambda x: method.empathy.fit(x, played, hyper)), state.empathy
     for _ in range(300):
         learned = fit(learned)
@@ -240,9 +250,9 @@ def mean_imagination_loss(empathy, weights, played, j):
 def empathy_at_play(request):
     """Harvest's agents see a few others, and Coin's see everyone, in images."""
     settings = {"env__max_steps": 6, "alg__weight_init": "fan_in", "alg__hidden_activation": "elu"}
-    game, method = built(f"{request.param}/lase", **settings)
+    game, method = built(f"{request.param}/lase", alg__learner="ppo", **settings)
     state = method.init(tf.constant([0, 1]))
-    played = play(game, method, state.policy, seeds=(0, 1), episodes=2)
+    played = play(game, method, fresh_weights(method, (0, 1)), seeds=(0, 1), episodes=2)
     return method.empathy, state.empathy.weights, played
 
 
@@ -275,7 +285,7 @@ def test_pay_reaches_only_neighbours(name):
         game, method = built(f"harvest_6/{name}", env__max_steps=3, alg__may_pay=may_pay)
         state = method.init(tf.constant([0]))
         if name == "lio_auto":  # it pays nothing until it has met a reward
-            state = state._replace(unit=tf.ones([1]))
+            state = state._replace(largest=tf.ones([1]))
         played = play(game, method, method.weights(state, hyper_for(method.settings)))
         paid[may_pay] = played.real.incentives
     near = tf.transpose(played.neighbours, [0, 1, 4, 2, 3])
@@ -313,7 +323,7 @@ def test_the_designer_climbs_the_collective_return_through_every_learner(centred
     plain["alg__centre_advantages"] = centred
     game, method = built("er_3_2/designer", alg__lr_actor=0.02, alg__gamma=1, **plain)
     hyper, state, first, second = float64_iteration(game, method, episodes=3)
-    assert not np.any(first.incentives)
+    assert not np.any(first.incentives * EVERYONE[:, :, None, None])
     collective = np.sum(second.reward, axis=1, keepdims=True)[..., ::-1].cumsum(-1)[..., ::-1]
     if centred:
         ended = second.acted[:, :1] == 0
@@ -335,19 +345,10 @@ def test_the_designer_climbs_the_collective_return_through_every_learner(centred
     assert method.diagnose(after(0), first, hyper)["designer_paid"].shape == (1, 3)
 
 
-def test_transfers_are_reported_in_the_games_units():
-    """With s = ½ and three agents, half of every reward is passed on: ½·(4 + 2 + 6)."""
-    _, scaled = built("er_3_2/exchange_field", alg__self_interest=0.5)
-    *_, played = three_agents("exchange_field", [[4, -2, 0], [0, 0, 6]])
-    hyper = hyper_for(scaled.settings)
-    state = scaled.init(tf.constant([0]))._replace(unit=tf.constant([6.0]))
-    assert_close(scaled.diagnose(state, played, hyper)["transfers"], [6])
-
-
 def test_an_agent_that_is_alone_gets_no_tokens():
     game, _ = built("ipd/central")  # one agent chooses the joint action
     with pytest.warns(UserWarning, match="no message is sent"):
-        method = MATE(MATE.Settings(), game.spec)
+        method = MATE(MATE.Settings(learner="ppo"), game.spec)
     state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
     played = play(game, method, method.weights(state, hyper))
-    assert not np.any(method.received(state, played, hyper))
+    assert not np.any(played.incentives)

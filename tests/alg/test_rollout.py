@@ -40,7 +40,8 @@ def test_a_scripted_escape_is_measured_as_worked_by_hand():
         "equality": [0.5],
         "episode_length": [2],
         "return": [9, -1],
-        "net_return": [7.25, 0.75],
+        "net_return": [9, 0.75],
+        "charged": [0, 0],
         "given": [1.75, 0],
         "received": [0, 1.75],
         "lever": [0, 1],
@@ -51,13 +52,16 @@ def test_a_scripted_escape_is_measured_as_worked_by_hand():
     }
 
 
-@pytest.mark.parametrize("preset", ["er_3_2", "er_asymmetric", "ipd/lio_vs_pg"])
+@pytest.mark.parametrize("preset", ["er_3_2", "er_asymmetric", "ipd"])
 def test_the_tape_recomputes_the_incentives_that_were_paid(preset):
-    game, method = built(preset)
+    game, method = built(preset, **{"alg.givers": [0]} if preset == "ipd" else {})
     weights = fresh_weights(method, [0, 1])
     played = play(game, method, weights, [0, 1], episodes=8)
     again = method.give(weights, played.steps, tf.zeros_like(played.reward[..., 0]))
     assert_close(again, played.incentives, 1e-6)
+    if game.spec.observes_incentives and preset == "er_3_2":  # and the game was shown the same
+        shown = np.sum(played.observations[:, :, :, -1, -2:], axis=-1)
+        assert_close(shown, np.sum(played.incentives, axis=(2, 4)), 1e-5)
     paid = np.any(played.incentives, axis=(0, 3, 4))
     np.testing.assert_array_equal(paid, method.cost.pairs)
 

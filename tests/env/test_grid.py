@@ -8,8 +8,7 @@ import tensorflow as tf
 
 from lio.env.grid.cleanup import Cleanup
 from lio.env.grid.harvest import Harvest
-from lio.env.grid.orchard import PALETTE
-from lio.env.grid.world import ANTICLOCKWISE, CLOCKWISE, DOWN, LEFT, RIGHT, STAY, UP
+from lio.env.grid.world import ANTICLOCKWISE, CLOCKWISE, DOWN, LEFT, RIGHT, STAY, UP, palette_of
 from lio.env.settings import CleanupSettings, HarvestSettings
 from tests.env.boards import cells_of
 from tests.env.test_small_games import game_of
@@ -190,7 +189,7 @@ def test_ten_agents_have_colours_of_their_own():
     game, state = drawn("01234", "56789")
     seen = game.observe(state).observation[0, 0, 4:6, 4:].numpy().reshape(10, 3)
     assert len(np.unique(seen, axis=0)) == 10
-    assert len(np.unique(PALETTE, axis=0)) == len(PALETTE)
+    assert len(np.unique(palette_of(type(game)), axis=0)) == len(palette_of(type(game)))
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -3,15 +3,18 @@ import re
 
 import pytest
 
+import lio
 from lio import InputError
+from lio.alg.baselines.independent import Independent
 from lio.alg.registry import METHODS
+from lio.cli import main
 from lio.config import presets, yaml_text
+from lio.config.factories import settings_class
 from lio.config.resolve import resolve
 from lio.config.settings import RunSettings
 from lio.env.registry import GAMES
 from tests.helpers import ROOT
 
-ALL_PRESETS = [f"{g}/{m}" for g in presets.game_names() for m in presets.methods(presets.game(g))]
 CLEAN = "base: er_3_2\nrun:\n  iterations: 50000\n  seeds: 10\nalg:\n  lr_actor: 0.0003\n"
 
 
@@ -26,7 +29,8 @@ def from_file(tmp_path):
 
 
 def test_a_saved_config_of_any_preset_reads_back_the_same(from_file):
-    for preset in ALL_PRESETS:
+    every_game = [f"{game}/lio" for game in presets.game_names()]
+    for preset in every_game + [f"ipd/{method}" for method in presets.methods("ipd")]:
         config = resolve(preset)
         assert from_file(yaml_text.dump(config.as_dict())) == config
 
@@ -148,8 +152,9 @@ def test_a_missing_file_is_named():
 
 
 def test_the_docs_list_every_setting():
+    methods = [settings_class("alg", {"name": name}) for name in METHODS]
     page = (ROOT / "docs" / "settings.md").read_text()
-    for kind in [RunSettings, *(kind for _, kind in [*GAMES.values(), *METHODS.values()])]:
+    for kind in [RunSettings, *(kind for _, kind in GAMES.values()), *methods]:
         for name in kind.model_fields:
             assert f"`{name}`" in page, name
 
@@ -173,5 +178,55 @@ def test_a_factory_whose_arguments_could_not_be_saved_is_refused():
 
 def test_a_method_is_told_which_of_its_presets_settings_it_lacks():
     with pytest.warns(UserWarning, match="has no setting .*alg.max_incentive"):
-        config = resolve("ipd", ["alg.name=independent"])
-    assert config.preset_episodes == 2 * 60_000
+        config = resolve("ipd", given={"alg": Independent})
+    assert config.run.iterations * config.alg.episodes(5) * 5 == 600_000
+
+
+def test_naming_the_method_in_a_setting_is_naming_it_in_the_preset():
+    assert resolve("ipd", ["alg.name=pg_c"]) == resolve("ipd/pg_c")
+
+
+def test_a_learner_brings_its_defaults_over_the_games_and_under_the_users():
+    drive = resolve("coin_2/drive", ["alg.learner=monte_carlo", "alg.lr_critic=0.5"])
+    assert (drive.alg.policy_layers, drive.alg.episodes(150), drive.alg.gamma) == (
+        (64, 64),
+        10,
+        0.95,
+    )
+    assert (drive.alg.deviation_floor, drive.alg.lr_critic) == (1.2e-7, 0.5)
+    assert not drive.alg.normalize_rewards
+    assert drive.run.iterations == 1_000_000 // 1500
+    assert resolve("ipd/lio", ["alg.learner=ppo"]).alg.lr_actor == 1.5e-3
+
+
+def test_a_default_that_a_subclass_declares_beats_its_learners():
+    class Mine(lio.alg.AutoSettings):
+        gamma: float = 0.5
+
+    assert (Mine().gamma, Mine().policy_layers) == (0.5, (32, 32))
+
+
+def test_the_latest_length_holds_in_whichever_unit(from_file):
+    saved = yaml_text.dump(resolve("ipd").as_dict())
+    assert resolve("ipd", ["run.iterations=7"]).run.steps is None
+    assert from_file(CLEAN, "run.steps=1000").run.iterations == 100
+    assert from_file(saved, "run.steps=1000").run.iterations == 100
+    assert from_file(saved, "run.iterations=7").run.iterations == 7
+    assert from_file(saved, "alg.episodes_per_update=2").run.iterations == 30_000
+    with pytest.raises(InputError, match=r"run\.steps=1000 makes run\.iterations=100, not 7"):
+        resolve("ipd", ["run.steps=1000", "run.iterations=7"])
+
+
+@pytest.mark.parametrize(
+    ("preset", "hint"), [("coin_2/mate_field", "mate"), ("ssd_cleanup_long", "ssd_cleanup")]
+)
+def test_a_removed_preset_gets_a_suggestion(preset, hint):
+    with pytest.raises(InputError, match=f"did you mean {hint}"):
+        resolve(preset)
+
+
+def test_the_presets_fit_on_a_screen(capsys):
+    assert main(["presets"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) <= 35 and max(map(len, lines)) <= 100
+    assert {*METHODS, *presets.game_names()} <= set(" ".join(lines).split())

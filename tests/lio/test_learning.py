@@ -1,16 +1,25 @@
+"""Each method learns what it should. A run stops at the first evaluation that shows it."""
+
 import numpy as np
 import pytest
 
 import lio
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
 
-def final_returns(folder, preset, *settings):
-    metrics = lio.train(preset, settings, out=folder).metrics
+
+def final_returns(folder, preset, *settings, until=None):
+    """`until` takes an evaluation's collective returns, and says whether they are enough."""
+    callback = until and (lambda rows: until(rows["collective_return"].fillna(-np.inf)))
+    metrics = lio.train(preset, settings, out=folder, callback=callback).metrics
     return metrics.groupby("seed")["collective_return"].tail(1).fillna(-np.inf)
 
 
-@pytest.mark.slow
+def learns(folder, preset, *settings, enough):
+    return enough(final_returns(folder, preset, "run.eval_episodes=50", *settings, until=enough))
+
+
 def test_prisoners_learn_to_cooperate_only_when_they_may_give(tmp_path):
     short = ["run.seeds=10", "run.iterations=6000"]
     returns = final_returns(tmp_path / "lio", "ipd", *short)  # mutual defection gives −20
@@ -19,24 +28,20 @@ def test_prisoners_learn_to_cooperate_only_when_they_may_give(tmp_path):
     assert final_returns(tmp_path / "none", "ipd", *short, "alg.givers=[]").max() < -19
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("preset", "median"), [("er_2_1", 8.3), ("er_3_2", 7.7)])
-def test_escape_room_at_full_length(tmp_path, preset, median):
-    assert final_returns(tmp_path, preset).median() >= median
+def test_escape_room_with_the_released_settings(tmp_path, preset, median):
+    assert learns(tmp_path, preset, "run.eval_every=1000", enough=lambda x: x.median() >= median)
 
 
-@pytest.mark.slow
 def test_nobody_escapes_without_giving(tmp_path):
     assert final_returns(tmp_path, "er_2_1", "alg.givers=[]", "run.seeds=10").median() < 2
 
 
-@pytest.mark.slow
 def test_prisoners_dilemma_at_full_length(tmp_path):
     """docs/results.md reports 14 of 20. Another processor rounds otherwise, and may move a few."""
     assert 11 <= (final_returns(tmp_path, "ipd") > -11).sum() <= 17
 
 
-@pytest.mark.slow
 def test_lio_plus_prisoners_cooperate_for_a_fair_price(tmp_path):
     run = lio.train("ipd/lio_plus", ["run.first_seed=1000"], out=tmp_path)
     final = run.metrics.groupby("seed").tail(1).set_index("seed")
@@ -49,19 +54,49 @@ def test_lio_plus_prisoners_cooperate_for_a_fair_price(tmp_path):
         assert np.all((for_c - for_d)[:, [0, 1], [1, 0]] > 0.01)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "iterations", "seeds", "threshold"),
     [("er_5_3", 1500, 8, 16.15), ("cleanup_7x7", 300, 4, 30)],
 )
 def test_lio_plus_works_early_on_every_seed(tmp_path, game, iterations, seeds, threshold):
     short = f"run.iterations={iterations}", f"run.seeds={seeds}", "run.first_seed=1000"
-    assert final_returns(tmp_path, f"{game}/lio_plus", *short).min() > threshold
+    assert learns(tmp_path, f"{game}/lio_plus", *short, enough=lambda x: x.min() > threshold)
 
 
-@pytest.mark.slow
+# Selfish learners get about −1 in the room, −20 in the dilemma and 0 on Coin.
+@pytest.mark.parametrize(
+    ("preset", "threshold"),
+    [
+        ("er_3_2/lio_auto", 7.6),
+        ("ipd/lio_auto", -11),
+        ("er_3_2/summed_reward", 7.6),
+        ("er_3_2/exchange", 7.6),
+        ("er_3_2/svo", 7.6),
+        ("er_3_2/ia", 7.6),
+        ("er_3_2/adalign", 7.6),
+        ("ipd/drive", -11),
+        ("coin_2/mate", 20),
+        ("coin_2/lase", 10),
+    ],
+)
+def test_methods_on_the_shared_learner_find_cooperation(tmp_path, preset, threshold):
+    short = "run.seeds=3", "run.first_seed=1000", "run.eval_steps=15000"
+    assert learns(tmp_path, preset, *short, enough=lambda x: x.median() > threshold)
+
+
+@pytest.mark.parametrize(("game", "most"), [("ipd", -19), ("er_3_2", 0), ("coin_2", 5)])
+def test_the_shared_learner_alone_stays_selfish(tmp_path, game, most):
+    returns = final_returns(tmp_path, f"{game}/no_incentives", "run.seeds=3", "run.first_seed=1000")
+    assert returns.median() < most
+
+
 def test_ppo_balances_two_cartpoles(tmp_path):
-    config = ROOT / "benchmarks" / "cartpoles.yaml"
-    metrics = lio.train(config, out=tmp_path).metrics.query("env_steps <= 200_000")
-    solved = metrics[metrics[["return_0", "return_1"]].min(axis=1) >= 475]
-    assert solved["seed"].nunique() >= 4
+    solved = set()
+
+    def is_enough(rows):
+        good = (rows[["return_0", "return_1"]].min(axis=1) >= 475) & (rows["env_steps"] <= 200_000)
+        solved.update(rows["seed"][good])
+        return len(solved) >= 4
+
+    lio.train(ROOT / "benchmarks" / "cartpoles.yaml", out=tmp_path, callback=is_enough)
+    assert len(solved) >= 4

@@ -13,11 +13,10 @@ import lio
 from lio.alg.baselines.independent import Independent
 from lio.assembly import build
 from lio.cli import main
-from lio.config import yaml_text
+from lio.config import presets, yaml_text
 from lio.config.resolve import resolve
 from tests.helpers import ROOT, built
 from tests.lio.conftest import SMALL, rows
-from tests.lio.test_config import ALL_PRESETS
 
 LEGACY = ROOT / "tests" / "data" / "legacy"
 TINY = {"run.seeds": 2, "run.iterations": 1, "run.compile": False, "run.final_eval_episodes": 10}
@@ -186,7 +185,8 @@ def test_settings_from_python_may_be_tuples_and_numpy_values(tmp_path):
     assert resolve(tmp_path / "config.yaml").env.kwargs == config.env.kwargs == expected
 
 
-@pytest.mark.slow
-def test_every_listed_preset_builds():
-    built_ones = [build(resolve(name)) for name in ALL_PRESETS if not name.startswith("outside/")]
-    assert len(built_ones) > 300
+def test_every_game_and_every_method_builds():
+    games = [f"{game}/lio_auto" for game in presets.game_names() if game != "outside"]
+    for preset in games + [f"ipd/{method}" for method in presets.methods("ipd")]:
+        game, method = build(resolve(preset))
+        assert method.spec is game.spec

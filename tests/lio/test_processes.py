@@ -42,7 +42,7 @@ def test_mistakes_presets_and_plots_need_no_tensorflow_and_import_no_factory(sma
     assert result.returncode == 0, result.stderr
     statuses = [line[-1] for line in result.stdout.splitlines() if line.startswith("status")]
     assert statuses == ["0", "0", "2", "2"]
-    assert "ipd/lio_vs_pg" in result.stdout
+    assert "lio_auto" in result.stdout
     assert (
         result.stderr.splitlines()[0] == "error: unknown setting run.sedes; did you mean run.seeds?"
     )

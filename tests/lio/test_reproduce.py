@@ -76,7 +76,7 @@ def test_every_method_of_the_field_gets_the_same_steps_and_seeds():
         )
         assert 0.999 * game.steps <= episodes * config.env.max_steps <= game.steps
         assert (config.run.first_seed, config.run.seeds) == (1000, game.seeds)
-    assert plan.config_of("coin_2-times_10/mate_field", quick=False).alg.reward_scale == 10
+    assert plan.config_of("field/coin_2-times_10/mate", quick=False).alg.reward_scale == 10
 
 
 @pytest.mark.parametrize(
@@ -100,8 +100,13 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
     """In each game `lio_auto` scores 1, MATE 0, and the others ½."""
     for game, facts in (field_design.GAMES | field_design.OTHER_REWARDS).items():
         others = field_design.METHODS if game in field_design.GAMES else []
-        for method, value in (dict.fromkeys(others, 2) | {"lio_auto": 3, "mate_field": 1}).items():
-            table = write_run(tmp_path / "runs" / game / method, [value] * 5) / "metrics.csv"
+        for method, value in (dict.fromkeys(others, 2) | {"lio_auto": 3, "mate": 1}).items():
+            table = (
+                write_run(
+                    tmp_path / "runs" / "field" / game / method, [value] * 5, alg={"name": method}
+                )
+                / "metrics.csv"
+            )
             more = {facts.metric: lambda rows: rows["collective_return"]}
             pd.read_csv(table).assign(**more, return_0=3, return_1=-1).to_csv(table, index=False)
     assert main(["reproduce", "field", "ssd_cleanup", "--plot-only", "--out", str(tmp_path)]) == 0
@@ -110,7 +115,7 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
     scores = table.groupby("method")["score"].mean()
     assert scores.to_dict() == dict.fromkeys(field_design.METHODS, 0.5) | {
         "lio_auto": 1,
-        "mate_field": 0,
+        "mate": 0,
     }
     text = (tmp_path / "field.txt").read_text(encoding="utf-8")
     assert "SVO *" in text and "MATE *" not in text and "not run" in text
@@ -118,7 +123,7 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
     assert drawn == {"field", "field_curves", "field_rewards", "ssd_cleanup"}
 
     sheet = Sheet(tmp_path / "runs", tmp_path)
-    for missing in ("harvest_12/mate_field", "*/mate_field"):
+    for missing in ("field/harvest_12/mate", "field/*/mate"):
         for folder in list(sheet.runs.glob(missing)):
             shutil.rmtree(folder)
         assert rows_of(sheet, field_design.GAMES)["score"].isna().all()
@@ -133,7 +138,7 @@ def test_a_method_that_only_a_later_panel_draws_keeps_its_place_in_the_legend(tm
 
 
 def test_every_committed_run_names_one_clean_commit():
-    for path in COMMITTED.glob("runs/*/*/run.json"):
+    for path in COMMITTED.glob("runs/**/run.json"):
         (commit,) = {start["git_commit"] for start in json.loads(path.read_bytes())["starts"]}
         assert re.fullmatch("[0-9a-f]{40}", commit), path
 

@@ -1,19 +1,22 @@
 """A run knows the code that made it."""
 
+import importlib
 import io
 import shutil
 import sys
 import types
 import zipfile
 
+import gymnasium
 import pandas as pd
 import pytest
 
 import lio
 from lio.config.resolve import resolve
 from lio.plot.experiments import pooled
-from lio.runs import provenance, sources
+from lio.runs import sources
 from lio.runs.archive import source_archive
+from lio.training.length import with_length
 from tests.helpers import ROOT, run_python, start_python
 
 TINY = {"run.seeds": 1, "run.iterations": 1, "run.compile": False, "run.final_eval_episodes": 10}
@@ -43,12 +46,13 @@ def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     yield tmp_path
-    for name in [name for name in sys.modules if name.startswith(("fair", "prizes"))]:
+    for name in [name for name in sys.modules if name.startswith(("fair", "prizes", "unused"))]:
         del sys.modules[name]
 
 
 def test_the_archive_holds_the_helpers_and_the_data_and_nothing_else(project):
-    config = resolve("outside/pg", ["env.factory=fair:game"])
+    config = with_length(resolve("outside/pg", ["env.factory=fair:game"]))
+    importlib.import_module("unused")  # as the user's script might
     names = zipfile.ZipFile(io.BytesIO(source_archive([config], 10))).namelist()
     own = {name for name in names if not name.startswith("lio/")}
     assert own == {"fair.py", "prize.txt", "prizes/rates.py", "prizes/base.py"}
@@ -58,9 +62,15 @@ def test_the_archive_holds_the_helpers_and_the_data_and_nothing_else(project):
 
 
 def test_a_game_that_gymnasium_makes_is_followed_through_its_id_and_entry_point(project):
-    (project / "fair_ids.py").write_text("register('Fair-v0', entry_point='prizes.rates:Game')")
+    (project / "fair_ids.py").write_text(
+        "import gymnasium\ngymnasium.register('Fair-v0', 'prizes.rates:Game')"
+    )
+    (project / "prizes" / "rates.py").write_text(
+        "from .base import FACTOR\nfrom gymnasium.envs.classic_control import CartPoleEnv as Game"
+    )
     config = resolve("outside", ["env.factory=gymnasium:make", "env.kwargs.id=fair_ids:Fair-v0"])
-    assert set(sources.user_files(config)) == {"fair_ids.py", "prizes/rates.py", "prizes/base.py"}
+    gymnasium.make(**config.env.kwargs)
+    assert set(sources.user_files([config])) == {"fair_ids.py", "prizes/rates.py", "prizes/base.py"}
 
 
 def test_an_edit_to_a_helper_is_named_and_the_runs_own_code_still_evaluates(project):
@@ -79,26 +89,32 @@ def test_an_edit_to_a_helper_is_named_and_the_runs_own_code_still_evaluates(proj
     assert pd.read_csv("run/evaluation.csv")["collective_return"].tolist() == [6]
 
 
-def test_an_edit_to_the_library_is_named_and_an_editors_litter_is_not(project, monkeypatch):
-    alg = shutil.copytree(ROOT / "alg", project / "alg")
-    monkeypatch.setattr(sources, "_PACKAGES", [alg])
-    config = resolve("ipd")
-    before = provenance.source_hashes(config)
-    (alg / ".ipynb_checkpoints").mkdir()
-    for name in [
-        ".ipynb_checkpoints/lio-checkpoint.py",
-        ".#lio.py",
-        "lio.py~",
-        "lio (copy).py",
-        "lio.bak.py",
-    ]:
-        (alg / name).write_text("litter")
-    assert provenance.source_hashes(config) == before
-    with (alg / "lio.py").open("a") as file:
-        file.write("import unused\n")
-    sys.path.append(str(project))
-    after = provenance.source_hashes(config)
-    assert provenance.changed_files(before, after, project) == ["alg/lio.py", "unused.py"]
+EDITING = """
+import pathlib, sys, lio
+settings = ["run.seeds=1", "run.compile=false", "run.final_eval_episodes=1"]
+for iterations, name in enumerate(sys.argv[1:], start=1):
+    with pathlib.Path(name).open("a") as file:
+        file.write("# edited\\n")
+    try:
+        lio.train("ipd", [*settings, f"run.iterations={iterations}"], out="run", resume=True)
+    except lio.InputError as error:
+        print("refused:", error)
+"""
+
+
+def test_only_an_edit_to_code_that_the_run_uses_blocks_resuming(tmp_path):
+    copy = shutil.copytree(ROOT / "lio", tmp_path / "lio")
+    (tmp_path / "script.py").write_text(EDITING)
+    unrelated = [
+        "lio/alg/.#lio.py",
+        "lio/alg/baselines/mate.py",
+        "lio/env/grid/coin.py",
+        "script.py",
+    ]
+    edits = [*unrelated, "lio/alg/giving/cost.py"]
+    result = run_python("script.py", *edits, cwd=tmp_path, env={"PYTHONPATH": str(copy.parent)})
+    (refusal,) = [line for line in result.stdout.splitlines() if line.startswith("refused")]
+    assert "the source has changed (alg/giving/cost.py)" in refusal
 
 
 def test_two_classes_from_a_notebook_stay_apart_and_load(tmp_path, monkeypatch):

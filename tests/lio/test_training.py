@@ -1,6 +1,5 @@
 import json
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,7 +14,6 @@ from lio.plot.experiments import pooled
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.folder import claim, default_path
 from lio.training import loop
-from lio.training.train import train_in
 from lio.training.workers import Workers
 from tests.helpers import assert_close
 from tests.lio.conftest import SMALL, rows
@@ -36,9 +34,9 @@ def test_the_run_folder(small_run):
     assert metrics["seed"].tolist() == list(range(5)) * 5
     assert (metrics["episodes"] == 2 * metrics["iteration"]).all()
     assert (metrics["env_steps"] == 5 * metrics["episodes"]).all()
-    for name in ("return", "net_return"):
+    for name, pay in [("return", 0), ("net_return", metrics["incentives_given"])]:
         summed = metrics[f"{name}_0"] + metrics[f"{name}_1"]
-        np.testing.assert_allclose(summed, metrics["collective_return"], atol=1e-3)
+        np.testing.assert_allclose(summed, metrics["collective_return"] + pay, atol=1e-3)
     assert metrics["cost_weight"].max() > 0
     assert Checkpoints(small_run.path).iterations() == [0, 200, 400, 450]
     assert (small_run.path / "curves.png").read_bytes().startswith(b"\x89PNG")
@@ -240,9 +238,21 @@ def test_the_diagnostics_figure_says_whose_incentives_have_died(small_run, tmp_p
     assert (tmp_path / "run" / "curves.png").read_bytes() == curves
 
 
-def test_a_method_that_plays_less_than_its_preset_is_told_so(tmp_path):
-    config = resolve("er_2_1", ["alg.name=independent"])
-    short = {"seeds": 1, "iterations": 1, "compile": False, "final_eval_episodes": 1}
-    config = replace(config.updated("run", **short), preset_episodes=2)
-    with claim(tmp_path, resume=False) as folder, pytest.warns(match="set run.iterations=2"):
-        train_in(folder, config)
+class Greedy(lio.alg.LIO):
+    def update(self, state, first, play, hyper):
+        return super().update(state, play(self.weights(state, hyper)), play, hyper)
+
+
+def test_a_method_that_plays_more_than_it_declares_is_told_so(tmp_path):
+    short = {"seeds": 1, "steps": 10, "compile": False, "final_eval_episodes": 1}
+    with pytest.warns(match="give its Settings `rollouts = 3`"):
+        run = lio.train({"base": "ipd", "run": short}, method=Greedy, out=tmp_path)
+    assert run.record["label"] == "Greedy"
+
+
+def test_steps_count_at_a_time_limit_that_only_the_game_knows_and_can_be_raised(tmp_path):
+    short = {"seeds": 1, "steps": 4, "compile": False, "final_eval_episodes": 1}
+    lio.train({"base": "two_step/pg", "run": short}, out=tmp_path)
+    run = lio.train(None, ["run.steps=6"], out=tmp_path, resume=True)
+    assert run.metrics[["iteration", "env_steps"]].iloc[-1].tolist() == [3, 6]
+    assert run.record["label"] == "independent learners"

@@ -11,9 +11,9 @@ import lio
 from lio.alg.core.compiling import program
 from lio.alg.core.measures import measure
 from lio.alg.iteration import iterate
+from lio.analysis.evaluate import evaluation_table
 from lio.config import presets
 from lio.config.resolve import resolve
-from lio.trained.evaluate import evaluation_table
 from lio.trained.saved import Saved
 from tests.helpers import assert_close, built, hyper_for
 from tests.outside import games
@@ -56,10 +56,12 @@ def test_escape_room_through_pettingzoo_gives_the_built_in_update():
     def iteration(game, method):
         return iterate(method, game, start, seed, hyper_for(method.settings, 2))
 
-    game, method = built("er_3_2/lio_ac", **settings)
+    game, method = built("er_3_2", alg__learner="actor_critic", **settings)
     start = method.init(seed)
     expected = iteration(game, method)
-    game, method = built("er_3_2/lio_ac", **settings, **outside, env__max_steps=8)
+    game, method = built(
+        "er_3_2", alg__learner="actor_critic", **settings, **outside, env__max_steps=8
+    )
     actual = program(game, lambda: iteration(game, method))()
     assert actual.env_steps.numpy().tolist() == expected.env_steps.numpy().tolist()
     for part in ("policy", "incentive", "critic"):

@@ -9,7 +9,7 @@ from lio.cli import main
 from lio.plot.experiments import pooled
 from lio.plot.games import game_names
 from lio.plot.paper.sheet import COMMITTED
-from lio.plot.style import LOOKS, distinct_colours, method_colour
+from lio.plot.style import LOOKS, distinct_looks
 from tests.plot.test_figures import write_run
 
 
@@ -56,10 +56,10 @@ def test_runs_of_different_games_draw_a_warning(other, warning, capsys):
 
 
 def test_a_method_keeps_its_colour_and_no_two_curves_share_one():
-    colours = distinct_colours([None, "pg", "lio", "lio"])
-    assert colours[1:3] == [method_colour("ac"), method_colour("lio")]
+    colours = [look.colour for look in distinct_looks([None, "pg", "lio", "lio"])]
+    assert colours[1:3] == [LOOKS["ac"].colour, LOOKS["lio"].colour]
     assert len(set(colours)) == 4
-    assert len({look[1:] for look in LOOKS.values()}) == len(LOOKS)
+    assert len(set(LOOKS.values())) == len(LOOKS.keys() - {"ac", "ac_d", "ac_c"})  # like pg
 
 
 def test_methods_by_games(tmp_path, capsys):

@@ -15,7 +15,7 @@ OBS = RNG.normal(size=(10, 7)).astype(np.float32)
 
 @pytest.fixture(scope="module")
 def run(trained):
-    return trained("er_2_1/lio_ac")
+    return trained("er_2_1", alg__learner="actor_critic")
 
 
 @pytest.fixture(scope="module")

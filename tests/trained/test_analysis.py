@@ -4,10 +4,12 @@ import pytest
 import tensorflow as tf
 
 import lio
+from lio.analysis.evaluate import evaluation_table
+from lio.analysis.pay import PayMeter
 from lio.cli import main
 from lio.config.resolve import resolve
-from lio.trained.pay import PayMeter
 from lio.trained.saved import Saved
+from tests.helpers import assert_close, play
 
 ONE_STEP = {"seeds": 1, "iterations": 1, "final_eval_episodes": 200}
 
@@ -93,3 +95,37 @@ def test_the_audit_with_incentives_on_and_off(tmp_path):
     assert on["payoff"] + on["gain"] == pytest.approx(5, abs=0.1)
     assert off["payoff"] + off["gain"] == pytest.approx(-10, abs=0.1)
     assert on["collective_return"] - on["group_loss"] == pytest.approx(-15, abs=0.1)
+
+
+@pytest.mark.parametrize("name", ["mate", "drive", "exchange", "lase", "pg_d", "designer"])
+def test_every_methods_pay_is_measured_and_survives_loading(trained, name):
+    saved = Saved(trained(f"ipd/{name}"))
+    paid, fined, _ = PayMeter(saved, 0, 4).at(2)
+    logged = evaluation_table(saved, 4).iloc[0]
+    assert (paid + fined).sum() == pytest.approx(logged["incentives_given"], rel=1e-4)
+    assert logged["incentives_given"] > 0
+
+    agents = lio.load(saved.path)
+    played = play(agents.game, saved.player, saved.weights([0]), epsilon=0.0)
+    seen, action, reward = (
+        x[0, :, 0].numpy() for x in (played.observations, played.action, played.reward)
+    )
+    after = {
+        "rewards": reward[:, 0],
+        "next_obs": seen[:, 1],
+        "game_state": agents.game.example_state(),
+    }
+    first = agents.compute_incentives(seen[:, 0], action[:, 0], **after)
+    if name != "pg_d":  # its gifts are drawn afresh
+        assert_close(first, played.incentives[0, :, :, 0, 0])
+
+
+@pytest.mark.slow
+def test_the_audit_of_a_contract_holds_the_deviator_to_it(tmp_path):
+    """Keeping a quarter, an agent gets ¼·(−1) + ¾·(−1) for cooperating and ¾·(−3) for defecting."""
+    config = {"base": "ipd/exchange", "run": {"seeds": 1, "steps": 60_000}}
+    run = lio.train(config, ["alg.self_interest=0.25"], out=tmp_path)
+    on, off = lio.audit(run, agents=[1]).to_dict("records")
+    assert on["payoff"] == pytest.approx(run.metrics["net_return_1"].iloc[-1], abs=0.1)
+    assert on["payoff"] + on["gain"] == pytest.approx(-5, abs=0.1)
+    assert off["gain"] > 1

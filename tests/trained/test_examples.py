@@ -22,11 +22,13 @@ def printed_by(tmp_path, monkeypatch, capsys):
 
 
 def test_use_agents(trained, printed_by):
-    assert "for the lever, 0 pays" in printed_by("use_agents", trained("er_2_1/lio_ac").path)
+    assert "for the lever, 0 pays" in printed_by(
+        "use_agents", trained("er_2_1", alg__learner="actor_critic").path
+    )
 
 
 def test_population(trained, printed_by):
-    run = trained("er_2_1/lio_ac")
+    run = trained("er_2_1", alg__learner="actor_critic")
     printed = float(printed_by("population", run.path).rpartition("among strangers:")[2])
     members = [lio.load(run, seed) for seed in (0, 1)]
     start = members[0].game.observe(members[0].game.example_state()).observation[0]

@@ -10,13 +10,13 @@ import tensorflow as tf
 import lio
 from lio import InputError
 from lio.alg.core.measures import measure
+from lio.analysis.crossplay import lineups
+from lio.analysis.evaluate import evaluation_table
 from lio.cli import main
-from lio.config.resolve import resolve
+from lio.config.resolve import pairs_of, resolve
 from lio.runs.checkpoints import Checkpoints
-from lio.trained.crossplay import lineups
-from lio.trained.evaluate import evaluation_table
-from lio.trained.saved import Saved
-from lio.trained.seating import build_seated, seat_sources
+from lio.trained.saved import Saved, seat_sources
+from lio.trained.seating import build_seated
 from tests.helpers import assert_close, fresh_weights, hyper_for, play
 from tests.trained.conftest import TINY
 
@@ -174,13 +174,18 @@ def test_a_saved_agent_can_go_on_learning(trained, tmp_path):
         ("ipd/exact_lio", {0: {"scripts": "always_defect"}}, "takes no alg.seats"),
         ("ipd/pg", {0: {"runs": "ipd", "learning": True}}, "alg.name is lio"),
         ("stag_hunt", {0: {"runs": "ipd"}}, "different games: env.payoffs"),
-        ("ipd/lio_ac", {0: {"runs": "ipd", "learning": True}}, "needs this run's method"),
+        (
+            "ipd alg.learner=actor_critic",
+            {0: {"runs": "ipd", "learning": True}},
+            "needs this run's method",
+        ),
     ],
 )
 def test_impossible_seats_are_refused(trained, tmp_path, preset, seat, message):
     seat = {k: v | {"runs": trained(v["runs"])} if "runs" in v else v for k, v in seat.items()}
+    preset, *changes = preset.split()
     with pytest.raises(InputError, match=message):
-        seated(tmp_path, preset, seat)
+        seated(tmp_path, preset, seat, **pairs_of(changes))
 
 
 def test_a_frozen_givers_pay_reaches_every_learner_in_every_rollout(trained):

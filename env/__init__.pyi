@@ -1,0 +1,9 @@
+from .conformance import check as check
+from .game import Board as Board
+from .game import Game as Game
+from .game import GameSpec as GameSpec
+from .game import Outcome as Outcome
+from .game import View as View
+from .grid.world import GridWorld as GridWorld
+from .settings import GameSettings as GameSettings
+from .settings import GridWorldSettings as GridWorldSettings

@@ -1,0 +1,15 @@
+from . import alg as alg
+from . import env as env
+from . import plot as plot
+from .analysis.audit import audit as audit
+from .analysis.payments import payments as payments
+from .compute.runtime import prepare as prepare
+from .errors import InputError as InputError
+from .export import parallel_env as parallel_env
+from .plot.comparison import compare as compare
+from .runs.run import Run as Run
+from .trained.agents import load as load
+from .trained.population import Population as Population
+from .training.train import train as train
+
+__version__: str
