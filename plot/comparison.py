@@ -141,8 +141,11 @@ def with_scores(table: pd.DataFrame, finals: Sequence[np.ndarray]) -> pd.DataFra
 
 def _methods(experiments: list[Experiment], games: list[str]) -> list[str]:
     """Name the methods alike in every game: by folders such as GAME/METHOD, or by labels."""
-    folders = [experiment.runs[0].path.resolve().name for experiment in experiments]
-    labels = [experiment.runs[0].label for experiment in experiments]
+    folders, labels = [], []
+    for run in (experiment.runs[0] for experiment in experiments):
+        folder = run.path.resolve().name
+        labels.append(run.label or folder)
+        folders.append(labels[-1] if folder == run.method else folder)
     choices = [labels]
     if len(set(folders)) == len(set(zip(folders, labels, strict=True))) < len(folders):
         choices = [labels if len(set(labels)) == len(set(folders)) else folders]

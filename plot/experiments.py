@@ -115,7 +115,7 @@ def as_list(one_or_many: Any) -> list[Any]:
 
 def method_names(experiments: Sequence[Experiment]) -> list[str]:
     """Return the methods' readable names if they tell the runs apart, and else the runs' labels."""
-    names = [experiment.runs[0].label for experiment in experiments]
+    names = [label for experiment in experiments if (label := experiment.runs[0].label)]
     return names if len(set(names)) == len(experiments) else [each.label for each in experiments]
 
 

@@ -32,6 +32,7 @@ def last_checkpoint(run):
         return dict(file)
 
 
+@pytest.mark.slow
 def test_incentive_loss(run_example):
     edited, plain = run_example(
         "incentive_loss", "run.compile=false", "alg.clip=0", "alg.lr_cost=0"
@@ -43,6 +44,7 @@ def test_incentive_loss(run_example):
     assert last_checkpoint(plain)["method/cost/optimizer/square/0"].any()
 
 
+@pytest.mark.slow
 def test_budget(run_example):
     edited, plain = run_example("budget", "run.compile=false")
     assert edited.metrics["given_0"].max() <= 1.5 < plain.metrics["given_0"].max()
@@ -57,6 +59,7 @@ def test_a_budget_is_the_same_in_the_rollout_and_on_the_tape():
     np.testing.assert_allclose(np.sum(played.incentives, axis=(2, 4)).max(), 1.5, rtol=1e-5)
 
 
+@pytest.mark.slow
 def test_keras_network(run_example):
     edited, _ = run_example("keras_network")
     assert last_checkpoint(edited)["method/policy/0"].shape == (2, 2, 7, 32)
@@ -92,6 +95,7 @@ def test_in_the_pettingzoo_example_the_ship_pays_for_the_lamp(tmp_path, monkeypa
     assert (last["collective_return"] > 10).all()  # in the dark, only clear nights earn: 4.5
 
 
+@pytest.mark.slow
 def test_lookahead(run_example):
     edited, plain = run_example("lookahead", "run.compile=false", "alg.lookahead_steps=2")
     np.testing.assert_array_equal(2 * edited.metrics["episodes"], 3 * plain.metrics["episodes"])
@@ -100,6 +104,7 @@ def test_lookahead(run_example):
     check_gradients(kind(kind.Settings(**dict(method.settings)), game.spec), game)
 
 
+@pytest.mark.slow
 def test_new_learner(run_example):
     edited, plain = run_example("new_learner", "run.compile=false", "run.keep_every=1")
     with np.load(plain.path / "checkpoints" / "000000000.npz") as file:
@@ -110,6 +115,7 @@ def test_new_learner(run_example):
     assert_close(gap, 0.5 * first_step, 1e-2)
 
 
+@pytest.mark.slow
 def test_mining(tmp_path, monkeypatch):
     path = EXAMPLES / "mining.py"
     assert len(path.read_text().splitlines()) < 40

@@ -86,10 +86,9 @@ def test_one_iteration(gradients_file):
     @compiled
     def iteration(state, first, second):
         hyper = hyper_for(method.settings)
-        weights, nothing = method.weights(state, hyper), tf.zeros([1, given["n_agents"], 1])
+        weights = method.weights(state, hyper)
         first, second = (
-            played._replace(incentives=method.give(weights, played.steps, nothing))
-            for played in (first, second)
+            played.with_pay(method.transfers(weights, played.steps)) for played in (first, second)
         )
         after, _ = method.update(state, first, lambda _: second, hyper)
         models = method.recipients.fit_policies(state.models, first, hyper)

@@ -40,6 +40,7 @@ def test_its_run_loads_and_evaluates_as_it_did(run, tmp_path):
         np.testing.assert_array_equal(kernel, saved["method/policy/0"][1, 2])
 
 
+@pytest.mark.slow
 def test_its_run_resumes_into_the_same_curve(run):
     with pytest.warns(UserWarning, match="lio 0.1.0"):
         lio.train(None, ["run.iterations=20"], out=run, resume=True)

@@ -84,7 +84,6 @@ class Run:
         return None if self.config["alg"].get("factory") else self.config["alg"].get("name")
 
     @property
-    def label(self) -> str:
-        """Its method's name in figures and tables."""
-        name = str(self.config["alg"].get("name"))
-        return str(self.record.get("label") or (migrations.label_of(name) if self.method else name))
+    def label(self) -> str | None:
+        """Its method's name in figures and tables. Format 1 has none for a method of the user's."""
+        return self.record.get("label") or (self.method and migrations.label_of(self.method))

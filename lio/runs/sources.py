@@ -14,6 +14,7 @@ from lio.config.settings import Config
 
 LIBRARY = ("alg/", "env/")
 _LIBRARY_ROOT = Path(lio.alg.__file__ or "").resolve().parents[1]
+_SUFFIXES = {"__init__", "py"}
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 Files = dict[str, Path]  # by the path under which each is imported
@@ -44,7 +45,8 @@ def user_files(configs: Sequence[Config]) -> Files:
     files: Files = {}
     while texts:
         words = set(re.findall(r"\w+", " ".join(texts)))
-        named = [name for name in own if Path(name.removesuffix("/__init__.py")).stem in words]
+        words |= {part for name in files for part in Path(name).parent.parts}  # relative imports
+        named = [name for name in own if words >= set(re.findall(r"\w+", name)) - _SUFFIXES]
         texts = [own[name].read_text("utf-8", "replace") for name in named]
         files |= {name: own.pop(name) for name in named}
     return dict(sorted(files.items()))

@@ -35,7 +35,7 @@ class Sheet:
     def label(self, method: str) -> str:
         """Return the label of any game's run of `method`."""
         runs = [Run(path.parent) for path in sorted(self.runs.glob(f"**/{method}/run.json"))]
-        return runs[0].label if runs else method
+        return (runs and runs[0].label) or method
 
     def each(self, grid: Any, titles: dict[str, str]) -> Iterator[tuple[Any, Experiment]]:
         """Pair each row of `grid` with its preset's run; a row without one says so."""

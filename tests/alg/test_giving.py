@@ -22,7 +22,8 @@ def test_a_fine_costs_its_giver_and_its_recipient():
     game, method = built("ipd", alg__min_incentive=-4, alg__max_incentive=2, alg__gamma=0.5)
     played = episode(np.zeros((3, 2, 5)), [[0, 0]] * 2, [[1, 1]] * 2, 2)
     incentives = tf.constant([[[0.0, 0], [-4, 2]], [[-1, 0], [0, 0]]])[None, :, :, None]
-    figures = measure(game, played._replace(incentives=incentives))
+    charges = tf.reduce_sum(abs(incentives), axis=2)
+    figures = measure(game, played._replace(incentives=incentives, charges=charges))
     expected = {"given": [6, 1], "received": [-1, -2], "net_return": [-5, -1]}
     assert {name: figures[name].numpy().ravel().tolist() for name in expected} == expected
     cost = method.incentive_cost(incentives, played, hyper_for(method.settings))

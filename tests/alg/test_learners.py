@@ -118,9 +118,9 @@ def test_ppo_is_keras_adam_on_the_clipped_loss():
 
 
 @pytest.mark.filterwarnings("ignore:alg.* has no effect")
-@pytest.mark.parametrize("name", ["lio", "lio_dec", "ac_d", "ac_c", "ia", "mate", "shared"])
+@pytest.mark.parametrize("name", ["lio", "lio_dec", "ac_d", "ac_c", "ia", "mate", "summed_reward"])
 def test_ppo_serves_every_method(name):
-    game, method = built(f"er_3_2/{name}", alg__learner="ppo", env__max_steps=2)
+    game, method = built(f"er_3_2/{name}", alg__learner="ppo", alg__ppo_epochs=4, env__max_steps=2)
     seed = tf.constant([0])
     state = iterate(method, game, method.init(seed), seed, hyper_for(method.settings)).state
     assert state.optimizer.steps[0] == state.critic.moments.steps[0] == 4

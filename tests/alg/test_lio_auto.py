@@ -158,6 +158,7 @@ def test_a_drift_scales_what_is_learned_from_and_not_the_unit_of_pay():
     assert (state.largest[0], state.unit[0]) == (3 * 2 * 3, 3)
 
 
+@pytest.mark.slow
 def test_loaded_agents_pay_as_they_did_in_play_and_can_be_filmed_and_mixed(tmp_path):
     short = {
         "run.iterations": 2,

@@ -40,15 +40,12 @@ print(json.dumps(sorted(places)))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("devices", "expected"),  # a shard's first seed, where it came from, and where it ran
     [
         (2, [[0, "0", "0"], [2, "0", "1"], [4, "0", "0"]]),  # they take turns, and wait on the host
-        pytest.param(
-            3,
-            [[0, "0", "0"], [2, "0", "1"], [2, "1", "1"], [4, "0", "2"], [4, "2", "2"]],
-            marks=pytest.mark.slow,
-        ),
+        (3, [[0, "0", "0"], [2, "0", "1"], [2, "1", "1"], [4, "0", "2"], [4, "2", "2"]]),
     ],
 )
 def test_devices_share_the_shards_and_change_no_result(small_run, tmp_path, devices, expected):

@@ -92,6 +92,7 @@ tf.function(lambda x: x * x, jit_compile=True)(tf.ones(3))
 """
 
 
+@pytest.mark.slow
 def test_the_cache_takes_any_path_and_says_when_it_comes_too_late(tmp_path):
     env = {
         "LIO_CACHE_DIR": str(folder := tmp_path / """Ann's "new" \\ cache"""),

@@ -28,6 +28,7 @@ def test_the_committed_results_redraw_without_tensorflow(tmp_path):
     assert sum(path.stat().st_size for path in COMMITTED.rglob("*.csv")) < 10e6
 
 
+@pytest.mark.slow
 def test_the_benchmarks_committed_table_follows_from_its_committed_runs(tmp_path):
     assert main(["reproduce", "field", "--plot-only", "--out", str(tmp_path)]) == 0
     drawn, committed = (folder / "field.txt" for folder in (tmp_path, COMMITTED))
@@ -96,6 +97,7 @@ def test_publishing_refuses_a_run_that_traces_to_no_commit(tmp_path, commits, re
         publish.main(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp_path):
     """In each game `lio_auto` scores 1, MATE 0, and the others ½."""
     for game, facts in (field_design.GAMES | field_design.OTHER_REWARDS).items():

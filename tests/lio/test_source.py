@@ -73,6 +73,7 @@ def test_a_game_that_gymnasium_makes_is_followed_through_its_id_and_entry_point(
     assert set(sources.user_files([config])) == {"fair_ids.py", "prizes/rates.py", "prizes/base.py"}
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_helper_is_named_and_the_runs_own_code_still_evaluates(project):
     run = lio.train("outside/pg", TINY | {"env.factory": "fair:by_relative_path"}, out="run")
     (project / "prize.txt").write_text("7")
@@ -102,6 +103,7 @@ for iterations, name in enumerate(sys.argv[1:], start=1):
 """
 
 
+@pytest.mark.slow
 def test_only_an_edit_to_code_that_the_run_uses_blocks_resuming(tmp_path):
     copy = shutil.copytree(ROOT / "lio", tmp_path / "lio")
     (tmp_path / "script.py").write_text(EDITING)
@@ -147,6 +149,7 @@ class Mine(lio.alg.LIO):
         lio.load(runs[1], method=defined(1))
 
 
+@pytest.mark.slow
 def test_an_edit_does_not_reach_the_jobs_of_a_sweep_that_has_started(project):
     settings = [f"{key}={value}" for key, value in TINY.items()]
     command = ["-m", "lio", "sweep", "--config", "outside/pg", "--out", "sweep", "--job", "1/1"]

@@ -61,6 +61,7 @@ def test_chunks_are_longer_where_many_shards_share_a_thread(shards, threads, sec
     assert loop.chunk_seconds(workers.turns) == seconds
 
 
+@pytest.mark.slow
 def test_a_seed_alone_and_eager_matches_itself_among_twenty_compiled(tmp_path):
     short = {"run.iterations": 4, "run.eval_every": 2, "run.final_eval_episodes": 10}
     alone = short | {"run.seeds": 1, "run.first_seed": 3, "run.compile": False}
@@ -188,6 +189,7 @@ class Exploding(lio.alg.LIO):
         return state, metrics
 
 
+@pytest.mark.slow
 def test_a_non_finite_seed_is_named_and_the_others_go_on(tmp_path, capsys):
     settings = {"run.seeds": 2, "run.first_seed": 7, "run.iterations": 300}
     run = lio.train(SMALL, settings, out=tmp_path, method=Exploding)

@@ -245,7 +245,8 @@ def test_agents_that_share_a_policy_sum_their_steps():
 
 
 @pytest.mark.parametrize(
-    "method", ["lio_dec", "ac_d", "ac_c", "ia", "central", "shared", "lola_c", "iql", "vdn", "qmix"]
+    "method",
+    ["lio_dec", "ac_d", "ac_c", "ia", "central", "summed_reward", "lola_c", "iql", "vdn", "qmix"],
 )
 def test_every_method_learns_from_a_game_with_turns(method):
     game, method = built_on(games.busy, method, env__max_agents=2, alg__memory="gru")
@@ -288,6 +289,7 @@ def test_a_games_own_ids_come_before_seat_numbers():
     assert own_terms.seats(game, [1, 2, "2", 0]) == [0, 1, 1, 0]
 
 
+@pytest.mark.slow
 def test_on_the_host_an_update_is_traced_once_however_often_it_plays():
     calls = []
 

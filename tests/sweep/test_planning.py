@@ -5,12 +5,12 @@ import pytest
 from lio import InputError
 from lio.assembly import build
 from lio.cli import main
+from lio.config import presets
 from lio.config.resolve import resolve
 from lio.plot import sweeps
 from lio.sweep.plan import Plan, share
 from lio.sweep.space import Space
 from lio.training.replicas import Replicas
-from tests.lio.test_config import ALL_PRESETS
 
 
 def plan_of(base, vary, **fixed):
@@ -37,7 +37,7 @@ def test_a_float_that_a_wrapper_applies_gets_jobs_of_its_own():
     assert len(plan_of("ipd/ia", {"alg.guilt": [0, 1], "alg.lr_actor": [0, 1]}).jobs(512)) == 2
 
 
-@pytest.mark.parametrize("preset", [p for p in ALL_PRESETS if p.startswith("ipd/")])
+@pytest.mark.parametrize("preset", [f"ipd/{name}" for name in presets.methods("ipd")])
 def test_no_built_in_method_is_built_from_a_float_that_replicas_may_differ_in(preset):
     config = resolve(preset)
     replicas = Replicas(config, [dict.fromkeys(config.alg.per_replica(), 0.5)])

@@ -145,7 +145,7 @@ def test_givers_with_earned_funds_need_their_last_rewards(trained):
 
 def test_recurrent_state_goes_in_and_out_and_is_reset(trained):
     """Inequity-averse agents remember everyone's rewards."""
-    agents = lio.load(trained("er_2_1/ia"))
+    agents = lio.load(trained("er_2_1/ia", alg__learner="policy_gradient"))
     state = np.tile(agents.get_initial_state() + np.float32([1, 2]), (2, 1))
     _, after, extras = agents.compute_actions(
         OBS[:2], state=state, prev_reward=[[10, -1]] * 2, ended=[False, True]
