@@ -25,6 +25,8 @@ from lio.alg.learners.categorical import Categorical
 from lio.alg.learners.learner import Learner
 from lio.alg.learners.policy import Policy
 from lio.alg.learners.ppo import PPO
+from lio.alg.learners.scaled_critic import ScaledGAE
+from lio.alg.learners.shared import SharedLearner
 from lio.alg.lio_settings import LIOSettings
 from lio.alg.nets.network import Build, Net, Network
 from lio.alg.nets.recurrent import Recurrent
@@ -69,10 +71,18 @@ def advantage_with_critic(settings: LearnerSettings, value_model: Build, spec: G
     return {
         "policy_gradient": ReturnsBesideCritic(critic),
         "actor_critic": TDError(critic),
-        "shared": GAE(critic, settings.ppo_epochs),
+        "shared": ScaledGAE(critic, settings.ppo_epochs, settings.minibatches, spec.max_steps),
         "ppo": GAE(critic, settings.ppo_epochs),
         "monte_carlo": MonteCarlo(critic),
     }[settings.learner]
+
+
+def game_advantage(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> GAE:
+    """A second critic, without memory, for a method that needs the value of the game's rewards."""
+    critic = Network("game value", value_model, spec)
+    if settings.learner == "shared":
+        return ScaledGAE(critic, settings.ppo_epochs, settings.minibatches, spec.max_steps)
+    return GAE(critic, epochs=1)
 
 
 def centred(settings: LearnerSettings, advantage: Advantage) -> Advantage:
@@ -81,7 +91,10 @@ def centred(settings: LearnerSettings, advantage: Advantage) -> Advantage:
 
 
 def learner(settings: LearnerSettings, policy: Policy, advantage: Advantage) -> Learner:
-    if settings.learner in ("shared", "ppo"):
+    if settings.learner == "shared":
+        sizes = settings.ppo_epochs, settings.minibatches
+        return SharedLearner(policy, advantage, *sizes, settings.standardize_advantages)
+    if settings.learner == "ppo":
         return PPO(policy, advantage, settings.ppo_epochs, settings.standardize_advantages)
     if settings.learner == "monte_carlo":
         return MonteCarloLearner(policy, advantage, settings.standardize_advantages)

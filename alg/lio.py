@@ -19,7 +19,6 @@ from lio.alg.giving.diagnostics import saturation
 from lio.alg.giving.gradients import GiverGradients, Passes
 from lio.alg.giving.incentive import IncentiveFunction
 from lio.alg.giving.recipients import RecipientModel
-from lio.alg.learners.policy import entropy
 from lio.alg.learning_method import LearningMethod
 from lio.alg.lio_settings import LIOSettings
 from lio.alg.method import Metrics, Play
@@ -148,7 +147,7 @@ class LIO(LearningMethod):
     def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
         least, most = self.funds.bounds(hyper.min_incentive, hyper.max_incentive, played.steps)
         return {
-            **entropy(self.policy, state.policy, played),
+            **self.learner.diagnose(state, played),
             **saturation(played.incentives, self.incentive.payable(played.steps), most, least),
             **state.cost.gradients.figures(),
             **self.recipients.diagnose(state.models, played),

@@ -1,7 +1,7 @@
 """LIO without units: a giver passes on a learned share of what each step was worth to it.
 
 θ are the policies' weights and η the incentive functions'. δ, the surprise, is the TD error of an
-agent's game reward. Rewards arrive divided by the largest of the recent ones (`ScaledRewards`).
+agent's game reward. Rewards arrive divided by a measure of their size (`ScaledRewards`).
 docs/lio_auto.md has the equations.
 """
 
@@ -21,8 +21,7 @@ from lio.alg.giving.cost import CostState
 from lio.alg.giving.gradients import Passes, RotatingGradients, all_at_once
 from lio.alg.giving.relative_cost import RealPay, RelativeCost
 from lio.alg.giving.surprise import SharesOfSurprise, with_surprise
-from lio.alg.learners.advantage import GAE, Critic, td_error
-from lio.alg.learners.policy import entropy
+from lio.alg.learners.advantage import Critic
 from lio.alg.learning_method import LearningMethod
 from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
@@ -66,7 +65,7 @@ class AutoWeights(NamedTuple):
 
     policy: Weights
     incentive: Weights
-    game_value: Weights
+    game_value: Any
     gamma: tf.Tensor  # [replica]
 
 
@@ -80,7 +79,7 @@ class LIOAuto(LearningMethod):
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
         self.incentive = SharesOfSurprise(network, choose.reach(settings, spec))
-        self.game_advantage = GAE(Network("game value", self.value_model, spec), epochs=1)
+        self.game_advantage = choose.game_advantage(settings, self.value_model, spec)
         self.cost = self.make_cost()
 
     def init(self, seed: tf.Tensor) -> State:
@@ -92,6 +91,8 @@ class LIOAuto(LearningMethod):
     def update(
         self, state: State, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[State, Metrics]:
+        game_critic = self.game_advantage.observed(state.game_critic, first, first.reward, hyper)
+        state = state._replace(game_critic=game_critic)
         weights = self.weights(state, hyper)
 
         with tf.GradientTape(persistent=True) as tape:
@@ -138,10 +139,9 @@ class LIOAuto(LearningMethod):
     def seen(self, weights: AutoWeights, steps: Steps) -> tuple[Steps, tf.Tensor]:
         """Return the steps as the incentive functions see them, and δ = r + γV(o′) − V(o)."""
         results, hyper = steps.results, Hyper({"gamma": weights.gamma}, None)
-        values = self.game_advantage.values(weights.game_value, results)
-        errors = td_error(values, values, results, results.reward, hyper)
+        errors = self.game_advantage.errors(weights.game_value, results, results.reward, hyper)
         surprise = results.turns.by_decision(errors)
-        return with_surprise(steps, surprise), surprise
+        return with_surprise(steps, surprise, self.game_advantage, weights.game_value), surprise
 
     def giver_advantages(self, game_critic: Critic, second: Trajectory, hyper: Hyper) -> tf.Tensor:
         """Return Â less its mean over the batch, as `[replica, giver, 1, episode, step]`."""
@@ -164,7 +164,7 @@ class LIOAuto(LearningMethod):
         )
         return {
             "share": tf.math.divide_no_nan(summed, count),
-            **entropy(self.policy, state.policy, played),
+            **self.learner.diagnose(state, played),
             **state.cost.gradients.figures(),
         }
 

@@ -87,11 +87,11 @@ class MethodSettings(Settings):
     normalize_observations: bool = False
     """Standardise each agent's observations by a running mean and deviation."""
     normalize_rewards: Annotated[bool, ADDED] = False
-    """Divide the rewards that agents learn from by the largest of the recent ones."""
+    """Divide the rewards that agents learn from by a running measure of their size."""
     reward_memory: Annotated[Probability, ADDED] = 0.98
-    """The share of that largest reward that is remembered from one iteration to the next."""
+    """The share of that measure that is remembered from one iteration to the next."""
     normalized_size: Annotated[Rate, Field(gt=0), ADDED] = 1.0
-    """The size that the largest reward then has."""
+    """The size that a reward of that measure then has."""
     seats: dict[Index, Seat] = Field(default_factory=dict)
     """Trained or scripted agents, by the seat that they take; see [agents.md](agents.md)."""
 
@@ -192,7 +192,7 @@ class LearnerSettings(NetworkSettings):
     target_rate: Probability = 0.02
     """κ, how far the target net moves towards the critic each iteration."""
     ppo_epochs: Annotated[Count, Field(le=100), ADDED] = 4
-    """With `ppo`: the Adam steps that the policy and the critic take on each batch."""
+    """With `shared` or `ppo`: the passes that the policy and the critic make over each batch."""
     ppo_clip: Annotated[Rate, ADDED] = 0.2
     """With `ppo`: how far the probability ratio may move from 1 before it is clipped."""
     gae_lambda: Annotated[Probability, ADDED] = 0.95
@@ -203,6 +203,12 @@ class LearnerSettings(NetworkSettings):
     """With those two: subtract the batch's mean advantage, and divide by the standard deviation."""
     deviation_floor: Annotated[Rate, ADDED] = 1e-8
     """What is added to that standard deviation."""
+    minibatches: Annotated[Count, Field(le=100), ADDED] = 2
+    """With `shared`: the parts of a batch, each of which gets an Adam step in an epoch."""
+    rare_below: Annotated[Probability, Field(gt=0), ADDED] = 0.002
+    """With `shared`: the probability below which a barrier pushes an action back up."""
+    barrier_weight: Annotated[Rate, ADDED] = 0.03
+    """With `shared`: the weight of that barrier."""
 
     @classmethod
     def learner_defaults(cls, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -219,6 +225,9 @@ class LearnerSettings(NetworkSettings):
 
     def unused(self) -> dict[str, str]:
         reasons: dict[str, str] = {}
+        if self.learner != "shared":
+            keys = ["minibatches", "rare_below", "barrier_weight"]
+            reasons |= dict.fromkeys(keys, "unless alg.learner is shared")
         if self.learner not in ("shared", "ppo"):
             keys = ["ppo_epochs", "ppo_clip", "gae_lambda"]
             reasons |= dict.fromkeys(keys, "unless alg.learner is shared or ppo")

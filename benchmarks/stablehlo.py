@@ -20,7 +20,7 @@ DISTINCT, CHECKED_ITERATIONS, TOLERANCE = 4, 3, 1e-3
 def widened(arrays: list[np.ndarray], seeds: int) -> list[np.ndarray]:
     """A shard's arrays, of which the first is `seed`, for more seeds."""
     rows = np.arange(seeds, dtype=np.int32)
-    return [rows, *(array[rows % len(array)] for array in arrays[1:])]
+    return [arrays[0][0] + rows, *(array[rows % len(array)] for array in arrays[1:])]
 
 
 def export(folder: Path, preset: str, seeds: int, settings: list[str]) -> None:
@@ -39,7 +39,8 @@ def export(folder: Path, preset: str, seeds: int, settings: list[str]) -> None:
     game, method = build(config)
     if game.spec.on_host or config.alg.seats:
         sys.exit("this exports neither a game in Python nor seated agents")
-    few = initializer(method, min(DISTINCT, seeds))(tf.range(min(DISTINCT, seeds)))
+    distinct = min(DISTINCT, seeds)
+    few = initializer(method, distinct)(config.run.first_seed + tf.range(distinct))
     small = Program(game, method, config.run, few)
     few = small.started(few)
     bounds = tf.constant(config.run.eval_episodes), tf.constant(CHECKED_ITERATIONS)
@@ -109,7 +110,9 @@ def run(folder: Path, iterations: int | None) -> None:
     figures = dict(zip(errors, advance(shard, settings["eval_episodes"], 0), strict=True))
     print(f"{iterations:,} iterations in {seconds:.1f} s, evaluations included")
     print(f"{1e6 * seconds / iterations / seeds:.3g} µs per seed-iteration")
-    print(f"mean collective return {np.nanmean(figures['1/collective_return']):.2f}")
+    returns = np.asarray(figures["1/collective_return"])
+    print(f"collective return: mean {np.nanmean(returns):.2f}, median {np.nanmedian(returns):.2f}")
+    print("the first seeds:", *(f"{x:.4g}" for x in returns[:DISTINCT]))
 
 
 if __name__ == "__main__":

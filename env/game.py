@@ -39,6 +39,8 @@ class GameSpec:
     """For pictures."""
     probes: Sequence[str] = ()
     """The entries of `View.scripts` that evaluations seat beside each giver."""
+    palette: np.ndarray | None = None
+    """`[colour, RGB]`, if observations are pictures in only these colours and the floor's."""
     payoffs: np.ndarray | None = None
     """A repeated matrix game's table, for methods that compute exact values."""
     optimum: float | None = None

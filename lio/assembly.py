@@ -2,15 +2,18 @@
 
 import inspect
 import warnings
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from lio.alg.method import Method
+from lio.alg.wrappers.encodings import Colours, Spread, Statistics
 from lio.alg.wrappers.normalized import Normalized
-from lio.alg.wrappers.scaled_rewards import Rescaled, ScaledRewards
+from lio.alg.wrappers.scaled_rewards import Rescaled, ScaledRewards, TypicalRewards
 from lio.config.factories import factory_of
 from lio.config.settings import Config
 from lio.env.drift import reward_factor
-from lio.env.game import Game
+from lio.env.game import Game, GameSpec
 from lio.env.settings import GameSettings, KeywordSettings
 from lio.errors import InputError
 
@@ -22,18 +25,30 @@ def build(config: Config) -> tuple[Game, Method]:
     if game.spec.on_host and may_pay == "neighbours":
         message = "a game in Python reports no neighbours, so alg.may_pay=neighbours limits nothing"
         warnings.warn(message, stacklevel=2)
-    method = factory_of(config, "alg")(config.alg, game.spec)
+    is_shared = getattr(config.alg, "learner", None) == "shared"
+    encoding, spec = _encoding(config, game.spec, is_shared)
+    method = factory_of(config, "alg")(config.alg, spec)
     if not isinstance(method, Method):
         raise InputError(f"alg.factory made a {type(method).__name__}, not a lio.alg.Method")
     if config.alg.normalize_rewards:
-        method = ScaledRewards(method)
+        method = (TypicalRewards if is_shared else ScaledRewards)(method)
     if config.env.reward_drift or config.alg.floats()["reward_scale"] != 1:
         drift, length = (
             config.env.reward_drift,
             config.env.drift_iterations or config.run.iterations,
         )
         method = Rescaled(method, partial(reward_factor, drift, length) if drift else None)
-    return game, Normalized(method) if config.alg.normalize_observations else method
+    return game, Normalized(method, encoding, game.spec) if encoding else method
+
+
+def _encoding(config: Config, spec: GameSpec, is_shared: bool) -> tuple[Any, GameSpec]:
+    """Return how observations are encoded, if they are, and the spec that the networks then see."""
+    if not config.alg.normalize_observations:
+        return None, spec
+    if not is_shared or spec.palette is None:
+        return Spread if is_shared else Statistics, spec
+    shapes = [(*shape[:-1], len(spec.palette)) for shape in spec.observation_shapes]
+    return Colours, replace(spec, observation_shapes=shapes)
 
 
 def wrapped(config: Config, game: Game) -> Game:

@@ -29,6 +29,10 @@ DIAGNOSTICS = [
     "saturated_low",
     "saturated_high",
     "policy_entropy",
+    "policy_kl",
+    "clip_fraction",
+    "explained_variance",
+    "advantage_size",
     "opponent_accuracy",
 ]
 

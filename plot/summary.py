@@ -5,6 +5,8 @@ from lio.plot.statistics import LEAST_SEEDS, estimate, mean
 from lio.runs.columns import headline
 
 _NAMED = 5
+_UNIFORM, _COLLAPSED = 0.98, 0.01  # shares of the untrained policies' entropy
+_AT_ONCE = 100  # iterations; also the least in which a policy must have moved
 
 
 def summary(experiment: Experiment) -> str:
@@ -36,6 +38,7 @@ def summary(experiment: Experiment) -> str:
             f"  {(final > game['success_above']).sum()} of {len(final)} succeed "
             f"(above {game['success_above']:g}{optimum})"
         )
+    lines += _stuck(experiment)
     if died := experiment.died:
         named = [f"seed {seed} by iteration {at:,}" for seed, at in died.items()]
         more = ", ..." * (len(named) > _NAMED)
@@ -57,3 +60,29 @@ def summary(experiment: Experiment) -> str:
         named = [f"seed {seed} at iteration {at:,}" for seed, at in experiment.diverged.items()]
         lines.append(f"  {len(named)} went non-finite and have no return: {', '.join(named)}")
     return "\n".join(lines)
+
+
+def _stuck(experiment: Experiment) -> list[str]:
+    """Say so if the policies of seeds that did not succeed never moved, or settled at once."""
+    if not experiment.columns("policy_entropy"):
+        return []
+    entropy, returns = map(experiment.by_seed, ["policy_entropy", "collective_return"])
+    if entropy.index[0] != 0 or len(entropy) < 2:
+        return []
+    threshold, left = experiment.game["success_above"], entropy / entropy.iloc[0]
+    failed = returns.iloc[-1] <= (float("inf") if threshold is None else threshold)
+    uniform = failed & ((left - 1).abs() < 1 - _UNIFORM).all() & (left.index[-1] >= _AT_ONCE)
+    collapsed = failed & left.iloc[1:].le(_COLLAPSED).all() & (left.index[1] <= _AT_ONCE)
+    findings = [
+        (uniform, "stayed as random as they began; the rewards may be too rare or too noisy"),
+        (
+            collapsed,
+            f"collapsed onto single actions by iteration {left.index[1]:,}, and never left",
+        ),
+    ]
+    return [
+        f"  the policies of {seeds.sum()} of {len(seeds)} seeds {what}"
+        " (see `lio plot --diagnostics`)"
+        for seeds, what in findings
+        if seeds.any()
+    ]

@@ -37,8 +37,8 @@ def test_incentive_loss(run_example):
     edited, plain = run_example(
         "incentive_loss", "run.compile=false", "alg.clip=0", "alg.lr_cost=0"
     )
-    given = [run.metrics["incentive_cost_0"] for run in (edited, plain)]
-    assert given[0][0] == given[1][0]
+    given = [run.metrics.query("iteration == 1")["incentive_cost_0"] for run in (edited, plain)]
+    assert given[0].iloc[0] == given[1].iloc[0]
     # With nothing left of the advantages there is no meta-gradient, and Adam has seen only zeros.
     assert not last_checkpoint(edited)["method/cost/optimizer/square/0"].any()
     assert last_checkpoint(plain)["method/cost/optimizer/square/0"].any()

@@ -67,7 +67,7 @@ class GivingPolicy(Policy):
         # Through z: the transformed distribution's own log_prob is NaN from z ≈ 18.
         density = normal.log_prob(z) - tfp.bijectors.Sigmoid().forward_log_det_jacobian(z)
         gifts = tf.reduce_sum(density * self.incentive.payable(played.steps), axis=2)
-        return Likelihood(move.log_prob + gifts, move.entropy)
+        return move._replace(log_prob=move.log_prob + gifts)
 
     def penalty(self, weights: Any, played: Trajectory) -> tf.Tensor | float:
         gifts = self.incentive.penalty(weights.gift, played.steps)

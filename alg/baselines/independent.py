@@ -8,7 +8,6 @@ from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.learner import LearnerState
-from lio.alg.learners.policy import entropy
 from lio.alg.learning_method import LearningMethod
 from lio.alg.method import Metrics, Play
 from lio.env.game import View
@@ -40,7 +39,7 @@ class Independent(LearningMethod):
         return self.learner.advantages(state, played, rewards, hyper)
 
     def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
-        return entropy(self.policy, state.policy, played)
+        return self.learner.diagnose(state, played)
 
     def weights(self, state: State, hyper: Hyper) -> Any:
         return state.policy

@@ -61,11 +61,15 @@ def compiled_between_rollouts(
     start = 0
     for end, weights, episodes in cuts:
         read_later = {x.ref() for operation in operations[end:] for x in operation.inputs}
-        made = [
-            x for operation in operations[start:end] if operation.inputs for x in operation.outputs
-        ]
         # Integers are mostly shapes and axes, which XLA must work out while it compiles.
-        handed_on = [x for x in made if x.ref() in read_later and x.dtype.is_floating]
+        needed = [
+            operation
+            for operation in operations[start:end]
+            if operation.inputs
+            and any(x.ref() in read_later and x.dtype.is_floating for x in operation.outputs)
+        ]
+        # `prune` never repeats an operation that has handed on one output, so it hands on all.
+        handed_on = [x for operation in needed for x in operation.outputs if x.dtype != tf.variant]
         handed_on = [x for x in handed_on if x.ref() not in known]
         weights, values = compute((weights, handed_on))
         remember((handed_on, episodes), (values, play(weights)))

@@ -48,11 +48,19 @@ class Trajectory(NamedTuple):
     """[..., other], 1 or 0, if the game reports each agent's neighbours."""
     charges: Any = ()
     """As in `Transfers`."""
+    first_step: Any = ()
+    """[replica, agent, episode]: where the steps begin, if they are only a piece of an episode."""
+    unit: Any = ()
+    """In the shape of `reward`, if that has been normalised: the size of 1 before it was."""
 
     @property
     def observation(self) -> tf.Tensor:
         """What each action was chosen from."""
         return tree_map(lambda x: x[:, :, :, :-1], self.observations)
+
+    @property
+    def units(self) -> tf.Tensor:
+        return self.unit if tf.is_tensor(self.unit) else tf.ones_like(self.reward)
 
     @property
     def payoffs(self) -> tf.Tensor:

@@ -53,7 +53,7 @@ class Returns:
 
 
 class Critic(NamedTuple):
-    value: Weights  # V
+    value: Any  # V's weights
     target: Weights  # V′
     moments: Moments
 
@@ -73,8 +73,16 @@ class TDError:
 
     def one_step(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         """Return the TD error, whatever a subclass makes of the advantage."""
-        values = tf.stop_gradient(self.values(state.value, played))
-        return played.turns.by_decision(td_error(values, values, played, rewards, hyper))
+        return played.turns.by_decision(self.errors(state.value, played, rewards, hyper))
+
+    def errors(self, weights: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        """Return δ of the value function with these weights, at the steps where the agent acted."""
+        values = tf.stop_gradient(self.values(weights, played))
+        return td_error(values, values, played, rewards, hyper)
+
+    def observed(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        """Return the state with any statistics of the rewards brought up to date."""
+        return state
 
     def fit(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Critic:
         """One Adam step on meanₜ (rₜ + γV′(oₜ₊₁) − V(oₜ))², then V′ ← κV + (1 − κ)V′."""
@@ -150,10 +158,13 @@ class GAE(TDError):
         return super().init(seed)._replace(target=[])
 
     def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        values = tf.stop_gradient(self.values(state.value, played))
-        errors = td_error(values, values, played, rewards, hyper)
-        decay = along(hyper.gamma, errors) * along(hyper.gae_lambda, errors)
+        errors = self.errors(state.value, played, rewards, hyper)
+        decay = along(hyper.gamma, errors) * along(self.trace(errors, played, hyper), errors)
         return discounted_from_each_step(errors, decay, played)
+
+    def trace(self, errors: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """Return λ, by replica or by replica and agent."""
+        return hyper.gae_lambda
 
     def fit(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Critic:
         """Take an Adam step per epoch towards the λ-returns V + A, which are worked out once."""

@@ -32,6 +32,10 @@ class Categorical:
         """log π(a), without ε."""
         return of_action(tf.nn.log_softmax(masked(outputs, legal)), action)
 
+    def log_policy(self, outputs: tf.Tensor, legal: tf.Tensor) -> tf.Tensor:
+        """log π of every legal action, and 0 for the others."""
+        return tf.where(legal, tf.nn.log_softmax(masked(outputs, legal)), 0)
+
     def modelling(self, agents: Sequence[int]) -> Self:
         return self
 

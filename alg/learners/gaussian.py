@@ -47,6 +47,10 @@ class SquashedGaussian(Categorical):
         discrete = super().log_prob(logits, legal, tf.argmax(action, -1))
         return self._by_kind(_log_density(normal, legal, action), discrete)
 
+    def log_policy(self, outputs: tf.Tensor, legal: tf.Tensor) -> tf.Tensor:
+        discrete = super().log_policy(_read(outputs)[0], legal)
+        return self._by_kind(tf.zeros_like(discrete), discrete)
+
     def modelling(self, agents: Sequence[int]) -> Self:
         return type(self)(self.continuous[list(agents)].tolist())
 

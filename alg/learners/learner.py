@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import descend
-from lio.alg.core.tensors import Weights
+from lio.alg.core.tensors import Weights, masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import Advantage
 from lio.alg.learners.policy import Policy, policy_gradient
@@ -71,3 +71,8 @@ class Learner:
     ) -> Any:
         """Return the result of `step`, whose new policy has the derivative of `lookahead`."""
         return self.step(state, played, rewards, hyper)
+
+    def diagnose(self, state: Any, played: Trajectory) -> dict[str, tf.Tensor]:
+        """Return `[replica, agent]` columns. The entropy is per decision, and without ε."""
+        each = self.policy.likelihood(state.policy, played, 0 * played.acted[:, 0, 0, 0]).entropy
+        return {"policy_entropy": masked_mean(each, played.acted)}

@@ -8,7 +8,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper, exploration_rate
 from lio.alg.core.recording import report_gradient
-from lio.alg.core.tensors import Weights, along, masked_mean, total
+from lio.alg.core.tensors import Weights, along, total
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.categorical import Categorical
 from lio.alg.nets.network import Net
@@ -20,6 +20,7 @@ class Likelihood(NamedTuple):
 
     log_prob: tf.Tensor
     entropy: tf.Tensor
+    log_policy: Any = ()  # [..., action]: log π without ε, and 0 for continuous actions
 
 
 class Policy:
@@ -41,7 +42,8 @@ class Policy:
         """log π_ε(aₜ) and H(π_ε)."""
         outputs = self.network.over(weights, played)
         both = self.distribution.likelihood(outputs, played.legal, played.action, epsilon)
-        return Likelihood(*(each * played.acted for each in both))
+        log_policy = self.distribution.log_policy(outputs, played.legal)
+        return Likelihood(both[0] * played.acted, both[1] * played.acted, log_policy)
 
     def log_prob(self, weights: Weights, played: Trajectory) -> tf.Tensor:
         """log π(aₜ), without ε, in the form of a `Likelihood`'s."""
@@ -81,10 +83,3 @@ def policy_gradient(
     if policy.includes_gifts:
         report_gradient(loss, weights, gradient)
     return gradient
-
-
-def entropy(policy: Policy, weights: Weights, played: Trajectory) -> dict[str, tf.Tensor]:
-    """The diagnostic `policy_entropy`: per decision and without ε, as `[replica, agent]`."""
-    no_epsilon = tf.zeros_like(played.acted[:, 0, 0, 0])
-    each = policy.likelihood(weights, played, no_epsilon).entropy
-    return {"policy_entropy": masked_mean(each, played.acted)}

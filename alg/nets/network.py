@@ -39,6 +39,10 @@ class Net(Protocol):
 
     memory_size: int
 
+    @property
+    def n_agents(self) -> int:
+        """The length of the agent axis of its inputs."""
+
     def init(self, seed: tf.Tensor) -> Weights: ...
 
     def step(self, weights: Weights, observation: Any, past: Past) -> tuple[tf.Tensor, Any]:
@@ -92,6 +96,10 @@ class Network:
         self.is_regularized = any(v.regularizer for v in self.model.trainable_variables) or any(
             layer.activity_regularizer for layer in self.model._flatten_layers()
         )
+
+    @property
+    def n_agents(self) -> int:
+        return len(self.true_models)
 
     def __call__(self, weights: Weights, *nested: Any) -> tf.Tensor:
         """Apply `[replica, agent, ...]` weights to `[replica, agent, *rows, *features]` inputs.

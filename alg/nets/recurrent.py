@@ -65,6 +65,10 @@ class Recurrent:
             Network(name, lambda sizes: model(sizes._replace(observation=(units,))), spec),
         ]
 
+    @property
+    def n_agents(self) -> int:
+        return self.networks[0].n_agents
+
     def init(self, seed: tf.Tensor) -> Weights:
         return [w for network in self.networks for w in network.init(seed)]
 

@@ -22,6 +22,10 @@ class Shared:
         """`policies` has each agent's, numbered in order of first use."""
         self.net, self.policies, self.memory_size = net, list(policies), net.memory_size
 
+    @property
+    def n_agents(self) -> int:
+        return self.net.n_agents
+
     def init(self, seed: tf.Tensor) -> Weights:
         first_users = [self.policies.index(policy) for policy in range(max(self.policies) + 1)]
         return [tf.gather(w, first_users, axis=1) for w in self.net.init(seed)]

@@ -1,4 +1,4 @@
-"""`alg.normalize_observations`: any method, on (o − mean) / √(variance + floor)."""
+"""`alg.normalize_observations`: any method, on observations that are encoded for it."""
 
 from typing import Any, NamedTuple
 
@@ -7,67 +7,45 @@ import tensorflow as tf
 
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Trajectory, Transfers
-from lio.alg.method import Metrics, Play
+from lio.alg.method import Method, Metrics, Play
+from lio.alg.nets.shared import policy_numbers
 from lio.alg.wrappers.base import MethodWrapper
-from lio.env.game import View
-
-VARIANCE_FLOOR = 0.01  # a feature that has never varied is magnified tenfold at most
-
-
-class Statistics(NamedTuple):
-    """Each agent's own, by feature: `[replica, agent, *observation]`."""
-
-    mean: tf.Tensor
-    variance: tf.Tensor
-    count: tf.Tensor  # [replica, agent]
-
-    def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Statistics":
-        """Add `[replica, agent, episode, step, ...]` observations where `real` is 1."""
-        added = tf.reduce_sum(real, axis=[2, 3])
-        count = self.count + added
-        weight = along(real / tf.maximum(count, 1)[..., None, None], observation)
-        gap = observation - self.mean[:, :, None, None]
-        shift = tf.reduce_sum(weight * gap, axis=[2, 3])
-        kept = along(1 - added / tf.maximum(count, 1), shift)
-        variance = kept * self.variance + tf.reduce_sum(weight * gap**2, axis=[2, 3]) - shift**2
-        return Statistics(self.mean + shift, tf.maximum(variance, 0), count)
-
-    def applied(self, observation: Any) -> Any:
-        """Normalise `[replica, agent, ...]`; of a pair of tensors, the first."""
-        if isinstance(observation, tuple):
-            return self.applied(observation[0]), *observation[1:]
-        rows = [1] * (observation.shape.rank - self.mean.shape.rank)
-        shape = [*self.mean.shape[:2], *rows, *self.mean.shape[2:]]
-        scale = tf.math.rsqrt(self.variance + VARIANCE_FLOOR)
-        return (observation - tf.reshape(self.mean, shape)) * tf.reshape(scale, shape)
+from lio.alg.wrappers.encodings import Encoding, Spread
+from lio.env.game import GameSpec, View
 
 
 class WithStatistics(NamedTuple):
     inner: Any
-    statistics: Statistics
+    statistics: Encoding
 
 
 class Normalized(MethodWrapper):
     """The statistics move after each update, so an iteration learns from what it played with."""
 
+    def __init__(self, inner: Method, encoding: type[Encoding], spec: GameSpec) -> None:
+        """`spec` is the game's own, where the inner method's has the encoded observations."""
+        super().__init__(inner)
+        self.encoding, self.spec = encoding, spec
+
     def init(self, seed: tf.Tensor) -> WithStatistics:
-        zeros = tf.zeros([seed.shape[0], self.spec.n_agents, *self.spec.observation_shape])
-        start = Statistics(zeros, zeros + 1 - VARIANCE_FLOOR, tf.zeros(zeros.shape[:2]))
-        return WithStatistics(self.inner.init(seed), start)
+        return WithStatistics(self.inner.init(seed), self.encoding.start(seed.shape[0], self.spec))
 
     def update(
         self, state: WithStatistics, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[WithStatistics, Metrics]:
+        updated: Any = state.statistics.updated(tf.nest.flatten(first.observation)[0], first.acted)
+        if isinstance(updated, Spread) and (policies := getattr(self.settings, "policies", None)):
+            updated = updated.pooled(policy_numbers(policies, self.spec))
+        ready = state._replace(statistics=state.statistics.prepared(updated))
+
         def inner_play(weights: Any) -> Trajectory:
-            return _normalized(state, play(state._replace(inner=weights)))
+            return _normalized(ready, play(ready._replace(inner=weights)))
 
         inner, metrics = self.inner.update(
-            state.inner, _normalized(state, first), inner_play, hyper
+            state.inner, _normalized(ready, first), inner_play, hyper
         )
-        seen = tf.nest.flatten(first.observation)[0]
-        return WithStatistics(inner, state.statistics.updated(seen, first.acted)), metrics
+        return WithStatistics(inner, updated), metrics
 
     def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
         return super().diagnose(state, _normalized(state, played), hyper)
@@ -84,12 +62,10 @@ class Normalized(MethodWrapper):
         return super().value(state, _seen(state, view), past)
 
     def models(self, state: Any, agent: int) -> dict[str, keras.Model]:
-        mean, variance = (x[0, agent].numpy() for x in state.statistics[:2])
-
         def with_normalization(model: keras.Model) -> keras.Model:
-            inputs = [keras.Input(x.shape[1:]) for x in model.inputs]
-            axes = tuple(range(1, mean.ndim + 1))
-            seen = keras.layers.Normalization(axes, mean, variance + VARIANCE_FLOOR)(inputs[0])
+            shapes = [self.spec.observation_shape, *(x.shape[1:] for x in model.inputs[1:])]
+            inputs = [keras.Input(shape) for shape in shapes]
+            seen = state.statistics.in_keras(inputs[0], agent)
             if len(inputs) == 1:
                 return keras.Model(inputs[0], model(seen))
             return keras.Model(inputs, model([seen, *inputs[1:]]))

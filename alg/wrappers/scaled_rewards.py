@@ -89,7 +89,7 @@ class Rescaled(_InOtherUnits):
 
 class WithScale(NamedTuple):
     inner: Any
-    largest: tf.Tensor  # [replica]: of the rewards as they are learned from; 0 until there is one
+    largest: tf.Tensor  # [replica]: the size of the rewards that are learned from; at first 0
     unit: tf.Tensor  # the same in the game's own rewards, before `alg.reward_scale` and any drift
 
 
@@ -109,18 +109,26 @@ class ScaledRewards(_InOtherUnits):
     def update(
         self, state: WithScale, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[WithScale, Metrics]:
-        largest = tf.where(_largest(first) > 0, hyper.reward_memory, 1) * state.largest
+        size = self.measured(state.largest, first, hyper)
 
         def scaled(played: Trajectory) -> Trajectory:
-            nonlocal largest
-            largest = tf.maximum(largest, _largest(played))
-            return self.inward(state._replace(largest=largest), played)
+            nonlocal size
+            size = self.remeasured(size, played)
+            return self.inward(state._replace(largest=size), played)
 
         def inner_play(own: Any) -> Trajectory:
-            return scaled(play(WithScale(own, largest, state.unit)))
+            return scaled(play(WithScale(own, size, state.unit)))
 
         inner, metrics = self.inner.update(state.inner, scaled(first), inner_play, hyper)
-        return WithScale(inner, largest, _divided(largest, hyper.reward_scale)), metrics
+        return WithScale(inner, size, _divided(size, hyper.reward_scale)), metrics
+
+    def measured(self, size: tf.Tensor, first: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """Return the `[replica]` size at the start of an iteration."""
+        return tf.where(_largest(first) > 0, hyper.reward_memory, 1) * size
+
+    def remeasured(self, size: tf.Tensor, played: Trajectory) -> tf.Tensor:
+        """Return the size after each of the iteration's batches."""
+        return tf.maximum(size, _largest(played))
 
     def act(self, weights: WithScale, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return super().act(weights, view, _in_units(past, weights.unit), noise, epsilon)
@@ -133,11 +141,39 @@ class ScaledRewards(_InOtherUnits):
         played = _with_amounts(played, lambda x: _divided(x, weights.largest) * self.size)
         # A memory is fed the previous rewards, scaled as `act` scaled them.
         return played._replace(
-            previous=played.previous and _in_units(played.previous, weights.unit)
+            previous=played.previous and _in_units(played.previous, weights.unit),
+            unit=self.outward(weights, tf.ones_like(played.reward)),
         )
 
     def outward(self, weights: WithScale, amounts: tf.Tensor) -> tf.Tensor:
         return along(weights.largest, amounts) * amounts / self.size
+
+
+class TypicalRewards(ScaledRewards):
+    """The same for the shared learner. The size is a running geometric mean of how rewards differ.
+
+    Neither an offset nor a rare outlier moves it. It compares each reward with that of the next
+    step and that of another episode, and leaves out those that are equal.
+    """
+
+    def measured(self, size: tf.Tensor, first: Trajectory, hyper: Hyper) -> tf.Tensor:
+        acted, reward = first.acted, first.turns.by_decision(first.reward)
+        following = first.turns.following
+        padded = (tf.pad(x * acted, [[0, 0]] * 3 + [[0, 1]]) for x in (reward, acted))
+        others = [map(following, padded), (tf.roll(x, 1, axis=2) for x in (reward, acted))]
+        gaps = tf.stack([tf.abs(reward - other) * acted * real for other, real in others], axis=-1)
+        # Until rewards differ, all that can matter is how long they last.
+        widest = tf.reduce_max(gaps, axis=[1, 2, 3, 4])
+        before = tf.where(size > 0, size, tf.where(widest > 0, widest, _largest(first)))
+        # Only ratios meet the logarithm, so that a factor of two changes no bit.
+        logs = tf.math.log(tf.where(gaps > 0, _divided(gaps, before), 1))
+        mean = tf.math.divide_no_nan(
+            *(tf.reduce_sum(x, [1, 2, 3, 4]) for x in (logs, tf.sign(gaps)))
+        )
+        return before * tf.exp(tf.where(size > 0, 1 - hyper.reward_memory, 1) * mean)
+
+    def remeasured(self, size: tf.Tensor, played: Trajectory) -> tf.Tensor:
+        return size
 
 
 def _largest(played: Trajectory) -> tf.Tensor:

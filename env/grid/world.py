@@ -81,7 +81,15 @@ class GridWorld(Game):
             step_noise=spawn_noise + 2 * n,
             action_names=actions,
             success_above=settings.success_above,
+            palette=self._seen_colours(),
         )
+
+    def _seen_colours(self) -> np.ndarray | None:
+        if not type(self).observe.__module__.startswith("lio."):  # it may show anything
+            return None
+        agents = len(self.fixed_colours) + len(self.colours) + self.settings.n_agents
+        used = np.unique([*self.palette[:agents], self.palette[-1]], axis=0)
+        return np.asarray(used[(used != self.palette[0]).any(axis=1)] / self.pixel_scale)
 
     # What a game overrides
 

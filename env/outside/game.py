@@ -50,7 +50,9 @@ class OutsideGame(Game):
             close(example)
         self.copies = Processes(make, layout, workers, timeout) if workers else Copies(make, layout)
         self.relay = Relay()
-        self.has_warned = False
+        # A cap that the user chose is the game's time limit, though turns are easy to miscount.
+        is_default = layout.max_steps == KeywordSettings.model_fields["max_steps"].default
+        self.doubts_cap = is_default or layout.takes_turns
         self.columns = [re.sub(r"\W|^(?=\d)", "_", key) for key in layout.log_infos]
         self.unseen_keys, self.batches = set(layout.log_infos), 0
         self.spec = GameSpec(
@@ -102,8 +104,8 @@ class OutsideGame(Game):
 
     def _step(self, action: np.ndarray, incentives: np.ndarray) -> Frames:
         frames = self.copies.step(action, incentives)
-        if not self.has_warned and frames.cut.any():
-            self.has_warned = True
+        if self.doubts_cap and frames.cut.any():
+            self.doubts_cap = False
             message = f"an episode was cut short at env.max_steps={self.layout.max_steps}"
             warnings.warn(f"{message}; raise that to let episodes end", stacklevel=1)
         if not self.columns:

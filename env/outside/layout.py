@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lio.env.outside.protocols import agents_of, space_of
+from lio.env.outside.protocols import TurnBased, agents_of, protocol_of, space_of
 from lio.env.outside.spaces import Actions, Observations
 from lio.env.settings import MAX_AGENTS, KeywordSettings
 from lio.errors import InputError
@@ -50,6 +50,7 @@ class Layout:
         self.continuous = any(each.continuous for each in self.actions)
 
         self.state_space = getattr(env, "state_space", None) if hasattr(env, "state") else None
+        self.takes_turns = isinstance(protocol_of(env), TurnBased)
         self.observes_incentives = hasattr(env, "set_incentives")
 
     @cached_property

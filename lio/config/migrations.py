@@ -115,7 +115,7 @@ def as_begun(config: Config, saved: Mapping[str, Any]) -> Config:
 
 def job_identity(config: Config) -> dict[str, Any]:
     """Return what names a sweep's job: its settings, as format 1 would have written them."""
-    sections = config.as_dict()
+    sections = config.with_length(dict(config.env).get("max_steps") or 1).as_dict()
     for section, values in sections.items():
         for key in getattr(config, section).added_defaults():
             del values[key]

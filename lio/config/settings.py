@@ -75,6 +75,14 @@ class Config:
         sections = {name: getattr(self, name).model_dump(mode="json") for name in SECTIONS}
         return sections | {"env": sections["env"] | kwargs}
 
+    def with_one_length(self) -> dict[str, dict[str, Any]]:
+        """`as_dict`, less the lengths that follow from steps, which may need the game itself."""
+        sections = self.as_dict()
+        for key, in_steps in IN_STEPS.items():
+            if sections["run"][in_steps]:
+                del sections["run"][key]
+        return sections
+
     def updated(self, section: str, **values: Any) -> Self:
         return replace(self, **{section: getattr(self, section).model_copy(update=values)})
 

@@ -78,7 +78,8 @@ def warn_of_gaps(table: pd.DataFrame, columns: Sequence[str], path: Path, effect
     """Name the cells that are empty or infinite, although their seed had not diverged."""
     sound = table[table["diverged_at"] == 0] if "diverged_at" in table else table
     for column in columns:
-        if len(gaps := sound[~np.isfinite(sound[column])]):
+        # Before any learning, the columns that describe it are empty.
+        if len(gaps := sound[~np.isfinite(sound[column]) & (sound["iteration"] > 0)]):
             seeds = [str(seed) for seed in gaps["seed"].unique()]
             message = (
                 f"{path}: {column!r} is empty or infinite for seed {', '.join(seeds[:10])}"

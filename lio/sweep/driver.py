@@ -97,7 +97,9 @@ class Sweep:
         print(f"\n{sweeps.as_text(table.head(_ROWS_SHOWN))}")
 
         winner = int(table["combination"].iloc[0])
-        write_text(self.out / "winner.yaml", yaml_text.dump(self.plan.configs[winner].as_dict()))
+        write_text(
+            self.out / "winner.yaml", yaml_text.dump(self.plan.configs[winner].with_one_length())
+        )
         recheck = self.plan.recheck(winner)
         print(f"the winner again, on seeds from {recheck.config.run.first_seed}:")
         self.run([recheck])

@@ -21,6 +21,7 @@ from lio.runs.files import write_text
 from lio.runs.folder import claim
 from lio.runs.tables import read_table
 from lio.training.interrupts import Interrupted
+from lio.training.length import with_length
 from lio.training.train import train_in
 
 EVALUATIONS = 50  # that a result keeps
@@ -30,6 +31,7 @@ def main(folder: Path, threads: int) -> None:
     runtime.prepare()
     job = json.loads((folder / "job.json").read_bytes())
     config = resolve(yaml_text.parse(job["config"], "job.json"), {"run.threads": threads})
+    config = with_length(config)
     with claim(folder / "run", resume=True) as run:
         config = run.continuation(config, force=not run.record.get("finished"))
         config = config.completed()

@@ -14,7 +14,6 @@ from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.errors import InputError, described
 from lio.sweep.space import Combination
-from lio.training.length import time_limit
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Job:
 
     def payload(self) -> str:
         # The config goes as YAML, which keeps the tuples and the numbered keys of `env.kwargs`.
-        config = yaml_text.dump(self.config.as_dict())
+        config = yaml_text.dump(self.config.with_one_length())
         return json.dumps({"config": config, "variants": self.variants})
 
     @property
@@ -43,16 +42,13 @@ class Plan:
         self.combinations = combinations
         self.configs: dict[int, Config] = {}
         self.refused: dict[int, str] = {}
-        self._time_limits: dict[str, int] = {}
         remarks = []
         for number, combination in enumerate(combinations):
             overrides = {**fixed, **combination}
             base = {"base": overrides.pop("base")} if "base" in overrides else {}
             with warnings.catch_warnings(record=True, action="always") as caught:
                 try:
-                    self.configs[number] = self._with_length(
-                        resolve({**document, **base}, overrides)
-                    )
+                    self.configs[number] = resolve({**document, **base}, overrides)
                 except Exception as error:  # a user's game may raise anything
                     self.refused[number] = described(error)
             remarks += [str(warning.message) for warning in caught]
@@ -60,11 +56,6 @@ class Plan:
             raise InputError(self.refused[0])
         for remark in dict.fromkeys(remarks):
             warnings.warn(remark, stacklevel=2)
-
-    def _with_length(self, config: Config) -> Config:
-        if (rules := repr(config.env)) not in self._time_limits:
-            self._time_limits[rules] = time_limit(config.updated("run", device="cpu"))
-        return config.with_length(self._time_limits[rules])
 
     def jobs(self, replicas: int) -> list[Job]:
         """Each has up to this many replicas, or one combination."""

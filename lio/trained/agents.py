@@ -158,6 +158,7 @@ class Agents:
         rewards: Any = None,
         next_obs: Any = None,
         terminated: Any = None,
+        step: Any = 0,
         game_state: Any = None,
         explore: bool = True,
         action_noise: float = 0.0,
@@ -189,9 +190,10 @@ class Agents:
         following = (
             inputs.gifts_of(self.game, next_obs, actions, {}, rng, explore) if after_step else rows
         )
+        steps = inputs.indices(step, "step", len(actions), spec.max_steps)
         whole = self._player.pays_from_whole_state
         state = checked_game_state(self.game, game_state, len(actions)) if whole else ()
-        incentives = self._give((*rows, following[0], state))["incentives"]
+        incentives = self._give((*rows, following[0], steps, state))["incentives"]
         if action_noise:
             if not (action_noise > 0 and isinstance(settings, GiverSettings)):
                 raise InputError("action_noise must be positive, and needs an alg.max_incentive")
@@ -239,9 +241,19 @@ class Agents:
         def as_step(x: tf.Tensor) -> tf.Tensor:
             return tf.transpose(x, [1, 0, *range(2, x.shape.rank)])[None, :, :, None]
 
-        observation, action, acted, noise, spent, income, reward, terminated, following, state = (
-            rows
-        )
+        (
+            observation,
+            action,
+            acted,
+            noise,
+            spent,
+            income,
+            reward,
+            terminated,
+            following,
+            step,
+            state,
+        ) = rows
         seen = unless_waiting(self.game.seen_action(action), acted)
         steps = tree_map(as_step, Steps(observation, action, seen, acted, noise, income=income))
         if self._player.needs_results:
@@ -256,6 +268,7 @@ class Agents:
                 incentives=(),
                 counts={},
                 conditions={},
+                first_step=tf.broadcast_to(step, steps.acted.shape[:3]),
             )
             if self._player.pays_from_whole_state:
                 whole = as_step(self.game.whole_state(state)[:, None])

@@ -6,15 +6,12 @@ from lio.compute import runtime
 from lio.config.settings import Config
 
 
-def time_limit(config: Config) -> int:
-    """Build the game in order to ask it. That also imports whatever the game needs."""
+def with_length(config: Config) -> Config:
+    """Where only the game knows its time limit, build it in order to ask."""
+    if not config.env.factory and hasattr(config.env, "max_steps"):  # `resolve` has done it
+        return config
     runtime.start(config.run)
     from lio.assembly import build_game
 
     with closing(build_game(config)) as game:
-        return game.spec.max_steps
-
-
-def with_length(config: Config) -> Config:
-    known = not config.env.factory and hasattr(config.env, "max_steps")  # to `resolve` already
-    return config if known else config.with_length(time_limit(config))
+        return config.with_length(game.spec.max_steps)

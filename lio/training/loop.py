@@ -192,7 +192,7 @@ class Training:
         run = self.run
         stops = [(start // every + 1) * every for every in (run.eval_every, run.keep_every)]
         end = min(start + length, run.iterations, *stops)
-        evaluates = start > 0 and start % run.eval_every == 0
+        evaluates = start % run.eval_every == 0
         episodes = run.eval_episodes if evaluates else 0
         return _Chunk(evaluates, start, end, workers.submit(episodes, end - start))
 

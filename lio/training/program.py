@@ -68,9 +68,8 @@ class Program:
                 (shard.diverged_at == 0) & ~sound, shard.iteration, shard.diverged_at
             ),
         )
-        shard = tree_map(
-            lambda a, b: a if a is b else tf.where(episodes > 0, a, b), informed, shard
-        )
+        counts = (episodes > 0) & (shard.iteration[0] > 0)  # untrained play informs nothing
+        shard = tree_map(lambda a, b: a if a is b else tf.where(counts, a, b), informed, shard)
         _, shard = tf.while_loop(
             lambda done, _: done < iterations,
             lambda done, shard: (done + 1, self._train(shard)),

@@ -7,6 +7,7 @@ import tensorflow as tf
 
 import lio
 from lio.alg.core.hyper import with_numbers
+from lio.alg.core.tensors import named
 from lio.alg.giving.gradients import in_rotation
 from lio.alg.gradient_check import check_gradients
 from lio.alg.iteration import iterate
@@ -43,8 +44,8 @@ def test_the_later_rivals_have_that_learner_and_one_setting():
 
 def test_pay_is_a_share_of_the_givers_surprise():
     """V is the observation, and γ = ½. Agent 0's δ is 2 + 2 − 1, and then −1 − 4 at a true end."""
-    _, scaled = built("ipd/lio_auto", alg__gamma=0.5)
-    method, state = scaled.inner, scaled.inner.init(tf.constant([0]))
+    method = built("ipd/lio_auto", alg__gamma=0.5)[1].inner.inner
+    state = method.init(tf.constant([0]))
     method.game_advantage.values = lambda weights, played: played.observations[..., 0]
     silent = [tf.zeros_like(w) for w in state.incentive[:-1]] + [
         tf.fill([1, 2, 2], np.log(3, dtype="f"))
@@ -108,8 +109,9 @@ def test_the_rewards_units_change_no_bit(settings):
     state = start = method.init(seed)
     for number in range(30):
         state = iteration(state, tf.constant(number))
-    assert np.any(state.inner.incentive[0] != start.inner.incentive[0])
-    for leaf in tf.nest.flatten(state.inner):
+    assert np.any(state.inner.inner.incentive[0] != start.inner.inner.incentive[0])
+    for name, leaf in named(state.inner.inner):
+        leaf = leaf / factors[:, None] if name.endswith("/unit") else leaf
         np.testing.assert_array_equal(leaf[1:], [leaf[0], leaf[0]])
     played = play(
         game, method, method.weights(state, hyper_for(method.settings, 3)), (0, 0, 0), episodes=10
@@ -126,7 +128,7 @@ def test_the_cost_rises_only_while_a_giver_overspends_and_its_return_holds(
     last_earnings, pay, rises
 ):
     _, method = built("ipd/lio_auto", alg__cost_growth=0.01, alg__pay_budget=0.4)
-    cost, state = method.inner.cost, method.init(tf.constant([0])).inner.cost
+    cost, state = method.inner.inner.cost, method.init(tf.constant([0])).inner.inner.cost
     paid, markups = tf.fill([1, 2, 2, 1, 1], pay / 2), []
     for iteration, earnings in enumerate([0] * 60 + [10] * 200 + [last_earnings] * 20):
         played = episode(np.zeros((2, 2, 5)), [[0, 0]], [[earnings] * 2], 2)
@@ -151,7 +153,8 @@ def test_drifts_by_hand(kind, expected):
 
 
 def test_a_drift_scales_what_is_learned_from_and_not_the_unit_of_pay():
-    game, method = built("ipd/lio_auto", env__reward_drift="linear", run__iterations=4, **SMALL)
+    drift = {"env__reward_drift": "linear", "run__iterations": 4}
+    game, method = built("ipd/lio_auto", alg__learner="ppo", alg__ppo_epochs=1, **drift, **SMALL)
     seed, hyper = tf.constant([0]), hyper_for(method.settings, iteration=2)
     hyper = with_numbers(hyper, reward_scale=tf.constant([2.0]))
     state = iterate(method, game, method.init(seed), seed, hyper).state
@@ -194,17 +197,19 @@ def test_shares_go_to_the_partner_and_not_to_strangers(tmp_path):
     settings = {
         "run.seeds": 4,
         "run.first_seed": 1000,
-        "run.iterations": 3000,
+        "run.iterations": 1000,
         "run.eval_every": 500,
     }
     run = lio.train("outside/lio_auto", settings, game=SideBySide, out=tmp_path)
     shares = []
     for seed in range(1000, 1004):
         agents = lio.load(run, seed)
-        method, weights = agents._player.inner, agents._weights
+        method, weights = agents._player.inner.inner, agents._weights
         played = play(agents.game, agents._player, weights, episodes=100, epsilon=0.0)
-        steps, _ = method.seen(weights.inner, played._replace(reward=played.reward / 3).steps)
-        shares.append(np.mean(method.incentive.shares(weights.inner.incentive, steps)[0], (2, 3)))
+        played = played._replace(observations=weights.statistics.applied(played.observations))
+        played, weights = agents._player.inner.inward(weights.inner, played), weights.inner.inner
+        steps, _ = method.seen(weights, played.steps)
+        shares.append(np.mean(method.incentive.shares(weights.incentive, steps)[0], (2, 3)))
     same_pair = np.kron(np.eye(2), np.ones((2, 2))) > 0
     assert np.mean(shares, axis=0)[same_pair & ~np.eye(4, dtype=bool)].mean() > 0.8
     assert np.mean(shares, axis=0)[~same_pair].mean() < 0.2

@@ -5,6 +5,7 @@ import pytest
 import tensorflow as tf
 
 from lio.alg.core.measures import measure
+from lio.alg.core.tensors import map_named
 from tests.alg.test_baselines import Replaying
 from tests.helpers import assert_close, built, fresh_weights, hyper_for, play
 
@@ -78,8 +79,12 @@ def test_agents_learn_from_the_payoffs_that_are_logged(name):
 
 
 def test_pay_that_is_learned_in_other_units_is_reported_in_the_games():
-    game, scaled = built("ipd/mate", env__max_steps=1, alg__token=0.25)
-    state = tf.nest.map_structure(tf.zeros_like, scaled.init(tf.constant([0])))
+    game, scaled = built(
+        "ipd/mate", env__max_steps=1, alg__token=0.25, alg__normalize_observations=False
+    )
+    state = map_named(  # every value is 0
+        lambda path, x: x if path.endswith("spread") else 0 * x, scaled.init(tf.constant([0]))
+    )
     state, hyper = state._replace(largest=tf.constant([3.0])), hyper_for(scaled.settings)
     scaled.act = Replaying(tf.reshape([0, 1], [1, 2, 1, 1])).act
     played = play(game, scaled, scaled.weights(state, hyper))

@@ -285,7 +285,7 @@ def test_pay_reaches_only_neighbours(name):
         game, method = built(f"harvest_6/{name}", env__max_steps=3, alg__may_pay=may_pay)
         state = method.init(tf.constant([0]))
         if name == "lio_auto":  # it pays nothing until it has met a reward
-            state = state._replace(largest=tf.ones([1]))
+            state = state._replace(inner=state.inner._replace(largest=tf.ones([1])))
         played = play(game, method, method.weights(state, hyper_for(method.settings)))
         paid[may_pay] = played.real.incentives
     near = tf.transpose(played.neighbours, [0, 1, 4, 2, 3])

@@ -53,7 +53,7 @@ def test_a_gap_names_its_file_seed_and_column(run, cell, column, metric, capsys)
 def test_a_blank_count_of_episodes_is_one_line(run, capsys):
     edit(run, in_last_row("episodes", ""))
     assert main(["compare", str(run), str(run)]) == 2
-    assert "line 26: 'episodes' is empty" in capsys.readouterr().err
+    assert "line 31: 'episodes' is empty" in capsys.readouterr().err
 
 
 def test_a_spreadsheets_additions_read_as_the_clean_file_and_survive_resuming(run, small_run):
@@ -116,7 +116,7 @@ class SpoiltCritic(Independent):
 
 def test_a_non_finite_value_outside_the_playing_weights_marks_its_seed(tmp_path):
     run = lio.train("ipd/ac", TINY | {"run.shard_size": 2}, method=SpoiltCritic, out=tmp_path)
-    assert run.metrics["diverged_at"].tolist() == [0, 1]
+    assert run.metrics["diverged_at"].tolist() == [0, 0, 0, 1]
     with pytest.raises(lio.InputError, match=r"seed 1 .* went non-finite"):
         lio.load(run, 1)
 

@@ -30,8 +30,8 @@ def test_the_run_folder(small_run):
         *["seed", "iteration", "episodes", "env_steps", "seconds"],
         *["collective_return", "incentives_given", "equality"],
     ]
-    assert metrics["iteration"].tolist() == np.repeat([100, 200, 300, 400, 450], 5).tolist()
-    assert metrics["seed"].tolist() == list(range(5)) * 5
+    assert metrics["iteration"].tolist() == np.repeat([0, 100, 200, 300, 400, 450], 5).tolist()
+    assert metrics["seed"].tolist() == list(range(5)) * 6
     assert (metrics["episodes"] == 2 * metrics["iteration"]).all()
     assert (metrics["env_steps"] == 5 * metrics["episodes"]).all()
     for name, pay in [("return", 0), ("net_return", metrics["incentives_given"])]:
@@ -193,8 +193,8 @@ class Exploding(lio.alg.LIO):
 def test_a_non_finite_seed_is_named_and_the_others_go_on(tmp_path, capsys):
     settings = {"run.seeds": 2, "run.first_seed": 7, "run.iterations": 300}
     run = lio.train(SMALL, settings, out=tmp_path, method=Exploding)
-    assert run.metrics["diverged_at"].tolist() == [0, 3] * 3
-    assert run.metrics["collective_return"].isna().tolist() == [False, True] * 3
+    assert run.metrics["diverged_at"].tolist() == [0, 0] + [0, 3] * 3
+    assert run.metrics["collective_return"].isna().tolist() == [False] * 2 + [False, True] * 3
     printed = capsys.readouterr().out
     assert "seed 8 went non-finite at iteration 3" in printed
     assert "1 went non-finite and have no return: seed 8 at iteration 3" in printed

@@ -134,6 +134,12 @@ def test_a_turn_based_game():
     assert rows(errors, 3) == [[2 + 2 / 2 - 0, 0, 0 - 2], [0, 1 + 3 - 1, 0]]
 
 
+@pytest.mark.filterwarnings("error:an episode was cut short")
+def test_a_cap_that_the_user_chose_is_a_time_limit_without_a_warning():
+    played = played_by(*built_on(games.Leaving, env__max_steps=1))
+    assert played.acted.shape[-1] == 1 and np.all(played.acted)
+
+
 def test_a_long_episode_is_cut_as_by_a_time_limit():
     with pytest.warns(UserWarning, match="cut short at env.max_steps=2"):
         played = played_by(*built_on(games.Alternating, env__max_steps=2))
@@ -290,7 +296,8 @@ def test_a_games_own_ids_come_before_seat_numbers():
 
 
 @pytest.mark.slow
-def test_on_the_host_an_update_is_traced_once_however_often_it_plays():
+@pytest.mark.parametrize("memory", [None, "gru"])
+def test_on_the_host_an_update_is_traced_once_however_often_it_plays(memory):
     calls = []
 
     class Counting(lio.alg.LIO):
@@ -300,7 +307,7 @@ def test_on_the_host_an_update_is_traced_once_however_often_it_plays():
             return super().update(state, play(self.weights(state, hyper)), play, hyper)
 
     settings = {"env__factory": "tests.outside.games:Leaving", "env__max_steps": 3}
-    game, method = built("outside", alg__episodes_per_update=2, **settings)
+    game, method = built("outside", alg__episodes_per_update=2, alg__memory=memory, **settings)
     method, seed = Counting(method.settings, game.spec), tf.constant([0])
 
     def iteration(state):

@@ -144,3 +144,22 @@ def test_crossplay_intervals_cover_the_truth_about_as_often_as_they_say(cross):
     qualities = np.random.default_rng(0).normal(size=(200, 20))
     bounds = [mean_and_interval(q[:, None] + q, cross)[1:] for q in qualities]
     assert 0.88 < np.mean([low < 0 < high for low, high in bounds]) < 0.99
+
+
+@pytest.mark.parametrize(
+    ("entropies", "final", "finding"),
+    [
+        ([0.69, 0.69, 0.685], 1, "stayed as random as they began"),
+        ([0.69, 0.001, 0.001], 1, "collapsed onto single actions by iteration 10"),
+        ([0.69, 0.001, 0.001], 9, None),
+        ([0.69, 0.4, 0.001], 1, None),
+    ],
+)
+def test_the_summary_says_why_a_run_is_stuck(tmp_path, capsys, entropies, final, finding):
+    folder = write_run(tmp_path / "run", [final], planned=200)
+    rows = {"iteration": [0, 10, 200], "collective_return": final, "policy_entropy_0": entropies}
+    table = pd.DataFrame(rows).assign(seed=0, episodes=1, env_steps=1, diverged_at=0)
+    table.to_csv(folder / "metrics.csv", index=False)
+    curves([folder], ["collective_return"])
+    printed = capsys.readouterr().out
+    assert finding in printed if finding else "the policies" not in printed

@@ -129,3 +129,12 @@ def test_the_audit_of_a_contract_holds_the_deviator_to_it(tmp_path):
     assert on["payoff"] == pytest.approx(run.metrics["net_return_1"].iloc[-1], abs=0.1)
     assert on["payoff"] + on["gain"] == pytest.approx(-5, abs=0.1)
     assert off["gain"] > 1
+
+
+@pytest.mark.slow
+def test_the_audit_is_not_misled_by_large_observations_and_an_offset(tmp_path):
+    """After one update the agents still act at random. Always defecting gains ½ a step on that."""
+    env = {"factory": "tests.variations:Varied", "observation_offset": 1000, "offset": 100}
+    config = {"base": "ipd/no_incentives", "run": ONE_STEP | {"final_eval_episodes": 2000}}
+    run = lio.train(config | {"env": env}, ["alg.lr_actor=0"], out=tmp_path)
+    np.testing.assert_allclose(lio.audit(run, agents=[0], steps=60_000)["gain"], 2.5, atol=0.4)

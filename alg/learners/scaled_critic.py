@@ -1,0 +1,134 @@
+"""The shared learner's critic, which needs no particular size or offset of the rewards."""
+
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from lio.alg.core.actor import Past
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.optimizers import clipped
+from lio.alg.core.recording import held_constant
+from lio.alg.core.tensors import Weights, along, masked_mean, total
+from lio.alg.core.trajectory import Trajectory
+from lio.alg.learners.advantage import GAE, Critic, td_error
+from lio.alg.learners.minibatches import over_minibatches
+from lio.alg.learners.timeline import Timeline
+from lio.alg.nets.network import Net
+
+_OUTLIER = 20.0  # a TD error counts as at most this many spreads
+_LEAST_SPREAD = 0.5  # in typical rewards
+_AVERAGING = 0.05  # the weight of the latest batch in the spread
+
+
+class ScaledValue(NamedTuple):
+    """V(o, t) = b(t) + spread·f(o), where b comes from the timeline and f is the network."""
+
+    network: Weights
+    timeline: Timeline
+    spread: tf.Tensor  # [replica, agent]: how far returns typically lie from b
+    gamma: tf.Tensor  # the same shape, as are the next two
+    batches: tf.Tensor
+    explained: tf.Tensor  # the share of the last batch's variance that V explained
+
+
+class ScaledGAE(GAE):
+    def __init__(self, network: Net, epochs: int, minibatches: int, max_steps: int) -> None:
+        super().__init__(network, epochs)
+        self.minibatches, self.max_steps = minibatches, max_steps
+
+    def init(self, seed: tf.Tensor) -> Critic:
+        critic, zeros = super().init(seed), tf.zeros([seed.shape[0], self.network.n_agents])
+        timeline = Timeline.empty(*zeros.shape, self.max_steps)
+        return critic._replace(value=ScaledValue(critic.value, timeline, zeros + 1, *[zeros] * 3))
+
+    def observed(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        own = state.value
+        timeline = own.timeline.observed(played, held_constant(rewards), _OUTLIER * own.spread)
+        gamma = along(hyper.gamma, own.gamma) + tf.zeros_like(own.gamma)
+        return state._replace(value=own._replace(timeline=timeline, gamma=gamma))
+
+    def values(self, weights: Any, played: Trajectory) -> tf.Tensor:
+        outputs = super().values(weights.network, played)
+        by_step = _at_steps(weights.timeline.values(weights.gamma), played, outputs.shape[-1])
+        return by_step + along(weights.spread, outputs) * outputs
+
+    def value(self, state: Critic, observation: Any, past: Past) -> tf.Tensor | None:
+        """The value at an episode's first step."""
+        own = state.value
+        if (output := super().value(state._replace(value=own.network), observation, past)) is None:
+            return None
+        return (
+            along(own.timeline.values(own.gamma)[..., 0], output)
+            + along(own.spread, output) * output
+        )
+
+    def unusual_rewards(self, weights: ScaledValue, played: Trajectory) -> tf.Tensor:
+        """Return each decision's reward, less what is usual at its step."""
+        usual = _at_steps(weights.timeline.usual_rewards(), played, played.reward.shape[-1])
+        return played.turns.by_decision(
+            (played.turns.by_decision(played.reward) - usual) * played.acted
+        )
+
+    def errors(self, weights: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        values = tf.stop_gradient(self.values(weights, played))
+        errors = td_error(values, values, played, rewards, hyper)
+        limit = along(_OUTLIER * weights.spread, errors)
+        return tf.minimum(tf.maximum(errors, -limit), limit)
+
+    def trace(self, errors: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """Move λ towards 1 by the share of the surprise that comes only as an episode ends.
+
+        The critic did not see such a reward coming, so it cannot stand in for it on the way.
+        """
+        acted, squares = played.acted, held_constant(errors) ** 2
+        is_last = acted * tf.cast(tf.cumsum(acted, axis=-1, reverse=True) < 1.5, acted.dtype)
+        late = tf.math.divide_no_nan(total(squares * is_last), total(squares))
+        return late + (1 - late) * along(hyper.gae_lambda, late)
+
+    def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        return super().estimate(
+            self.observed(state, played, rewards, hyper), played, rewards, hyper
+        )
+
+    def fit(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Critic:
+        """Fit f to the λ-returns, less b and divided by the spread."""
+        state = self.observed(state, played, rewards, hyper)
+        own, acted = state.value, played.acted
+        advantages = GAE.estimate(self, state, played, held_constant(rewards), hyper)
+        outputs = GAE.values(self, own.network, played)[..., :-1]
+        returns = along(own.spread, outputs) * outputs + advantages
+
+        squares = [masked_mean(x**2, acted) for x in (returns, advantages)]
+        variances = [
+            s - masked_mean(x, acted) ** 2
+            for s, x in zip(squares, (returns, advantages), strict=True)
+        ]
+        rate = tf.maximum(1 / (own.batches + 1), _AVERAGING)
+        spread = own.spread * ((tf.sqrt(squares[0]) + _LEAST_SPREAD) / own.spread) ** rate
+
+        def learn(before: tuple[Weights, Any], part: Trajectory, targets: tf.Tensor) -> Any:
+            network, moments = before
+            gradient = self.gradient(
+                network, lambda v: targets - self.network.over(v, part)[..., 0], part
+            )
+            gradient = clipped(gradient, hyper.max_grad_norm)
+            network, moments = self.optimizer.step(moments, network, gradient, hyper.lr_critic)
+            return self.network.constrained(network), moments
+
+        start, targets = (own.network, state.moments), returns / along(spread, returns)
+        network, moments = over_minibatches(
+            learn, start, played, targets, self.epochs, self.minibatches
+        )
+        explained = tf.math.divide_no_nan(variances[0] - variances[1], variances[0])
+        own = own._replace(
+            network=network, spread=spread, batches=own.batches + 1, explained=explained
+        )
+        return Critic(own, [], moments)
+
+
+def _at_steps(table: tf.Tensor, played: Trajectory, steps: int) -> tf.Tensor:
+    """Lay `[replica, agent, step]` out over so many steps of the episodes."""
+    if not tf.is_tensor(played.first_step):
+        return table[:, :, None, :steps]
+    places = tf.minimum(played.first_step[..., None] + tf.range(steps), table.shape[-1] - 1)
+    return tf.gather(table, places, batch_dims=2)

@@ -1,0 +1,89 @@
+"""What an agent can expect from the step's number alone. Tables are [replica, agent, step].
+
+A critic that starts from this has only to learn how situations differ. So an offset on the
+rewards costs it nothing, and neither does a reward or an end that always comes at the same step.
+The rewards themselves stay as they are, because subtracting their mean would change a game whose
+episodes can end early.
+"""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from lio.alg.core.tensors import along, discounted_sums
+from lio.alg.core.trajectory import Trajectory
+from lio.alg.giving.reach import present
+
+_MEMORY = 0.95  # the share of the counts that is kept from one batch to the next
+_FEW = 0.01  # decisions; a step with fewer goes by the mean of all steps
+_STANDARD_ERRORS = 3.0
+_LONGEST_HORIZON = 1000.0  # for γ = 1 in a game without true ends
+
+
+class Timeline(NamedTuple):
+    reward: tf.Tensor  # the mean of a decision made at this step
+    variance: tf.Tensor  # and of its reward about that mean
+    decisions: tf.Tensor  # a fading count, as are the next two
+    ends: tf.Tensor  # decisions that led to a true end
+    visits: tf.Tensor  # times that the agent was present
+    unit: tf.Tensor  # [replica, agent]: that of `reward`, which changes from batch to batch
+
+    @classmethod
+    def empty(cls, replicas: int, agents: int, max_steps: int) -> "Timeline":
+        table = tf.zeros([replicas, agents, max_steps])
+        return cls(*[table] * 5, unit=table[..., 0])
+
+    def observed(self, played: Trajectory, rewards: tf.Tensor, limit: tf.Tensor) -> "Timeline":
+        """Enter a batch. A reward counts as at most `[replica, agent]` `limit` from its mean."""
+        acted, turns, steps = played.acted, played.turns, played.acted.shape[-1]
+
+        def by_step(x: tf.Tensor) -> tf.Tensor:
+            return tf.pad(
+                tf.reduce_sum(x, axis=2), [[0, 0], [0, 0], [0, self.ends.shape[-1] - steps]]
+            )
+
+        def limited(x: tf.Tensor) -> tf.Tensor:
+            return tf.minimum(tf.maximum(x, -along(limit, x)), along(limit, x))
+
+        unit = tf.reduce_max(played.units, axis=[2, 3])
+        factor = tf.math.divide_no_nan(self.unit, unit)[..., None]
+        rewards, count = turns.by_decision(rewards), by_step(acted)
+        first = tf.math.divide_no_nan(by_step(rewards * acted), count)
+        before = tf.where(self.decisions > _FEW, factor * self.reward, first)
+        misses = limited(rewards - before[:, :, None, :steps]) * acted
+        decisions = _MEMORY * self.decisions + count
+        variance = factor**2 * self.variance
+        return Timeline(
+            before + tf.math.divide_no_nan(by_step(misses), decisions),
+            variance + tf.math.divide_no_nan(by_step(misses**2) - count * variance, decisions),
+            decisions,
+            _MEMORY * self.ends + by_step(turns.by_decision(played.terminated) * acted),
+            _MEMORY * self.visits + by_step(present(played.steps)),
+            unit,
+        )
+
+    def usual_rewards(self) -> tf.Tensor:
+        """A step's own mean counts only as far as it stands out from that of all steps."""
+        overall = self._mean(self.reward * self.decisions)
+        gap = tf.where(self.decisions > _FEW, self.reward - overall, 0)
+        doubt = tf.math.divide_no_nan(_STANDARD_ERRORS**2 * self.variance, self.decisions * gap**2)
+        return overall + gap * tf.nn.relu(1 - doubt)
+
+    def values(self, gamma: tf.Tensor) -> tf.Tensor:
+        """Return `[replica, agent, step + 1]`: b(t) = reward(t) + γ·(1 − P(end at t))·b(t + 1)."""
+        gamma, usual_end = along(gamma, self.ends), self._mean(self.ends)
+        ends = tf.where(
+            self.decisions > _FEW, self.ends / tf.maximum(self.decisions, _FEW), usual_end
+        )
+        acts = tf.where(self.visits > _FEW, self.decisions / tf.maximum(self.visits, _FEW), 1)
+        # Past the time limit, play is taken to go on as it does on average.
+        fading = tf.maximum(1 - gamma * (1 - usual_end), 1 / _LONGEST_HORIZON)
+        beyond = self._mean(self.reward * self.decisions) / fading
+        rewards = tf.concat([acts * self.usual_rewards(), beyond], axis=-1)
+        discounts = tf.concat([1 - acts + acts * gamma * (1 - ends), 0 * beyond], axis=-1)
+        return discounted_sums(rewards, discounts)
+
+    def _mean(self, sums: tf.Tensor) -> tf.Tensor:
+        """Return the mean per decision over all steps, as `[replica, agent, 1]`."""
+        both = (tf.reduce_sum(x, axis=-1, keepdims=True) for x in (sums, self.decisions))
+        return tf.math.divide_no_nan(*both)

@@ -1,0 +1,172 @@
+"""The ways in which observations are put into a form that suits a network.
+
+Each is a NamedTuple of `[replica, agent, ...]` tensors, which is saved with the agents.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import keras
+import numpy as np
+import tensorflow as tf
+from keras import ops
+
+from lio.alg.core.tensors import along
+from lio.env.game import GameSpec
+
+VARIANCE_FLOOR = 0.01  # a feature that has never varied is magnified tenfold at most
+_MOST_DEVIATIONS = 10.0
+_ROUNDING = 1e-5  # of a feature's mean; a smaller spread is only float32's
+_SAME_COLOUR = 1e-3  # a quarter of the step between two 8-bit values
+
+
+class Statistics(NamedTuple):
+    """(o − mean) / √(variance + floor), for each agent and feature."""
+
+    mean: tf.Tensor
+    variance: tf.Tensor
+    count: tf.Tensor  # [replica, agent]
+
+    @classmethod
+    def start(cls, replicas: int, spec: GameSpec) -> "Statistics":
+        zeros = tf.zeros([replicas, spec.n_agents, *spec.observation_shape])
+        return cls(zeros, zeros + 1 - VARIANCE_FLOOR, tf.zeros(zeros.shape[:2]))
+
+    def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Statistics":
+        """Add `[replica, agent, episode, step, ...]` observations where `real` is 1."""
+        added = tf.reduce_sum(real, axis=[2, 3])
+        count = self.count + added
+        weight = along(real / tf.maximum(count, 1)[..., None, None], observation)
+        gap = observation - self.mean[:, :, None, None]
+        shift = tf.reduce_sum(weight * gap, axis=[2, 3])
+        kept = along(1 - added / tf.maximum(count, 1), shift)
+        variance = kept * self.variance + tf.reduce_sum(weight * gap**2, axis=[2, 3]) - shift**2
+        return Statistics(self.mean + shift, tf.maximum(variance, 0), count)
+
+    def prepared(self, updated: "Statistics") -> "Statistics":
+        """Return the encoding with which to learn from the batch that led to `updated`."""
+        return self
+
+    def applied(self, observation: Any) -> Any:
+        """Encode `[replica, agent, ...]`; of a pair of tensors, the first."""
+        if isinstance(observation, tuple):
+            return self.applied(observation[0]), *observation[1:]
+        scale = tf.math.rsqrt(self.variance + VARIANCE_FLOOR)
+        return (observation - _by_row(self.mean, observation)) * _by_row(scale, observation)
+
+    def in_keras(self, observation: Any, agent: int) -> Any:
+        """`applied`, to a Keras input, with the first replica's numbers for `agent`."""
+        mean, variance = (x[0, agent].numpy() for x in self[:2])
+        axes = tuple(range(1, mean.ndim + 1))
+        return keras.layers.Normalization(axes, mean, variance + VARIANCE_FLOOR)(observation)
+
+
+class Spread(NamedTuple):
+    """(o − mean) / s, where s = E[d²] / E[|d|] of the deviations d. It has no units of its own.
+
+    For a bell curve s is near the standard deviation. For a feature that is 0 or 1 it is ½ however
+    rare the feature is, where the standard deviation would make a rare one huge.
+    """
+
+    mean: tf.Tensor
+    variance: tf.Tensor
+    count: tf.Tensor
+    distance: tf.Tensor  # E[|d|]
+
+    @classmethod
+    def start(cls, replicas: int, spec: GameSpec) -> "Spread":
+        zeros, _, count = Statistics.start(replicas, spec)
+        return cls(zeros, zeros, count, zeros)
+
+    def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Spread":
+        # Begin from a rough mean, because a large offset would swamp the variance in float32.
+        rough = Statistics(*self[:3]).updated(observation, real).mean
+        start = tf.where(along(self.count > 0, rough), self.mean, rough)
+        mean, variance, count = Statistics(start, *self[1:3]).updated(observation, real)
+        weight = along(real / tf.maximum(count, 1)[..., None, None], observation)
+        gap = tf.abs(observation - mean[:, :, None, None]) - self.distance[:, :, None, None]
+        return Spread(
+            mean, variance, count, self.distance + tf.reduce_sum(weight * gap, axis=[2, 3])
+        )
+
+    def pooled(self, policies: Sequence[int]) -> "Spread":
+        """Give the agents of each policy one encoding, which keeps what tells them apart."""
+        same = (
+            tf.constant(np.equal.outer(policies, policies), self.count.dtype) * self.count[:, None]
+        )
+        weight = tf.math.divide_no_nan(same, tf.reduce_sum(same, axis=2, keepdims=True))
+
+        def average(x: tf.Tensor) -> tf.Tensor:
+            return tf.einsum("rij,rj...->ri...", weight, x)
+
+        gap = self.mean - average(self.mean)
+        variance, distance = self.variance + gap**2, tf.maximum(self.distance, tf.abs(gap))
+        return Spread(self.mean - gap, average(variance), self.count, average(distance))
+
+    def prepared(self, updated: "Spread") -> "Spread":
+        """Until the first batch, networks see only zeros. They learn from it by its spread."""
+        each = zip(self, updated, strict=True)
+        return Spread(*(tf.where(along(self.count > 0, old), old, new) for old, new in each))
+
+    def applied(self, observation: Any) -> Any:
+        if isinstance(observation, tuple):
+            return self.applied(observation[0]), *map(_relative, observation[1:])
+        scaled = (observation - _by_row(self.mean, observation)) * _by_row(self._scale, observation)
+        return tf.minimum(tf.maximum(scaled, -_MOST_DEVIATIONS), _MOST_DEVIATIONS)
+
+    def in_keras(self, observation: Any, agent: int) -> Any:
+        mean, scale = (x[0, agent].numpy() for x in (self.mean, self._scale))
+        return ops.clip((observation - mean) * scale, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+
+    @property
+    def _scale(self) -> tf.Tensor:
+        """1/s, and 0 for a feature that has never varied."""
+        spread = tf.math.divide_no_nan(self.variance, self.distance)
+        is_real = spread > _ROUNDING * tf.abs(self.mean)
+        return tf.where(is_real, tf.math.divide_no_nan(tf.ones_like(spread), spread), 0)
+
+
+class Colours(NamedTuple):
+    """Each cell of a grid game's view, one-hot in its colour. The floor is all zeros."""
+
+    palette: tf.Tensor  # [replica, agent, RGB, colour]
+
+    @classmethod
+    def start(cls, replicas: int, spec: GameSpec) -> "Colours":
+        palette = tf.constant(np.transpose(spec.palette)[None, None], tf.float32)
+        return cls(tf.tile(palette, [replicas, spec.n_agents, 1, 1]))
+
+    def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Colours":
+        return self
+
+    def prepared(self, updated: "Colours") -> "Colours":
+        return self
+
+    def applied(self, observation: Any) -> Any:
+        if isinstance(observation, tuple):
+            return self.applied(observation[0]), *map(_relative, observation[1:])
+        same = [
+            tf.abs(observation[..., k, None] - _by_row(self.palette[:, :, k], observation))
+            < _SAME_COLOUR
+            for k in range(3)
+        ]
+        return tf.cast(same[0] & same[1] & same[2], observation.dtype)
+
+    def in_keras(self, observation: Any, agent: int) -> Any:
+        gaps = ops.abs(ops.expand_dims(observation, -1) - self.palette[0, agent].numpy())
+        return ops.cast(ops.less(ops.max(gaps, axis=-2), _SAME_COLOUR), "float32")
+
+
+Encoding = Statistics | Spread | Colours
+
+
+def _by_row(numbers: tf.Tensor, observation: tf.Tensor) -> tf.Tensor:
+    """Give `[replica, agent, *features]` the axes of episodes and steps that `observation` has."""
+    rows = [1] * (observation.shape.rank - numbers.shape.rank)
+    return tf.reshape(numbers, [*numbers.shape[:2], *rows, *numbers.shape[2:]])
+
+
+def _relative(traces: tf.Tensor) -> tf.Tensor:
+    """Of a number for each agent, keep only how they compare."""
+    centred = traces - tf.reduce_mean(traces, axis=-1, keepdims=True)
+    return tf.math.divide_no_nan(centred, tf.reduce_max(tf.abs(centred), axis=-1, keepdims=True))

@@ -1,0 +1,81 @@
+"""The shared learner, with its one setting, on games whose units and timing are awkward."""
+
+import functools
+
+import numpy as np
+import pytest
+
+import lio
+from tests.helpers import ROOT
+from tests.variations import trainer
+
+pytestmark = pytest.mark.slow
+
+SEEDS = list(range(1000, 1010))
+VARIATIONS = {
+    "a rare reward of 10,000": {"jackpot": 1e4},
+    "large observations": {"observation_factor": 1000},
+    "observations near 100": {"observation_offset": 100},
+    "tiny units": {"factor": 1e-6, "observation_factor": 1e-4},
+    "idle features": {"idle_features": 1000},
+    "paid at the end": {"paid_at_end": 1},
+}
+# In the room, which agents can leave, an offset makes another game.
+OFFSETS = {"100 added": {"offset": 100}, "10,000 taken": {"offset": -1e4}}
+CASES = [("room", name) for name in VARIATIONS]
+CASES += [("dilemma", name) for name in VARIATIONS | OFFSETS]
+
+
+@functools.cache
+def train(method, game, **settings):
+    return trainer(f"ipd/{method}", SEEDS, env__game=game, **settings)
+
+
+def nine_of_ten(method, game, is_right, changes, **settings):
+    state = None
+    for _ in range(20):
+        state, returns = train(method, game, **settings)(25, state, **changes)
+        if is_right(returns).sum() >= 9:
+            return
+    pytest.fail(f"the returns are {returns}")
+
+
+@pytest.mark.parametrize(("game", "name"), CASES)
+def test_lio_auto_finds_cooperation(game, name):
+    least = {"dilemma": -10.5, "room": 7.6}[game]
+    nine_of_ten("lio_auto", game, lambda x: x > least, (VARIATIONS | OFFSETS)[name])
+
+
+@pytest.mark.parametrize(("game", "name"), CASES)
+def test_selfish_learners_find_the_selfish_outcome(game, name):
+    """Random play earns −15 in the dilemma, and about −4 in the room."""
+    low, high = {"dilemma": (-20.1, -19.5), "room": (-1.5, 0.5)}[game]
+    changes = (VARIATIONS | OFFSETS)[name]
+    nine_of_ten("no_incentives", game, lambda x: (low < x) & (x < high), changes)
+
+
+@pytest.mark.parametrize(("offset", "stays"), [(0, False), (100, True)])
+def test_an_offset_is_part_of_a_game_that_can_end_early(offset, stays):
+    """With 100 for each step in the room, the door's 10 is not worth leaving for."""
+    is_right = (lambda x: x < 1) if stays else (lambda x: x > 7.6)
+    _, returns = train("summed_reward", "room")(150, offset=offset)
+    assert is_right(returns).sum() >= 9
+
+
+def test_a_settled_policy_follows_a_change_of_the_rewards():
+    """Once the payoffs are negated, the selfish choice is to cooperate."""
+    settled, before = train("no_incentives", "dilemma")(1000)
+    _, after = train("no_incentives", "dilemma")(150, settled, factor=-1)
+    assert before.max() < -19.5 and after.min() > -10.5
+
+
+@pytest.mark.parametrize(("method", "best"), [("no_incentives", 1), ("summed_reward", 0)])
+def test_the_river_is_spoiled_by_selfish_mills_and_saved_by_a_team(
+    tmp_path, monkeypatch, method, best
+):
+    monkeypatch.chdir(ROOT / "examples")
+    settings = ["env.factory=river:River", "env.max_steps=60", "run.steps=90000", "run.seeds=1"]
+    run = lio.train(f"outside/{method}", [*settings, "run.first_seed=1000"], out=tmp_path)
+    readings = np.float32([[solids, 101_325] for solids in (80, 300 * best + 80)])
+    actions, *_ = lio.load(run).compute_actions(readings, explore=False)
+    assert list(actions) == [best, best]

@@ -1,0 +1,115 @@
+"""The dilemma and Escape Room, changed in ways that should not matter to what agents learn.
+
+Each game counts `plain`, an agent's return in the unchanged game.
+"""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import tensorflow as tf
+
+import lio
+from lio.env.escape_room import EscapeRoom
+from lio.env.matrix_game import MatrixGame
+from lio.env.settings import EscapeRoomSettings, MatrixGameSettings
+
+
+class State(NamedTuple):
+    game: object
+    step: tf.Tensor  # [batch]
+    owed: tf.Tensor  # [batch, step, agent]: the rewards so far, the latest first
+    luck: tf.Tensor  # [batch]
+
+
+class Varied(lio.env.Game):
+    class Settings(lio.env.GameSettings):
+        game: Literal["dilemma", "room"] = "dilemma"
+        max_steps: int = 5
+        delay: int = 0  # steps by which the rewards come late
+        # The rest change no shape, so one compiled program can take them as arguments.
+        offset: float = 0  # on every reward
+        factor: float = 1
+        jackpot: float = 0  # for agent 0, at one step in a thousand
+        observation_factor: float = 1
+        observation_offset: float = 0
+        idle_features: float = 0  # the size of one that is constant, and of one that is rare
+        paid_at_end: float = 0  # the share of each reward that is held back
+
+    def __init__(self, settings):
+        self.settings, steps = settings, settings.max_steps
+        if settings.game == "room":
+            self.game = EscapeRoom(EscapeRoomSettings(n_agents=3, min_at_lever=2, max_steps=steps))
+        else:
+            self.game = MatrixGame(MatrixGameSettings(max_steps=steps))
+        (features,), n = self.game.spec.observation_shape, self.game.spec.n_agents
+        shapes = [(features + 2,)] * n
+        unknown = dict.fromkeys(["payoffs", "optimum", "success_above"])
+        self.spec = replace(self.game.spec, observation_shapes=shapes, step_noise=1, **unknown)
+
+    def reset(self, noise):
+        batch = noise.shape[0]
+        owed = tf.zeros([batch, self.settings.delay + 2, self.spec.n_agents])
+        return State(self.game.reset(noise), tf.zeros([batch], tf.int32), owed, tf.zeros([batch]))
+
+    def observe(self, state):
+        s, rare = self.settings, tf.cast(state.luck > 0.999, tf.float32)
+        idle = s.idle_features * tf.stack([tf.ones_like(rare), rare], axis=-1)
+        idle = tf.repeat(idle[:, None], self.spec.n_agents, axis=1)
+        seen = tf.concat([self.game.observe(state.game).observation, idle], axis=-1)
+        return lio.env.View(s.observation_factor * seen + s.observation_offset)
+
+    def step(self, state, action, incentives, noise):
+        s, luck = self.settings, noise[:, 0]
+        game, plain = self.game.step(state.game, action, incentives, noise[:, :0])
+        over = (plain.terminated | (state.step == s.max_steps - 1))[:, None]
+        held = state.owed[:, -1:] + s.paid_at_end * plain.reward[:, None]
+        latest = (1 - s.paid_at_end) * plain.reward[:, None]
+        owed = tf.concat([latest, state.owed[:, :-2], held], axis=1)
+        reward = tf.where(over, tf.reduce_sum(owed, axis=1), owed[:, -2])
+        won = tf.cast(luck < 0.001, tf.float32)[:, None] * tf.one_hot(0, self.spec.n_agents)
+        reward = s.factor * reward + s.offset + s.jackpot * won
+        outcome = lio.env.Outcome(reward, plain.terminated, {"plain": plain.reward})
+        return State(game, state.step + 1, owed, luck), outcome
+
+
+def trainer(preset, seeds, **settings):
+    """Return `train(iterations, state, **changes to the game)`, which is compiled only once.
+
+    It returns the state, and each seed's plain collective return in the last batch's like.
+    """
+    from lio.alg.core.hyper import Hyper, numbers_of
+    from lio.alg.iteration import iterate
+    from tests.helpers import built, compiled, play
+
+    game, method = built(preset, env__factory="tests.variations:Varied", **settings)
+    given, seed = game.settings, tf.constant(seeds)
+    floats = {key: x for key, x in Varied.Settings.model_fields.items() if x.annotation is float}
+
+    @compiled
+    def advance(state, iterations, numbers):
+        game.settings = given.model_copy(update=numbers)
+
+        def hyper(done):
+            return Hyper(
+                numbers_of(method.settings, len(seeds), tf.float32), tf.fill(seed.shape, done)
+            )
+
+        _, state = tf.while_loop(
+            lambda done, _: done < iterations,
+            lambda done, x: (done + 1, iterate(method, game, x, seed, hyper(done)).state),
+            (0, state),
+        )
+        played = play(
+            game, method, method.weights(state, hyper(0)), seeds, episodes=50, epsilon=0.0
+        )
+        return state, tf.reduce_sum(played.counts["plain"], axis=[1, 2, 3]) / 50
+
+    def train(iterations, state=None, **changes):
+        numbers = {
+            key: tf.constant(float(changes.pop(key, x.default))) for key, x in floats.items()
+        }
+        assert not changes
+        state, returns = advance(state or method.init(seed), tf.constant(iterations), numbers)
+        return state, returns.numpy()
+
+    return train
