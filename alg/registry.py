@@ -7,13 +7,17 @@ class Entry(NamedTuple):
     place: str  # module:class, inside lio.alg
     about: str
     games: tuple[str, ...] = ()  # the only presets that have settings for it, if there are such
+    real_pay: bool = False  # never negative, chosen by the giver, and taken in full from its reward
 
 
 METHODS = {
+    "lio_wages": Entry("lio_wages:LIOWages", "LIO with shares and wages", real_pay=True),
     "lio_auto": Entry("lio_auto:LIOAuto", "LIO with one setting for all games"),
     "no_incentives": Entry("baselines.independent:Independent", "selfish learners alone"),
     "summed_reward": Entry("baselines.summed_reward:SummedReward", "all want the group's reward"),
     "fixed_shares": Entry("baselines.fixed_shares:FixedShares", "lio_auto, never adapting pay"),
+    "gifting": Entry("baselines.real_pay:ZeroSumGifting", "zero-sum gifts", real_pay=True),
+    "lio_charged": Entry("baselines.real_pay:ChargedLIO", "LIO, charged in full", real_pay=True),
     "mate": Entry("baselines.mate:MATE", "content agents trade tokens"),
     "drive": Entry("baselines.drive:DRIVE", "content agents even out rewards"),
     "drive_tokens": Entry("baselines.drive_tokens:DRIVETokens", "DRIVE's rule on Harvest"),

@@ -22,6 +22,7 @@ class Look(NamedTuple):
 
 # There are more methods than safe colours, so the line's dashes tell some of them apart.
 LOOKS = {
+    "lio_wages": Look(VERMILION, "-."),
     "lio_auto": Look(VERMILION),
     "lio": Look(BLUE),
     "lio_tuned": Look(SKY),

@@ -22,8 +22,8 @@ def run(arguments: Namespace) -> None:
         return
     print("Use as --config GAME/METHOD. GAME alone means GAME/lio.\n\nGames")
     _print_in_two_columns({name: presets.game(name)["about"] for name in presets.game_names()})
-    print("\nMethods")
-    _print_in_two_columns({name: entry.about for name, entry in METHODS.items()})
+    print("\nMethods. With $, pay is real: a giver chooses it, and bears it in full.")
+    _print_in_two_columns({name: "$ " * x.real_pay + x.about for name, x in METHODS.items()})
 
 
 def _print_in_two_columns(abouts: dict[str, str]) -> None:

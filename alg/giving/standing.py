@@ -1,0 +1,52 @@
+"""What the agents of `lio_wages` know of how each of them is doing. All are [replica, agent]."""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from lio.alg.core.tensors import along, masked_mean, total
+from lio.alg.core.trajectory import Trajectory
+
+_AVERAGING = 0.05  # the weight of the latest batch
+_UNSEEN = 1e30
+
+
+class Standing(NamedTuple):
+    payoff: tf.Tensor  # in an episode, and in the game's own units
+    unpaid: tf.Tensor  # that payoff as it was when the trial without pay ended
+    lowest: tf.Tensor  # the least reward so far, in the same units
+    game_noise: tf.Tensor  # the standard deviation of the advantage in game rewards
+    payoff_noise: tf.Tensor  # and of that in payoffs
+
+    @classmethod
+    def start(cls, replicas: int, agents: int) -> "Standing":
+        zeros = tf.zeros([replicas, agents])
+        return cls(zeros, zeros, zeros + _UNSEEN, zeros, zeros)
+
+    def observed(
+        self, played: Trajectory, advantages: list[tf.Tensor], is_trial: tf.Tensor
+    ) -> "Standing":
+        """Enter a batch, with its advantages of both kinds. `is_trial` is `[replica]`, bool."""
+        rate = tf.where(self.lowest < _UNSEEN / 2, tf.cast(_AVERAGING, self.lowest.dtype), 1)
+        latest = [total(played.units * played.payoffs) / played.acted.shape[2]]
+        for x in advantages:
+            centred = x - along(masked_mean(x, played.acted), x)
+            latest.append(tf.sqrt(masked_mean(centred**2, played.acted)))
+        before = self.payoff, self.game_noise, self.payoff_noise
+        payoff, *noises = (x + rate * (new - x) for x, new in zip(before, latest, strict=True))
+        rewards = tf.where(played.acted > 0, played.units * played.reward, _UNSEEN)
+        lowest = tf.minimum(self.lowest, tf.reduce_min(rewards, axis=[2, 3]))
+        return Standing(payoff, tf.where(is_trial[:, None], payoff, self.unpaid), lowest, *noises)
+
+    def earnings(self, played: Trajectory) -> tf.Tensor:
+        """Return the rewards that can be shared: those above zero, and above the least so far."""
+        floor = along(tf.nn.relu(self.lowest), played.reward)
+        return tf.nn.relu(played.reward - tf.math.divide_no_nan(floor, played.units))
+
+    def comfort(self) -> tf.Tensor:
+        """Return each agent's gain over going unpaid, relative to half the mean gain, within ±1."""
+        gain = self.payoff - self.unpaid
+        usual = tf.reduce_mean(gain, axis=1, keepdims=True)
+        return tf.where(
+            usual > 0, tf.clip_by_value(tf.math.divide_no_nan(2 * gain, usual), -1, 1), 1
+        )

@@ -1,0 +1,82 @@
+"""`lio_wages`: its pay is real, and its givers follow the gradient of their own payoffs."""
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from scipy.special import expit, softmax
+
+import lio
+from lio.alg.giving.impacts import Impact, Impacts
+from lio.alg.gradient_check import check_gradients
+from lio.alg.iteration import iterate
+from tests.helpers import assert_close, built, episode, hyper_for, play
+
+SMALL = {"alg__batch_steps": 12, "alg__policy_layers": [4], "alg__trial_iterations": 0}
+GAMES = {
+    "a graph": ("er_3_2", {"alg__may_pay": {0: [1], 1: [0, 2]}}),
+    "turns": ("outside", {"env__factory": "tests.outside.games:Alternating", "env__max_steps": 6}),
+    "continuous": ("outside", {"env__factory": "tests.outside.games:Aiming", "env__max_steps": 2}),
+}
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_pay_is_never_negative_and_payoffs_add_up_to_the_collective_return(name):
+    preset, settings = GAMES[name]
+    game, method = built(f"{preset}/lio_wages", alg__dead_zone=0, **SMALL, **settings)
+    seed, hyper = tf.constant([0]), hyper_for(method.settings)
+    state = iterate(method, game, method.init(seed), seed, hyper).state
+    played = play(game, method, method.weights(state, hyper), episodes=20)
+    assert np.min(played.incentives) >= 0
+    assert_close(np.sum(played.payoffs, axis=(1, 3)), np.sum(played.reward, axis=(1, 3)), 1e-5)
+    graph = method.settings.graph(game.spec.n_agents)
+    np.testing.assert_array_equal(np.any(played.incentives, axis=(0, 3, 4)), graph)
+
+
+def test_the_givers_gradient_is_that_of_its_payoff_in_an_exact_game():
+    """Work costs agent 1 0.04, and gives agent 0 0.1. Agent 1 settles at softmax(Q/0.03)."""
+    rewards = np.array([[0, 0.1], [0, -0.04]])
+    gain = np.maximum(rewards[0] - softmax(rewards[1] / 0.3) @ rewards[0], 0)
+
+    def outcome(logit):
+        payoffs = rewards + np.outer([-1, 1], expit(logit) * gain)
+        return payoffs, softmax(payoffs[1] / 0.03)
+
+    def givers_payoff(logit):
+        payoffs, chances = outcome(logit)
+        return payoffs[0] @ chances
+
+    def exact(table):
+        options = np.zeros((1, 2, 2, 1, 1, 2), np.float32)
+        options[0, :, 1, 0, 0] = table
+        return Impact(tf.constant(options), tf.constant(options[..., 0]))
+
+    class Exact(Impacts):
+        def __call__(self, weights, played):
+            return [exact(rewards), exact(outcome(0.5)[0])]
+
+    settings = {"price": 1, "first_rate": 0.5, "entropy_coeff": 0.03, "deviation_floor": 1}
+    game, method = built("ipd/lio_wages", **{f"alg__{key}": x for key, x in settings.items()})
+    method, hyper = method.inner.inner, hyper_for(method.settings, iteration=10**6)
+    weights = method.weights(method.init(tf.constant([0])), hyper)
+    method.impacts = Exact(method.settings, game.spec)
+    played = episode(np.zeros((2, 2, 5)), [[0, 0]], [[0, 0]], 2)
+    chances = tf.broadcast_to(np.float32(outcome(0.5)[1]), [1, 2, 1, 1, 2])
+    with tf.GradientTape() as tape:
+        tape.watch(weights.terms)
+        loss = method.giver_loss(weights, played, chances, hyper)
+    slope = (givers_payoff(0.5 + 1e-6) - givers_payoff(0.5 - 1e-6)) / 2e-6
+    assert_close(tape.gradient(loss, weights.terms.rates)[0], [[0, -0.03 * slope], [0, 0]])
+
+
+@pytest.mark.slow
+def test_each_givers_gradient_is_that_of_its_own_loss_alone():
+    game, method = built("er_3_2/lio_wages", env__max_steps=2, **SMALL)
+    check_gradients(method, game)
+
+
+@pytest.mark.slow
+def test_the_agents_at_the_lever_are_paid_more_than_it_costs_them(tmp_path):
+    settings = ["run.seeds=3", "run.first_seed=1000", "run.steps=300000"]
+    last = lio.train("er_3_2/lio_wages", settings, out=tmp_path).metrics.tail(3)
+    assert (last["collective_return"] > 7.6).all()
+    assert (last.filter(like="net_return_") > 0).all(axis=None)
