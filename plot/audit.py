@@ -18,11 +18,13 @@ def summary(table: pd.DataFrame) -> str:
     size = table["payoff"].abs().max()
     for part in parts:
         for agent in part["agent"].unique():
-            for incentives in ("on", "off"):
-                seeds = part[(part["agent"] == agent) & (part["incentives"] == incentives)]
-                rows.append(
-                    [str(agent), incentives, *(_cell(seeds[name], size) for name in _COLUMNS)]
-                )
+            own = part[part["agent"] == agent]
+            for incentives in (
+                x for x in table["incentives"].unique() if x in {*own["incentives"]}
+            ):
+                seeds = own[own["incentives"] == incentives]
+                cells = (_cell(seeds[name], size) for name in _COLUMNS)
+                rows.append([str(agent), incentives, *cells])
     return f"means over {table['seed'].nunique()} seed(s), with 95% intervals\n{aligned(rows)}"
 
 
