@@ -57,6 +57,7 @@ setup(
             *("pytest>=8", "pytest-xdist>=3.6"),
             *("ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"),
             *("lbforaging>=2", "wandb>=0.21", "nbclient>=0.10", "ipykernel>=6"),
+            *("highway-env>=1.10", "shimmy>=2", "open-spiel>=1.6"),
             "jax~=0.10.2",  # only two benchmarks use it
         ],
         "lint": [

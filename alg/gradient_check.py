@@ -1,6 +1,5 @@
 """Compares each giver's gradient with finite differences of its own loss, in float64."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -71,11 +70,10 @@ def check_gradients(method: Method, game: Game) -> None:
     except (TypeError, tf.errors.InvalidArgumentError) as error:
         if not any(word in str(error) for word in ("double", "float64")):
             raise
-        warnings.warn(
-            "the gradients were not checked, because the method mixes in float32 tensors; give "
-            f"its constants the dtype of its inputs, or pass gradients=False ({error})",
-            stacklevel=3,
-        )
+        raise AssertionError(
+            "the gradients cannot be checked, because the method mixes in float32 tensors; give "
+            f"its constants the dtype of its inputs, or pass gradients=False ({error})"
+        ) from error
 
 
 def _compare(run: Run, state: Any) -> bool:

@@ -52,3 +52,16 @@ LEARNERS: dict[str, dict[str, Any]] = {
         "entropy_coeff": 0.0,
     },
 }
+
+# The keys that only some learners read.
+KEYS_OF_LEARNERS = {
+    ("shared",): ["minibatches", "rare_below", "barrier_weight"],
+    ("shared", "ppo"): ["ppo_epochs", "ppo_clip", "gae_lambda"],
+    ("shared", "ppo", "monte_carlo"): [
+        "max_grad_norm",
+        "standardize_advantages",
+        "deviation_floor",
+    ],
+    ("shared", "ppo", "monte_carlo", "actor_critic"): ["lr_critic"],
+    ("actor_critic",): ["target_rate"],
+}

@@ -18,7 +18,7 @@ from lio.alg.core.optimizers import PPOAdam
 from lio.alg.core.tensors import Weights, along, masked_mean, total
 from lio.alg.core.trajectory import Steps, Trajectory, given
 from lio.alg.giving.cost import CostState
-from lio.alg.giving.gradients import Passes, RotatingGradients, all_at_once
+from lio.alg.giving.gradients import Passes, RotatingGradients, all_at_once, in_rotation
 from lio.alg.giving.relative_cost import RealPay, RelativeCost
 from lio.alg.giving.surprise import SharesOfSurprise, with_surprise
 from lio.alg.learners.advantage import Critic
@@ -100,7 +100,8 @@ class LIOAuto(LearningMethod):
 
             # 1. What was paid on the first batch, τ, is a function of η.
             paid = self.pay(weights, first.steps)
-            givers = RotatingGradients(tape, self.passes, paid, hyper.iteration)
+            due = in_rotation(self.incentive.reach.graph, hyper.iteration, paid.dtype)
+            givers = RotatingGradients(tape, self.passes, paid, due)
 
             # 2. Each agent learns from that pay, so its new policy θ̂ is a function of η too.
             rewards = self.cost.learned_rewards(first, givers.paid)

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from lio.alg.settings import Fine, GiverSettings, Layers, LearnerName, LearningSize
+from lio.alg.settings import Fine, GiverSettings, Layers, LearnerName, LearningSize, unless
 from lio.env.base_settings import Count, Rate
 
 
@@ -44,21 +44,16 @@ class LIOSettings(GiverSettings):
     the run has when it first starts."""
 
     def unused(self) -> dict[str, str]:
-        needs = {
-            "lr_cost": ("cost", "separate"),
-            "cost_weight": ("cost", "penalty"),
-            "lr_opponent": ("recipient_model", "opponent_model"),
-            "target_rate": ("learner", "actor_critic"),
-        }
-        if self.learner == "policy_gradient":
-            needs["lr_critic"] = ("learner", "actor_critic")
-        if self.cost == "penalty":
-            needs["cost_weight"] = ("cost_schedule", "constant")
-        return super().unused() | {
-            key: f"unless alg.{switch} is {value}"
-            for key, (switch, value) in needs.items()
-            if getattr(self, switch) != value
-        }
+        is_penalty, is_constant = self.cost == "penalty", self.cost_schedule == "constant"
+        return (
+            super().unused()
+            | unless(self.cost == "separate", "alg.cost is separate", "lr_cost")
+            | unless(self.cost != "chain_rule", "alg.cost is separate or penalty", "cost_norm")
+            | unless(is_constant, "alg.cost_schedule is constant", "cost_weight")
+            | unless(not is_constant, "alg.cost_schedule moves", "cost_schedule_moves")
+            | unless(is_penalty, "alg.cost is penalty", "cost_weight", "cost_schedule")
+            | unless(self.recipient_model != "true_weights", "givers fit models", "lr_opponent")
+        )
 
     def completed(self, iterations: int, eval_every: int) -> Self:
         if self.cost_schedule == "constant" or self.cost_schedule_moves:

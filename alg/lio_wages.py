@@ -41,6 +41,8 @@ class WagesSettings(PaySettings):
     """Adam's rate for the shares and the wage rates. With 0, they stay where they start."""
     lr_impact: Rate = 5e-4
     """Adam's rate for the networks that estimate impacts."""
+    impact_pull: Rate = 3e-3
+    """The weight of a pull towards zero on each impact, so that noise is not paid for."""
     first_rate: Number = 1.5
     """The logit of every wage rate at the start."""
     first_keep: Number = 0.0

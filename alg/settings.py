@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, TypeAdapter, field_validator, model_serializer, model_validator
 
-from lio.alg.learner_defaults import LEARNERS
+from lio.alg.learner_defaults import KEYS_OF_LEARNERS, LEARNERS
 from lio.env.base_settings import ADDED, Count, Index, Label, Number, Probability, Rate, Settings
 from lio.errors import InputError
 
@@ -53,6 +53,11 @@ class Seat(Settings):
         if self.learning and not (self.pays and self.acts):
             raise ValueError("`pays` and `acts` are for frozen agents; a learner heeds alg.givers")
         return self
+
+
+def unless(holds: Any, condition: str, *keys: str) -> dict[str, str]:
+    """For `unused`: these keys have an effect only where the condition `holds`."""
+    return {} if holds else dict.fromkeys(keys, f"unless {condition}")
 
 
 class LearningSize(NamedTuple):
@@ -125,7 +130,9 @@ class MethodSettings(Settings):
 
     def unused(self) -> dict[str, str]:
         """Return the keys that have no effect under these settings, each with the reason."""
-        return {}
+        return unless(
+            self.normalize_rewards, "rewards are normalised", "reward_memory", "normalized_size"
+        ) | unless(self.epsilon_start != self.epsilon_end, "ε changes", "epsilon_iterations")
 
     def completed(self, iterations: int, eval_every: int) -> Self:
         """Fill in whatever follows from the length of the run, when it first starts."""
@@ -171,6 +178,9 @@ class NetworkSettings(MethodSettings):
         episodes, units = super().learning_size(n_agents, max_steps)
         return LearningSize(episodes, units + 16 * self.memory_units * bool(self.memory))
 
+    def unused(self) -> dict[str, str]:
+        return super().unused() | unless(self.memory, "alg.memory is set", "memory_units")
+
     @model_validator(mode="after")
     def _only_a_cell_is_fed(self) -> Self:
         if (self.sees_previous_action or self.sees_previous_reward) and not self.memory:
@@ -180,6 +190,7 @@ class NetworkSettings(MethodSettings):
 
 class LearnerSettings(NetworkSettings):
     by_learner: ClassVar[dict[str, dict[str, Any]]] = {}  # the method's values on each learner
+    always_used: ClassVar[tuple[str, ...]] = ()  # a learner's keys that the method reads itself
 
     learner: LearnerName = "shared"
     """How each agent improves its policy. It brings its own defaults for the other keys."""
@@ -224,17 +235,13 @@ class LearnerSettings(NetworkSettings):
         return usual | cls.by_learner.get(learner, {})
 
     def unused(self) -> dict[str, str]:
-        reasons: dict[str, str] = {}
-        if self.learner != "shared":
-            keys = ["minibatches", "rare_below", "barrier_weight"]
-            reasons |= dict.fromkeys(keys, "unless alg.learner is shared")
-        if self.learner not in ("shared", "ppo"):
-            keys = ["ppo_epochs", "ppo_clip", "gae_lambda"]
-            reasons |= dict.fromkeys(keys, "unless alg.learner is shared or ppo")
-        if self.learner in ("shared", "ppo", "monte_carlo"):
-            return reasons | {"target_rate": f"under {self.learner}, which has no target net"}
-        keys = ["max_grad_norm", "standardize_advantages", "deviation_floor"]
-        return reasons | dict.fromkeys(keys, "unless alg.learner is shared, ppo or monte_carlo")
+        reasons = super().unused()
+        standardizes = self.standardize_advantages
+        reasons |= unless(standardizes, "advantages are standardised", "deviation_floor")
+        for learners, keys in KEYS_OF_LEARNERS.items():
+            condition = f"alg.learner is {' or '.join(learners)}"
+            reasons |= unless(self.learner in learners, condition, *keys)
+        return {key: why for key, why in reasons.items() if key not in self.always_used}
 
 
 class GraphSettings(LearnerSettings):

@@ -5,6 +5,7 @@ So one eager update runs both ways on random episodes, before the method is comp
 """
 
 import math
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +20,7 @@ from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Method
 from lio.env.game import Game, GameSpec, Outcome, View
+from lio.errors import described
 
 _STEPS, _EPISODES = 2, 2
 _LATE_ITERATION = 10**6 + 1  # by which a term that is phased in has arrived
@@ -53,8 +55,13 @@ def verify_shortcut(method: Method, state: Any, numbers: dict[str, tf.Tensor]) -
             np.abs(exact - short).max() <= _TOLERANCE * np.abs(exact).max()
             for exact, short in zip(gradients(played, False), gradients(played, True), strict=True)
         )
-    except Exception:  # it needs its real game; a real fault shows when the method is traced
+    except Exception as error:  # the method may need its real game
         passes.verified = False
+        warnings.warn(
+            "the givers' gradients are taken one by one, which is exact but slower, because an "
+            f"update on random episodes failed: {described(error)}",
+            stacklevel=2,
+        )
 
 
 class _RandomGame(Game):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import tensorflow as tf
 
-from lio.env.field_metrics import Means, per_step, social_metrics
+from lio.env.field_metrics import Means, per_step
 from lio.env.field_settings import DilemmaSettings
 from lio.env.game import View
 from lio.env.matrix_game import MatrixGame, Round
@@ -29,4 +29,4 @@ class Dilemma(MatrixGame):
         return {"cooperation": tf.reduce_mean(tf.reduce_min(counts["cooperate"], axis=1), axis=-1)}
 
     def summarize_means(self, means: Means) -> dict[str, tf.Tensor]:
-        return social_metrics(means) | {"efficiency": per_step(means, "return")}
+        return {"efficiency": per_step(means, "return")}

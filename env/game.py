@@ -204,6 +204,6 @@ def others(n_agents: int) -> np.ndarray:
     return np.nonzero(~np.eye(n_agents, dtype=bool))[1].reshape(n_agents, n_agents - 1)
 
 
-def near(optimum: float) -> float:
-    """The usual success threshold: within 5% of the optimum."""
-    return optimum - 0.05 * abs(optimum)
+def near(optimum: float, worst: float = 0.0) -> float | None:
+    """Return the success threshold, 5% of the way down from the optimum, if there is a way down."""
+    return optimum - 0.05 * (optimum - worst) if optimum > worst else None

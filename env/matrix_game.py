@@ -30,7 +30,8 @@ class MatrixGame(Game):
             "tit_for_tat": copied,
         }
         self.scripts = {name: tf.one_hot(each, max(n_actions)) for name, each in moves.items()}
-        optimum = float(self.table.sum(axis=1).max()) * settings.max_steps
+        returns = self.table.sum(axis=1, dtype=float) * settings.max_steps
+        optimum, worst = float(returns.max()), float(returns.min())
         threshold = settings.success_above
         self.spec = GameSpec(
             observation_shapes=[(len(self.table) + 1,)] * n_agents,
@@ -39,7 +40,7 @@ class MatrixGame(Game):
             action_names=["cooperate", "defect"] if max(n_actions) == 2 else (),
             payoffs=payoffs,
             optimum=optimum,
-            success_above=near(optimum) if threshold is None else threshold,
+            success_above=near(optimum, worst) if threshold is None else threshold,
         )
 
     def reset(self, noise: tf.Tensor) -> Round:

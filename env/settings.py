@@ -80,7 +80,7 @@ class MatrixGameSettings(GameSettings):
     max_steps: Steps = 5
     """How many rounds make an episode."""
     success_above: Number | None = None
-    """The collective return above which a seed succeeds. Unset: within 5% of the optimum."""
+    """The collective return above which a seed succeeds. Unset: the top 5% of its range."""
 
     @field_validator("payoffs")
     @classmethod

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import lio
 from lio.errors import InputError, RunError
 from lio.terminal import printable
-from lio.training.interrupts import Interrupted
+from lio.training.interrupts import Interrupted, interrupts_kept
 
 _LONGEST = 2000  # characters of a line, which may quote a user's value
 COMMANDS = [
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parser.parse_args(argv)
 
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), interrupts_kept():
             warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
             arguments.run(arguments)
     except (InputError, RunError) as error:

@@ -30,6 +30,6 @@ def summary(table: pd.DataFrame) -> str:
 
 def _cell(column: "pd.Series[float]", like: float) -> str:
     values = column.dropna().to_numpy()
-    text = estimate_cell(*statistics.estimate(statistics.mean, values), like)
+    text = estimate_cell(*statistics.mean(values), like)
     few = 1 < len(values) < statistics.LEAST_SEEDS
     return f"{text} ({' '.join(f'{x:.3g}' for x in values)})" if few else text

@@ -1,7 +1,7 @@
 """`lio compare`: statistics of runs, side by side."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,23 +10,32 @@ import pandas as pd
 from lio.errors import InputError
 from lio.plot import statistics
 from lio.plot.experiments import Experiment, Folders, as_list, pooled
-from lio.plot.games import game_names
-from lio.plot.statistics import LEAST_SEEDS, Estimate, estimate
+from lio.plot.games import REFERENCES, game_names
+from lio.plot.statistics import LEAST_SEEDS, Estimate
 from lio.terminal import printable
 
 
 def compare(
-    runs: Folders, metrics: Sequence[str] | None = None, threshold: float | None = None
+    runs: Folders,
+    metrics: Sequence[str] | None = None,
+    threshold: float | None = None,
+    references: Mapping[str, tuple[float, float]] | None = None,
 ) -> pd.DataFrame:
     """Return a row of statistics for each metric and run, as `lio compare --format csv` prints it.
 
     If some method was run on several games, each run is compared with the first of its game, and
-    the methods get a score across the games. `threshold` is a level of the first metric.
+    the methods get a score across the games. `threshold` is a level of the first metric, and
+    `references` has, by game, the levels of it that score 0 and 1.
     """
     experiments, metrics = pooled(runs), as_list(metrics or "collective_return")
     if threshold is not None and not np.isfinite(threshold):
         raise InputError(f"the threshold must be a finite number, not {threshold}")
     games = game_names(experiments)
+    for game, (low, high) in (references or {}).items():
+        if game not in games:
+            raise InputError(f"a reference names {game!r}; the games are {', '.join({*games})}")
+        if not 0 < abs(high - low) < np.inf:
+            raise InputError(f"the references of {game} must be two different numbers")
     methods = _methods(experiments, games)
     across_games = len(set(methods)) < len(methods)
     # Every game lists its methods in one order, so that all compare with the same first method.
@@ -36,6 +45,9 @@ def compare(
     tables = []
     for metric in dict.fromkeys(metrics):
         own = [k for k in order if experiments[k].columns(metric)] or order
+        if lacking := [experiments[k].label for k in order if k not in own]:
+            message = f"no row of {metric!r} for {', '.join(lacking)}: it is not among the columns"
+            warnings.warn(printable(message), stacklevel=2)
         parts = []
         for group in filter(None, ([k for k in group if k in own] for group in groups)):
             part = comparison([experiments[k] for k in group], metric, threshold).set_axis(group)
@@ -45,8 +57,8 @@ def compare(
         table = pd.concat(parts).sort_index()
         table[["game", "method"]] = [(games[k], methods[k]) for k in table.index]
         finals = [last_values(experiments[k], metric) for k in table.index]
-        tables.append(with_scores(table, finals) if across_games else table)
-        threshold = None
+        tables.append(with_scores(table, finals, references) if across_games else table)
+        threshold = references = None
     for group in groups:
         warn_if_unlike([experiments[k] for k in group])
     return pd.concat(tables, ignore_index=True)
@@ -68,13 +80,13 @@ def comparison(
     """
     finals = [last_values(experiment, metric) for experiment in experiments]
     sound = [final[np.isfinite(final)] for final in finals]
-    ranked = [np.nan_to_num(final, nan=-np.inf) for final in finals]
+    ranked = list(map(_ranked, finals))
     rows = []
     for index, (experiment, values) in enumerate(zip(experiments, sound, strict=True)):
         returns, bar = experiment.by_seed("collective_return"), experiment.game["success_above"]
-        mean = estimate(statistics.mean, values)
-        difference = estimate(statistics.difference, values, sound[0]) if index else Estimate()
-        beats = estimate(statistics.beats, ranked[index], ranked[0]) if index else Estimate()
+        mean = statistics.mean(values)
+        difference = statistics.difference(values, sound[0]) if index else Estimate()
+        beats = statistics.beats((ranked[index], ranked[0])) if index else Estimate()
         level = bar if threshold is None and metric == "collective_return" else threshold
         rows.append(
             {
@@ -84,7 +96,7 @@ def comparison(
                 "mean": mean.value,
                 "low": mean.low,
                 "high": mean.high,
-                "iqm": (iqm := estimate(statistics.iqm, values)).value,
+                "iqm": (iqm := statistics.iqm(values)).value,
                 "worst": values.min() if len(values) else np.nan,
                 "success": np.nan if bar is None else (returns.iloc[-1] > bar).mean(),
                 **difference.columns("difference"),
@@ -108,35 +120,52 @@ def _speed(experiment: Experiment, metric: str, threshold: float | None) -> dict
             experiment.by_seed("env_steps").to_numpy(), curves, threshold
         )
     return {
-        **estimate(statistics.mean, areas[np.isfinite(areas)]).columns("area"),
+        **statistics.mean(areas[np.isfinite(areas)]).columns("area"),
         "threshold": np.nan if threshold is None else threshold,
         "reached": np.nan if threshold is None else (curves > threshold).any(axis=0).mean(),
-        **estimate(statistics.median, steps).columns("steps"),
+        **statistics.median(steps).columns("steps"),
     }
 
 
-def with_scores(table: pd.DataFrame, finals: Sequence[np.ndarray]) -> pd.DataFrame:
+def with_scores(
+    table: pd.DataFrame,
+    finals: Sequence[np.ndarray],
+    references: Mapping[str, tuple[float, float]] | None = None,
+) -> pd.DataFrame:
     """Add each method's `score` and `beats_overall`, given each row's `last_values`.
 
-    In each game, the lowest seed of any method scores 0, as does one that went non-finite, and the
-    highest scores 1. A method that lacks a game has no score.
+    Each game is scaled by fixed references, so no method's score depends on the others. A seed
+    that went non-finite scores 0. A method that lacks a game has no score.
     """
-    scores: dict[str, dict[str, np.ndarray]] = {method: {} for method in table["method"]}
-    rows = list(zip(table["game"], table["method"], finals, strict=True))
-    for game, method, values in rows:
-        everyone = pd.Series(np.concatenate([each for other, _, each in rows if other == game]))
-        low, span = everyone.min(), everyone.max() - everyone.min()
-        scores[method][game] = np.nan_to_num((values - low) / (span or 1))
-    columns, first = {}, next(iter(scores.values()))
-    for method, own in scores.items():
+    scales = {
+        game: (references or {}).get(game) or REFERENCES.get(metric, {}).get(game.partition("-")[0])
+        for game, metric in zip(table["game"], table["metric"], strict=True)
+    }
+    if unscaled := [game for game, scale in scales.items() if scale is None]:
+        message = f"there is no score of {table['metric'].iloc[0]!r} without the references of "
+        message += f"{', '.join(unscaled)}; give each as --reference GAME LOW HIGH"
+        warnings.warn(printable(message), stacklevel=3)
+    seeds: dict[str, dict[str, np.ndarray]] = {method: {} for method in table["method"]}
+    for game, method, values in zip(table["game"], table["method"], finals, strict=True):
+        seeds[method][game] = values
+    columns, first = {}, next(iter(seeds.values()))
+    for method, own in seeds.items():
         score, beats = Estimate(), Estimate()
-        if len(own) == table["game"].nunique():
-            score = estimate(statistics.mean_over_games, *own.values())
-            if own is not first and len(first) == len(own):
-                pairs = [each[game] for game in own for each in (own, first)]
-                beats = estimate(statistics.beats_over_games, *pairs)
+        if len(own) == len(scales) and not unscaled:
+            score = statistics.mean_over_games([_scaled(own[game], scales[game]) for game in own])
+        if own is not first and len(first) == len(own) == len(scales):
+            beats = statistics.beats(*((_ranked(own[k]), _ranked(first[k])) for k in own))
         columns[method] = score.columns("score") | beats.columns("beats_overall")
     return table.join(pd.DataFrame(columns).T, on="method")
+
+
+def _scaled(values: np.ndarray, references: Any) -> np.ndarray:
+    low, high = references
+    return np.asarray(np.nan_to_num((values - low) / (high - low)))
+
+
+def _ranked(values: np.ndarray) -> np.ndarray:
+    return np.nan_to_num(values, nan=-np.inf)
 
 
 def _methods(experiments: list[Experiment], games: list[str]) -> list[str]:

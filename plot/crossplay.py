@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from lio.plot import statistics
 from lio.plot.canvas import panels
-from lio.plot.statistics import LEAST_SEEDS, resamples
+from lio.plot.statistics import LEAST_SEEDS, Estimate
 from lio.plot.style import PAGE_WIDTH
 from lio.terminal import printable
 
@@ -33,14 +34,17 @@ def heat_maps(table: pd.DataFrame, labels: Sequence[str], path: Path) -> None:
                 axes.set_yticks(range(len(names)), names)
 
 
-def mean_and_interval(matrix: np.ndarray, cross: bool) -> tuple[float, float, float]:
-    """Of the diagonal or of the rest. Members are resampled, each with its row and its column."""
-    own = np.eye(len(matrix))
-    cells, draws = 1 - own if cross else own, resamples(len(matrix))
-    partners = draws if cross else np.ones_like(draws)
-    sums, counts = (((draws @ x) * partners).sum(axis=1) for x in (cells * matrix, cells))
-    low, high = np.percentile(sums[counts > 0] / counts[counts > 0], [2.5, 97.5])
-    return np.average(matrix, weights=cells), low, high
+def mean_and_interval(matrix: np.ndarray, cross: bool) -> Estimate:
+    """Of the diagonal or of the rest. A jackknife leaves out each member's row and column."""
+    n = len(matrix)
+    if not cross:
+        return statistics.mean(np.diagonal(matrix))
+    others = matrix * (1 - np.eye(n))
+    value = others.sum() / (n * (n - 1))
+    if n < LEAST_SEEDS:
+        return Estimate(value)
+    without_each = (others.sum() - others.sum(axis=0) - others.sum(axis=1)) / ((n - 1) * (n - 2))
+    return statistics.student(value, (n - 1) * without_each.var(), n - 1)
 
 
 def summary(table: pd.DataFrame) -> str:

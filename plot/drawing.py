@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, NullFormatter
 
 from lio.plot.experiments import Experiment
-from lio.plot.statistics import LEAST_SEEDS, interval
+from lio.plot.statistics import LEAST_SEEDS, band
 from lio.terminal import printable
 
 MAX_POINTS = 500
@@ -40,7 +40,7 @@ def curve(
     places, values = experiment.by_seed(column).mean(axis=1).to_numpy()[shown], values.iloc[shown]
     marker = "o" if len(places) == 1 else None
     if values.shape[1] >= LEAST_SEEDS:
-        low, high = interval(values.to_numpy(float))
+        low, high = band(values.to_numpy(float))
         axes.fill_between(places, low, high, color=colour, alpha=0.13, linewidth=0)
     elif values.shape[1] > 1:
         axes.plot(places, values, color=colour, alpha=0.4, linewidth=0.4, marker=marker, ms=2)

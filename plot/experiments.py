@@ -59,7 +59,7 @@ class Experiment:
             raise RunError(
                 f"{self.label} has no column {column!r}; it has {', '.join(self.metrics.columns)}"
             )
-        if column not in self._checked:
+        if column not in self._checked and column != "equality":  # which is often undefined
             self._checked.add(column)
             for run in self.runs:
                 own = [name for name in columns if name in run.metrics]

@@ -27,6 +27,31 @@ TITLES = {
 }
 
 
+# By metric and game, the levels that score 0 and 1. docs/figures.md says where they come from.
+REFERENCES: dict[str, dict[str, tuple[float, float]]] = {
+    "collective_return": {
+        "er_2_1": (0, 9),
+        "er_3_2": (0, 8),
+        "er_5_3": (0, 17),
+        "er_10_5": (0, 45),
+        "er_asymmetric": (0, 9),
+        "two_step": (0, 8),
+        "stag_hunt": (20, 40),
+        "ipd": (-20, -10),
+        "ipd_150": (-600, -300),
+        "coin_2": (0, 80),
+        "coin_4": (-55, 50),
+        "cleanup_7x7": (0, 40),
+        "cleanup_10x10": (0, 30),
+        "harvest_12": (0, 1800),
+        "ssd_cleanup": (0, 1400),
+    },
+    "cooperation": {"ipd_150": (0, 1)},
+    "own_coin_share": {"coin_2": (0.5, 1), "coin_4": (0.25, 1)},
+    "sustainability": {"harvest_12": (0, 7.2)},
+}
+
+
 def game_names(experiments: Sequence[Experiment]) -> list[str]:
     """Name each experiment's game: by its preset if it has one, and the same for the same rules."""
     names: dict[str, str] = {}

@@ -1,18 +1,16 @@
-"""Statistics over seeds, with bootstrap intervals as in Agarwal et al. (NeurIPS 2021).
+"""Statistics over seeds, with 95% intervals that hold their level from five seeds up.
 
-A statistic takes one or more `[..., seed]` arrays, and reduces their last axis.
+A percentile bootstrap does not: with five seeds it covers a mean about 83% of the time.
 """
 
-import warnings
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
 
-RESAMPLES = 2000  # for the bands of curves
-_ESTIMATE_RESAMPLES = 10_000
-LEAST_SEEDS = 5  # with fewer, a bootstrap interval is far too narrow
+LEAST_SEEDS = 5  # fewer are shown one by one, in place of an interval
+_TAIL = 0.025
 
 
 class Estimate(NamedTuple):
@@ -24,59 +22,72 @@ class Estimate(NamedTuple):
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
 
-def estimate(statistic: Callable[..., Any], *strata: np.ndarray) -> Estimate:
-    """Return `statistic(*strata)` and its seeded 95% stratified bootstrap interval.
-
-    A stratum is the seeds of one method on one game, and each is resampled on its own.
-    """
-    fewest = min(map(len, strata))
-    if fewest < LEAST_SEEDS:
-        return Estimate(float(statistic(*strata))) if fewest else Estimate()
-    with np.errstate(invalid="ignore"), warnings.catch_warnings(action="ignore"):
-        draws = stats.bootstrap(
-            strata,
-            lambda *seeds, axis: statistic(*seeds),
-            n_resamples=_ESTIMATE_RESAMPLES,
-            batch=1 + 10**7 // sum(map(len, strata)),
-            method="percentile",
-            rng=0,
-        ).bootstrap_distribution
-    low, high = np.percentile(draws, [2.5, 97.5], method="nearest")  # a draw may be infinite
-    return Estimate(float(statistic(*strata)), low, high)
+def student(value: Any, variance: Any, freedom: Any) -> Estimate:
+    """Return Student's interval, given the variance of `value` and its degrees of freedom."""
+    reach = np.sqrt(variance) * stats.t.isf(_TAIL, freedom)
+    return Estimate(value, value - reach, value + reach)
 
 
-def mean(values: np.ndarray) -> Any:
-    return values.mean(axis=-1)
+def mean(values: np.ndarray) -> Estimate:
+    return _weighted_means([values], [1])
 
 
-def median(values: np.ndarray) -> Any:
-    return np.median(values, axis=-1)
+def difference(ours: np.ndarray, theirs: np.ndarray) -> Estimate:
+    return _weighted_means([ours, theirs], [1, -1])
 
 
-def iqm(values: np.ndarray) -> Any:
-    """The interquartile mean: the mean without the lowest and the highest quarter."""
-    return stats.trim_mean(values, 0.25, axis=-1)
-
-
-def difference(ours: np.ndarray, theirs: np.ndarray) -> Any:
-    return mean(ours) - mean(theirs)
-
-
-def beats(ours: np.ndarray, theirs: np.ndarray) -> Any:
-    """The probability that one of our seeds is above one of theirs, with a tie counted as ½."""
-    n, m = ours.shape[-1], theirs.shape[-1]
-    ranks = stats.rankdata(np.concatenate([ours, theirs], axis=-1), axis=-1)
-    return (ranks[..., :n].sum(axis=-1) - n * (n + 1) / 2) / (n * m)
-
-
-def mean_over_games(*games: np.ndarray) -> Any:
+def mean_over_games(games: Sequence[np.ndarray]) -> Estimate:
     """Every game counts the same, whatever its number of seeds."""
-    return sum(map(mean, games)) / len(games)
+    return _weighted_means(games, [1 / len(games)] * len(games))
 
 
-def beats_over_games(*pairs: np.ndarray) -> Any:
-    """The mean of `beats`, from ours and theirs in the first game, then in the next, and so on."""
-    return sum(map(beats, pairs[::2], pairs[1::2])) / (len(pairs) // 2)
+def _weighted_means(groups: Sequence[np.ndarray], weights: Sequence[float]) -> Estimate:
+    """Return a sum of independent groups' means, with Welch's interval."""
+    sizes = np.array([len(group) for group in groups])
+    if not sizes.all():
+        return Estimate()
+    value = float(np.dot(weights, [group.mean() for group in groups]))
+    if sizes.min() < LEAST_SEEDS:
+        return Estimate(value)
+    variances = np.square(weights) * [group.var(ddof=1) for group in groups] / sizes
+    shares = variances / variances.sum() if variances.any() else sizes / sizes.sum()
+    return student(value, variances.sum(), 1 / np.sum(shares**2 / (sizes - 1)))
+
+
+def iqm(values: np.ndarray) -> Estimate:
+    """Return the mean without the lowest and the highest quarter, with Yuen's interval."""
+    if (n := len(values)) < LEAST_SEEDS:
+        return Estimate(stats.trim_mean(values, 0.25)) if n else Estimate()
+    middle = np.sort(values)[n // 4 : n - n // 4]
+    kept, winsorised = len(middle), values.clip(middle[0], middle[-1])
+    return student(middle.mean(), n * winsorised.var() / (kept * (kept - 1)), kept - 1)
+
+
+def median(values: np.ndarray) -> Estimate:
+    """The interval runs between two of the values, which may be infinite. It needs six."""
+    if not len(values):
+        return Estimate()
+    rank = int(stats.binom.ppf(_TAIL, len(values), 0.5))
+    bounds = np.sort(values)[[rank - 1, -rank]] if rank else ()
+    return Estimate(float(np.median(values)), *bounds)
+
+
+def beats(*games: tuple[np.ndarray, np.ndarray]) -> Estimate:
+    """Return the probability that one of our seeds is above one of theirs, a tie counting as ½.
+
+    Each game is a pair of ours and theirs. The interval is Newcombe's (Statistics in Medicine,
+    2006, method 5), which has some width even when every seed of ours wins.
+    """
+    n, m = np.array([[len(ours), len(theirs)] for ours, theirs in games]).T
+    wins = [stats.rankdata(np.concatenate(game))[: len(game[0])].sum() for game in games]
+    value = float(np.mean((wins - n * (n + 1) / 2) / (n * m)))
+    if min(*n, *m) < LEAST_SEEDS:
+        return Estimate(value)
+    p = np.linspace(0, 1, 10_001)[:, None]
+    each = p * (1 - p) * (1 + ((n + m) / 2 - 1) * ((1 - p) / (2 - p) + p / (1 + p))) / (n * m)
+    reach = stats.norm.isf(_TAIL) * np.sqrt(each.sum(axis=1)) / len(games)
+    possible = p[np.abs(p[:, 0] - value) <= reach]
+    return Estimate(value, possible.min(initial=value), possible.max(initial=value))
 
 
 def area(x: np.ndarray, curves: np.ndarray) -> Any:
@@ -89,28 +100,9 @@ def first_above(x: np.ndarray, curves: np.ndarray, threshold: float) -> Any:
     return np.where(curves > threshold, x, np.inf).min(axis=0)
 
 
-def resamples(count: int, seed: int = 0) -> np.ndarray:
-    """[resample, count]: how often each resample draws each of `count` things."""
-    return np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-
-
-def resampled_means(values: np.ndarray, seed: int = 0) -> np.ndarray:
-    """Bootstrap means, leaving NaNs out: `[point, seed]` → `[resample, point]`.
-
-    One matrix product resamples every point of a curve at once.
-    """
-    seeds, known = values.shape[1], np.isfinite(values)
-    if not seeds:
-        return np.full((RESAMPLES, len(values)), np.nan)
-    draws = resamples(seeds, seed)
-    sums, counts = draws @ np.where(known, values, 0).T, draws @ known.T.astype(float)
-    means: np.ndarray = sums / np.where(counts > 0, counts, np.nan)
-    return means
-
-
-def interval(values: np.ndarray) -> np.ndarray:
-    """The seeded 95% percentile-bootstrap interval of the mean: `[point, seed]` → `[2, point]`."""
-    bounds, some = np.full((2, len(values)), np.nan), np.isfinite(values).any(axis=1)
-    if some.any():
-        bounds[:, some] = np.nanpercentile(resampled_means(values[some]), [2.5, 97.5], axis=0)
-    return bounds
+def band(values: np.ndarray) -> np.ndarray:
+    """Return the interval of each point's mean, without NaNs: `[point, seed]` → `[2, point]`."""
+    known = np.ma.masked_invalid(values)
+    count = known.count(axis=1)
+    _, low, high = student(known.mean(axis=1), known.var(axis=1, ddof=1) / count, count - 1)
+    return np.ma.filled(np.ma.stack([low, high]), np.nan)

@@ -1,7 +1,7 @@
 """A run's last evaluation, in words."""
 
 from lio.plot.experiments import Experiment
-from lio.plot.statistics import LEAST_SEEDS, estimate, mean
+from lio.plot.statistics import LEAST_SEEDS, mean
 from lio.runs.columns import headline
 
 _NAMED = 5
@@ -19,7 +19,7 @@ def summary(experiment: Experiment) -> str:
         f"at iteration {returns.index[-1]:,}{'' if experiment.finished else ' (unfinished)'}"
     ]
     if len(sound):
-        _, low, high = estimate(mean, sound.to_numpy())
+        _, low, high = mean(sound.to_numpy())
         spread = f" (95% interval {low:.2f} to {high:.2f})"
         if len(sound) < LEAST_SEEDS:
             spread = f" (of {', '.join(f'{x:.2f}' for x in sound)})" * (len(sound) > 1)

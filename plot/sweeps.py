@@ -32,7 +32,7 @@ def ranking(
     rows, lowest = [], np.fmin(finals[metric].min(), floor)
     for number, seeds in finals.groupby("combination"):
         values = seeds[metric].fillna(lowest).to_numpy()
-        iqm = statistics.estimate(statistics.iqm, values)
+        iqm = statistics.iqm(values)
         threshold = seeds["success_above"].iloc[0]
         rows.append(
             {

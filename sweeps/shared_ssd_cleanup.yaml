@@ -6,4 +6,3 @@ sweep:
     alg.entropy_coeff: [0.012, 0.02]
     alg.gae_lambda: [0.85, 0.93]
     alg.lr_actor: [6e-4, 1e-3]
-    alg.barrier_weight: [0.01, 0.03]

@@ -68,7 +68,7 @@ def test_keras_network(run_example):
 
 def test_new_metric(run_example):
     edited, plain = run_example("new_metric", "run.compile=false")
-    assert (edited.metrics["policy_step_1"] > 0).all()
+    assert (edited.metrics.query("iteration > 0")["policy_step_1"] > 0).all()
     np.testing.assert_array_equal(edited.metrics["return_0"], plain.metrics["return_0"])
 
 

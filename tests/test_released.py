@@ -67,7 +67,7 @@ def test_its_sweeps_keep_the_names_of_their_jobs():
 )
 def test_runs_of_the_second_release_plot_act_and_resume_exactly(tmp_path, preset, label):
     run = shutil.copytree(RELEASED / "0.2.0" / preset, tmp_path / "run")
-    (line,) = lio.plot.figure(run, "equality").axes[0].lines
+    (line,) = lio.plot.figure(run, "episode_length").axes[0].lines
     assert line.get_label().startswith(label)
     agents = lio.load(run)
     past = {"state": agents.get_initial_state(), "prev_reward": np.zeros(3)}

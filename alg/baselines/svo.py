@@ -29,10 +29,14 @@ class SVO(Independent):
     settings: SVOSettings
 
     def rewards(self, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-        """rᵢ − w·|atan2(mᵢ, rᵢ) − θ|, where mᵢ is the mean reward of those within its reach."""
+        """rᵢ − w·|atan2(mᵢ, rᵢ) − θ|, where mᵢ is the mean reward of those within its reach.
+
+        The difference of the angles is taken the shorter way round the circle.
+        """
         own, linked = played.payoffs, choose.reach(self.settings, self.spec).linked(played.steps)
         others = tf.reduce_sum(linked * own[:, None], 2) / tf.maximum(tf.reduce_sum(linked, 2), 1)
-        # atan2 tells −0 from 0, and would turn by up to 2π on a sign that means nothing.
+        # atan2 tells −0 from 0, and would turn by up to π on a sign that means nothing.
         angle = tf.atan2(*(tf.where(x == 0, tf.zeros_like(x), x) for x in (others, own)))
-        regret = along(hyper.svo_weight, own) * tf.abs(angle - along(hyper.svo_angle, own))
+        turn = tf.abs(angle - along(hyper.svo_angle, own))
+        regret = along(hyper.svo_weight, own) * tf.minimum(turn, 2 * math.pi - turn)
         return own - regret * present(played.steps)

@@ -20,16 +20,6 @@ _STANDARD = {
 }
 
 
-def equality(returns: tf.Tensor) -> tf.Tensor:
-    """1 − Gini of `[replica, agent, episode]` returns: 1 − Σᵢⱼ|xᵢ − xⱼ| / (2N Σᵢ|xᵢ|).
-
-    Dividing by absolute values keeps it in [1/N, 1] when returns are negative. All zeros give 1.
-    """
-    gaps = tf.reduce_sum(tf.abs(returns[:, :, None] - returns[:, None]), axis=[1, 2])
-    size = 2 * returns.shape[1] * tf.reduce_sum(tf.abs(returns), axis=1)
-    return 1 - tf.math.divide_no_nan(gaps, size)
-
-
 def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
     """Each episode's figures, `[replica, episode]` or `[replica, agent, episode]`, by column."""
     real = played.real
@@ -49,7 +39,6 @@ def measure(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
     return {
         "collective_return": tf.reduce_sum(per_agent["return"], axis=1),
         "incentives_given": tf.reduce_sum(given(real.incentives), axis=[1, 3]),
-        "equality": equality(per_agent["return"]),
         **per_agent,
         "episode_length": episode_lengths(played),
         **_summaries(game, played),

@@ -134,9 +134,9 @@ class RotatingGradients(GiverGradients):
     """Each giver scores one recipient at an iteration, in turn, so one pass serves all givers."""
 
     def __init__(
-        self, tape: tf.GradientTape, passes: Passes, incentives: tf.Tensor, iteration: tf.Tensor
+        self, tape: tf.GradientTape, passes: Passes, incentives: tf.Tensor, due: tf.Tensor
     ) -> None:
-        due = in_rotation(np.asarray(passes.scored.any(axis=0)), iteration, incentives.dtype)
+        """`due` is from `in_rotation`."""
         live = tf.where(along(due, incentives) > 0, incentives, held_constant(incentives))
         super().__init__(tape, passes, live)
         self.due = due
@@ -147,10 +147,16 @@ class RotatingGradients(GiverGradients):
         return tf.reduce_sum(masked_mean(self.by_pay**2, counted), axis=2)
 
 
-def in_rotation(pairs: np.ndarray, iteration: tf.Tensor, dtype: tf.DType) -> tf.Tensor:
-    """Return a `[replica, giver, recipient]` mask: one pass of `per_offset` at each iteration."""
-    masks = tf.constant(per_offset(pairs).scored, dtype)
-    return tf.gather(masks, iteration % masks.shape[0])
+def in_rotation(may_pay: np.ndarray, iteration: tf.Tensor, dtype: tf.DType) -> tf.Tensor:
+    """Return a `[replica, giver, recipient]` mask, in which no giver or recipient appears twice.
+
+    The passes of `per_offset` take turns. In each, a giver left idle takes any free recipient.
+    """
+    turns = [turn for turn in per_offset(may_pay).scored if turn.any()] or [may_pay]
+    for turn in turns:
+        for giver, recipient in np.argwhere(may_pay):
+            turn[giver, recipient] |= not (turn[giver].any() or turn[:, recipient].any())
+    return tf.gather(tf.constant(np.stack(turns), dtype), iteration % len(turns))
 
 
 def _summed(term: Callable[[tf.Tensor], T], count: int, like: T) -> T:

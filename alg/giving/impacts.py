@@ -23,7 +23,6 @@ from lio.alg.settings import LearnerSettings
 from lio.env.game import GameSpec
 
 _SAMPLES = 15  # of a continuous action, spread evenly over its range
-_SHRINKAGE = 0.003  # pulls an impact that no evidence supports towards zero
 
 
 class DiscreteOptions:
@@ -150,7 +149,7 @@ class Impacts:
                 tape.watch(before.weights)
                 loss = sum(
                     (advantage[:, :, None] - impact.taken + impact.mean(chances)) ** 2
-                    + _SHRINKAGE * tf.reduce_sum(impact.options**2, axis=-1)
+                    + along(hyper.impact_pull, impact.taken) * tf.reduce_sum(impact.options**2, -1)
                     for impact, advantage in zip(
                         self(before.weights, part), advantages, strict=True
                     )

@@ -46,6 +46,7 @@ class RelativeCost(Cost):
         """Enter an iteration: the `[replica, giver]` mean square of ∂M/∂g, and a batch's pay."""
         ledger: Ledger = state.own
         rate = tf.maximum(1 / tf.cast(hyper.iteration + 1, square.dtype), _AVERAGING)[:, None]
+        square = tf.where(square > 0, square, ledger.gradient_square)  # 0: it had nobody to score
         latest = square, *(tf.reduce_sum(x, axis=[2, 3]) for x in (given(paid), played.reward))
         square, spending, earnings = (
             mean + rate * (x - mean) for mean, x in zip(ledger, latest, strict=False)

@@ -52,9 +52,11 @@ class Seated(MethodWrapper):
         self.frozen, self.learning = frozen, learning
         self.inherit_needs(inner, *(seat.members for seat in frozen.values()))
         self.acting = [seat for seat, each in frozen.items() if each.acts]
-        self.frozen_giver, self.frozen_actor = (
+        paying = [seat for seat, each in frozen.items() if each.pays]
+        # Each is [1, agent]. An audit puts variables in place of the last two.
+        self.frozen_giver, self.frozen_actor, self.frozen_payer = (
             tf.constant(np.isin([range(inner.spec.n_agents)], x))
-            for x in (list(frozen), self.acting)
+            for x in (list(frozen), self.acting, paying)
         )
         self.is_discrete = tf.constant(np.logical_not([inner.spec.continuous]))
 
@@ -123,7 +125,7 @@ class Seated(MethodWrapper):
     def act(
         self, weights: WithPartners, view: View, past: Past, noise: Any, epsilon: Any
     ) -> Choice:
-        choice = self.inner.act_within(weights.inner, view, past, noise, epsilon)
+        choice = learned = self.inner.act_within(weights.inner, view, past, noise, epsilon)
         apart = tree_map(_episodes_apart, (view, past, noise))
         partners = self._partners(weights, noise)
         for seat in self.acting:  # they play without ε
@@ -131,14 +133,14 @@ class Seated(MethodWrapper):
                 partners[seat], *apart, tf.zeros(apart[2].shape[:1])
             )
             choice = tree_map(lambda a, b, k=seat: self._seated(k, a, b, 2), theirs, choice)
-        return choice
+        return tree_map(lambda a, b: tf.where(along(self.frozen_actor, a), a, b), choice, learned)
 
     def transfers(self, weights: WithPartners, steps: Steps, spent: Any = None) -> Transfers:
         paid = super().transfers(weights, steps, spent)
         apart = tree_map(_episodes_apart, (steps,) if spent is None else (steps, spent))
         for seat, partner in self._partners(weights, steps.acted).items():
             theirs = self.frozen[seat].members.transfers(partner, *apart)
-            theirs = theirs if self.frozen[seat].pays else tree_map(tf.zeros_like, theirs)
+            theirs = tree_map(lambda x: tf.where(along(self.frozen_payer, x), x, 0), theirs)
             paid = Transfers(
                 self._seated(seat, theirs.incentives, paid.incentives, 3),
                 self._seated(seat, theirs.charges, paid.charges, 2),

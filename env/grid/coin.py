@@ -6,7 +6,7 @@ import numpy as np
 import tensorflow as tf
 
 from lio.env import maps
-from lio.env.field_metrics import Means, social_metrics
+from lio.env.field_metrics import Means
 from lio.env.field_settings import CoinSettings
 from lio.env.game import Board, Game, GameSpec, Outcome, View
 from lio.env.grid.geometry import Geometry, below
@@ -51,15 +51,12 @@ class Coin(Game):
 
     def observe(self, state: Floor) -> View:
         """Four planes: itself, the count of the others, its own coin, and another's coin."""
-        (batch, n), size = state.position.shape, 4 * self.cells
-        agents = self.cells * (1 - tf.eye(n, dtype=tf.int32)) + state.position[:, None]
-        coin_plane = tf.where(state.owner[:, None] == tf.range(n), 2, 3)
-        coin = self.cells * coin_plane + state.coin[:, None]
-        # An observation is nearly all zeros, so it is fastest to write only its few ones.
-        starts = tf.reshape(size * tf.range(batch * n), [batch, n, 1])
-        ones = tf.reshape(starts + tf.concat([agents, coin[..., None]], axis=-1), [-1, 1])
-        seen = tf.scatter_nd(ones, tf.ones(ones.shape[0]), [batch * n * size])
-        return View(tf.reshape(seen, [batch, n, size]))
+        n = self.spec.n_agents
+        at = tf.one_hot(state.position, self.cells)
+        coin, owns = tf.one_hot(state.coin, self.cells)[:, None], tf.one_hot(state.owner, n)
+        others = tf.reduce_sum(at, axis=1, keepdims=True) - at
+        planes = [at, others, owns[..., None] * coin, (1 - owns[..., None]) * coin]
+        return View(tf.concat(planes, axis=-1))
 
     def step(
         self, state: Floor, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
@@ -86,7 +83,8 @@ class Coin(Game):
 
     def summarize_means(self, means: Means) -> dict[str, tf.Tensor]:
         takings = (tf.reduce_sum(means[count], axis=1) for count in ("own_coins", "coins"))
-        return social_metrics(means) | {"own_coin_share": tf.math.divide_no_nan(*takings)}
+        own_share = tf.math.divide_no_nan(*takings)
+        return {"efficiency": means["collective_return"], "own_coin_share": own_share}
 
     def board(self, state: Floor) -> Board:
         """Each cell is five pixels wide. The coin is a small square in its owner's colour."""

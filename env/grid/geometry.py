@@ -34,10 +34,8 @@ class Geometry:
 
     def marked(self, cells: tf.Tensor) -> tf.Tensor:
         """[batch, cell], bool: which cells are among `[batch, any]` cells."""
-        batch, count = cells.shape
-        places = tf.range(batch)[:, None] * (self.size + 1) + cells + 1  # −1 marks a spare entry
-        marks = tf.scatter_nd(places[..., None], tf.ones([batch, count]), [batch * (self.size + 1)])
-        return tf.reshape(marks, [batch, -1])[:, 1:] > 0
+        # Under a GPU's deterministic kernels, a scatter would write its entries one at a time.
+        return tf.reduce_any(cells[..., None] == tf.range(self.size), axis=1)
 
     def step_table(self, moves: np.ndarray | None = None) -> np.ndarray:
         """[cell, move]: where each `(row, column)` move leads. A wall or the edge stops it.

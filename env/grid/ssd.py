@@ -10,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from lio.env import maps
-from lio.env.field_metrics import Means, per_step, social_metrics
+from lio.env.field_metrics import Means, per_step
 from lio.env.game import Board, Outcome, View
 from lio.env.grid.orchard import OrchardGame
 from lio.env.grid.world import AGENT_COLOURS, GridWorld, World, lookup
@@ -93,7 +93,10 @@ class SSDGame(OrchardGame):
         return {}  # sustainability has the field's meaning here, and not the orchard's
 
     def summarize_means(self, means: Means) -> dict[str, tf.Tensor]:
-        return social_metrics(means) | {"sustainability": per_step(means, "apples")}
+        return {
+            "efficiency": means["collective_return"],
+            "sustainability": per_step(means, "apples"),
+        }
 
     def board(self, state: Any) -> Board:
         beams = state.beam | self.geometry.marked(self.fining_rays(state))

@@ -11,7 +11,7 @@ import numpy as np
 import tensorflow as tf
 
 from lio.env import maps
-from lio.env.field_metrics import Means, per_step, social_metrics
+from lio.env.field_metrics import Means, per_step
 from lio.env.field_settings import TagHarvestSettings
 from lio.env.game import Board, Game, GameSpec, Outcome, View
 from lio.env.grid.geometry import Geometry, ranks
@@ -119,7 +119,7 @@ class TagHarvest(Game):
 
     def summarize_means(self, means: Means) -> dict[str, tf.Tensor]:
         own = {"sustainability": per_step(means, "apples"), "peace": per_step(means, "unfrozen")}
-        return social_metrics(means) | own
+        return {"efficiency": means["collective_return"]} | own
 
     def board(self, state: Field) -> Board:
         """Frozen agents are grey."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from lio.env.checks import numbers, reward_amount
 from lio.env.outside.layout import Layout
-from lio.env.outside.protocols import Event, protocol_of
+from lio.env.outside.protocols import Event, part_of, protocol_of
 from lio.env.outside.spaces import MASK
 from lio.errors import GameError, InputError, described
 
@@ -100,7 +100,7 @@ class Episode:
     def whole_state(self) -> np.ndarray:
         assert self.layout.whole is not None
         whole = self.layout.whole
-        features: np.ndarray = self._guarded(lambda: whole.encode(self.env.state())[0])
+        features: np.ndarray = self._guarded(lambda: whole.encode(part_of(self.env, "state")())[0])
         return features
 
     @property
@@ -125,7 +125,7 @@ class Episode:
         if self.layout.observes_incentives:
             here = [(agent, seat) for agent, seat in seats.items() if frame.present[seat]]
             paid = {a: {b: float(incentives[i, j]) for b, j in here if j != i} for a, i in here}
-            self.env.set_incentives(paid)
+            part_of(self.env, "set_incentives")(paid)
         event = self.protocol.step(
             {agent: spaces[seats[agent]].decode(action[seats[agent]]) for agent in self.acting}
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lio.env.outside.protocols import TurnBased, agents_of, protocol_of, space_of
+from lio.env.outside.protocols import TurnBased, agents_of, part_of, protocol_of, space_of
 from lio.env.outside.spaces import Actions, Observations
 from lio.env.settings import MAX_AGENTS, KeywordSettings
 from lio.errors import InputError
@@ -49,9 +49,9 @@ class Layout:
         self.n_actions = max(each.size for each in self.actions)
         self.continuous = any(each.continuous for each in self.actions)
 
-        self.state_space = getattr(env, "state_space", None) if hasattr(env, "state") else None
+        self.state_space = part_of(env, "state_space") if callable(part_of(env, "state")) else None
         self.takes_turns = isinstance(protocol_of(env), TurnBased)
-        self.observes_incentives = hasattr(env, "set_incentives")
+        self.observes_incentives = callable(part_of(env, "set_incentives"))
 
     @cached_property
     def whole(self) -> Observations | None:

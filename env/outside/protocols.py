@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from gymnasium import spaces
+from gymnasium import Wrapper, spaces
 from pettingzoo import ParallelEnv
 
 from lio.env.outside.spaces import idle_action
@@ -133,7 +133,8 @@ class InTuples(Simultaneous):
                 "step must return (observations, rewards, terminated, truncated, info)"
             )
         seen, rewards, terminated, truncated, infos = map(self._by_agent, result)
-        seen = {agent: seen[agent] for agent in self.present}
+        # A tuple must go on holding entries for an agent that is done, and they mean nothing.
+        seen, rewards = ({agent: x[agent] for agent in self.present} for x in (seen, rewards))
         return self._after_step(seen, rewards, terminated, truncated, infos)
 
     def _by_agent(self, value: Any) -> ByAgent:
@@ -200,6 +201,13 @@ class TurnBased:
         return Event(seen, acting, infos | dict(env.infos), {}, left, not staying)
 
 
+def part_of(env: Any, name: str) -> Any:
+    """Return the outermost attribute of that name, or None. Most wrappers do not pass any on."""
+    while isinstance(env, Wrapper) and not hasattr(env, name):
+        env = env.env
+    return getattr(env if hasattr(env, name) else getattr(env, "unwrapped", env), name, None)
+
+
 def protocol_of(env: Any) -> Simultaneous | TurnBased:
     if hasattr(env, "agent_iter"):
         return TurnBased(env)
@@ -211,7 +219,7 @@ def agents_of(env: Any) -> list[Hashable]:
     if _is_in_tuples(env):
         return list(range(len(env.action_space)))
     for name in ("possible_agents", "observation_spaces", "_agent_ids"):
-        if (agents := getattr(env, name, None)) is not None and len(agents):
+        if (agents := part_of(env, name)) is not None and len(agents):
             return sorted(agents, key=str) if isinstance(agents, set | frozenset) else list(agents)
     first = protocol_of(env).reset(0).observations
     return list(dict.fromkeys([*(getattr(env, "agents", None) or ()), *first]))
@@ -224,7 +232,7 @@ def space_of(env: Any, kind: str, agent: Any, known: Collection[Hashable]) -> An
         return space(agent)
     if _is_in_tuples(env):
         return env.action_space[agent] if kind == "action" else env.observation_space[agent]
-    for by_agent in (getattr(env, f"{kind}_spaces", None), space):
+    for by_agent in (part_of(env, f"{kind}_spaces"), space):
         if isinstance(by_agent, Mapping | spaces.Dict) and agent in by_agent.keys():  # noqa: SIM118
             return by_agent[agent]
     if isinstance(space, spaces.Dict) and not set(space.keys()).isdisjoint(known):

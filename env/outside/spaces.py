@@ -146,18 +146,19 @@ class Actions:
         return np.asarray(padded, like.dtype)
 
     def legal(self, mask: Any, acts: bool) -> Any:
-        """`[size]` or True. Games often show an empty mask to an agent that is not to act."""
+        """`[size]` or True. As in Gymnasium's `sample`, an empty mask leaves the first action.
+
+        Games often show such a mask to an agent that is not to act, where it means nothing.
+        """
         if mask is None or self.continuous:
             return True
-        legal = self._joint(mask) if self.parts else numbers(mask, f"its {MASK}", (self.size,)) > 0
-        if legal.any():
-            return legal
-        if acts:
-            raise InputError(f"its {MASK} allows no action")
-        return True
+        if self.parts:
+            return self._joint(mask)
+        legal = numbers(mask, f"its {MASK}", (self.size,)) > 0
+        return _or_first(legal) if acts or legal.any() else True
 
     def _joint(self, mask: Any) -> np.ndarray:
-        """A MultiDiscrete has a mask for each part, in a tuple or joined end to end.
+        """A MultiDiscrete has a mask for each part, in nested tuples or joined end to end.
 
         A MultiBinary has Gymnasium's: a 0 or a 1 fixes its bit, and a 2 leaves it free.
         """
@@ -165,9 +166,17 @@ class Actions:
             fixed = numbers(mask, f"its {MASK}", self.space.shape).ravel()
             each = list(np.column_stack([fixed != 1, fixed != 0]))
         else:
-            joined = numbers(np.hstack(mask), f"its {MASK}", (sum(self.parts),))
-            each = np.split(joined > 0, np.cumsum(self.parts)[:-1])
+            joined = numbers(_joined(mask), f"its {MASK}", (sum(self.parts),))
+            each = list(map(_or_first, np.split(joined > 0, np.cumsum(self.parts)[:-1])))
         return np.ravel(functools.reduce(np.logical_and.outer, each))
+
+
+def _joined(mask: Any) -> np.ndarray:
+    return np.hstack([*map(_joined, mask)]) if isinstance(mask, tuple | list) else np.ravel(mask)
+
+
+def _or_first(legal: np.ndarray) -> np.ndarray:
+    return legal if legal.any() else np.arange(len(legal)) == 0
 
 
 def idle_action(space: Any) -> Any:

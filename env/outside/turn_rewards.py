@@ -13,34 +13,47 @@ from pettingzoo import AECEnv
 
 from lio.env.checks import reward_amount
 
+Amounts = dict[Hashable, float]  # by agent
+
 
 class TurnRewards:
     def __init__(self, env: Any) -> None:
         """`env` has just been reset."""
         self.env, self.keeps_rewards = env, False
         self.waiting = self._waiting()
-        self.gained: dict[Hashable, float] = defaultdict(float, self.waiting)
+        self.gained: Amounts = defaultdict(float, self.waiting)
 
     def step(self, action: Any) -> None:
         """Step the game, and note what everyone gained by it."""
-        mover, before = self.env.agent_selection, self.waiting
+        mover, before, earlier = self.env.agent_selection, self.waiting, self._rewards()
         self.env.step(action)
-        self.waiting = self._waiting()
-        # An empty turn may leave the `rewards` of the step before in place.
-        gains = {} if action is None else _amounts(getattr(self.env, "rewards", {}))
-        self.keeps_rewards |= any(gains.values())
-        if action is None or not self.keeps_rewards:
-            before[mover] = 0 if action is not None else self.waiting.get(mover, 0)
-            gains = {agent: x - before.get(agent, 0) for agent, x in self.waiting.items()}
+        self.waiting, gains = self._waiting(), self._rewards()
+        if action is None:
+            gains = self._in_empty_turn(mover, before, is_stale=gains.items() <= earlier.items())
+        else:
+            self.keeps_rewards |= any(gains.values())
+            gains = gains if self.keeps_rewards else self._added_to(before | {mover: 0})
         for agent, amount in gains.items():
             self.gained[agent] += amount
 
-    def taken(self) -> dict[Hashable, float]:
+    def taken(self) -> Amounts:
         """Return what has been gained since the last call."""
         gained, self.gained = self.gained, defaultdict(float)
         return gained
 
-    def _waiting(self) -> dict[Hashable, float]:
+    def _in_empty_turn(self, mover: Hashable, before: Amounts, is_stale: bool) -> Amounts:
+        """Some games leave the `rewards` of the step before in place, and add them up again."""
+        gains = self._added_to(before | {mover: self.waiting.get(mover, 0)})
+        repeated = self._rewards() if is_stale else {}
+        return {agent: x for agent, x in gains.items() if not repeated.get(agent)}
+
+    def _added_to(self, before: Amounts) -> Amounts:
+        return {agent: x - before.get(agent, 0) for agent, x in self.waiting.items()}
+
+    def _rewards(self) -> Amounts:
+        return _amounts(getattr(self.env, "rewards", {}))
+
+    def _waiting(self) -> Amounts:
         """Return what `last()` would report to each agent."""
         env = self.env
         waiting = dict(getattr(env, "_cumulative_rewards", {}))
@@ -53,5 +66,5 @@ class TurnRewards:
         return _amounts(waiting)
 
 
-def _amounts(rewards: Any) -> dict[Hashable, float]:
+def _amounts(rewards: Any) -> Amounts:
     return {agent: reward_amount(reward, agent) for agent, reward in rewards.items()}

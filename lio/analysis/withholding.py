@@ -1,10 +1,7 @@
 """What follows when one giver cuts its pay, and the others go on learning."""
 
-import math
-from contextlib import closing
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import tensorflow as tf
 
@@ -12,47 +9,36 @@ from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Transfers
 from lio.alg.method import Method
 from lio.alg.wrappers.base import MethodWrapper
-from lio.runs.columns import figure_columns
+from lio.compute.shards import Shard
 from lio.trained.saved import Saved
-from lio.training.program import Program
+from lio.training.trials import Trials
 
 _GIVERS_RATES = {"lr_incentive", "lr_cost"}
-_ITERATIONS_AT_ONCE = 20  # so that Ctrl-C is noticed
 
 
 class Withholding:
-    """Goes on training a saved run's agents, as often as asked, in one compiled program."""
+    """It changes `saved.method`."""
 
-    def __init__(self, saved: Saved, steps: int) -> None:
-        self.saved, self.shard = saved, saved.shard(saved.rows())
-        alg, spec = saved.config.alg, saved.game.spec
-        batch = alg.rollouts * alg.episodes(spec.max_steps) * spec.max_steps
-        self.iterations = math.ceil(steps / batch)
-        self.generosity = tf.Variable(tf.ones([1, spec.n_agents]))
+    def __init__(self, saved: Saved, rows: list[int]) -> None:
+        self.agents = range(saved.game.spec.n_agents)
+        with tf.device(saved.device.name):
+            self.generosity = tf.Variable(tf.ones([1, len(self.agents)]))
         _scale_pay(saved.method, self.generosity)
-        self.program = Program(saved.game, saved.method, saved.config.run, self._start(None))
 
-    def last_evaluation(self, giver: int | None = None, share: float = 1.0) -> pd.DataFrame:
-        """Return a row for each seed, after training in which `giver` pays `share` of its pay."""
-        self.generosity.assign(tf.where(self._others(giver), 1.0, share))
-        shard, run = self.program.started(self._start(giver)), self.saved.config.run
-        with closing(self.saved.game):
-            for done in range(0, self.iterations, _ITERATIONS_AT_ONCE):
-                length = min(_ITERATIONS_AT_ONCE, self.iterations - done)
-                shard, _ = self.program.advance(shard, tf.constant(0), tf.constant(length))
-            episodes = max(run.final_eval_episodes, run.eval_episodes)
-            _, figures = self.program.advance(shard, tf.constant(episodes), tf.constant(0))
-        arrays = {name: x.numpy() for name, x in figures.items()}
-        return pd.DataFrame(figure_columns(arrays, shard.diverged_at.numpy()))
+        def start(replicas: list[int]) -> Shard:
+            """The giver stops learning what to pay, or it would undo its own cut."""
+            shard = saved.shard([rows[k] for k in replicas])
+            numbers, learns = shard.numbers, tf.cast(self.generosity == 1, tf.float32)
+            rates = {key: numbers[key][:, None] * learns for key in _GIVERS_RATES & numbers.keys()}
+            return shard._replace(numbers=numbers | rates)
 
-    def _start(self, giver: int | None) -> Any:
-        """The giver stops learning what to pay, or it would undo its own cut."""
-        numbers, learns = self.shard.numbers, tf.cast(self._others(giver), tf.float32)
-        rates = {name: numbers[name][:, None] * learns for name in _GIVERS_RATES & numbers.keys()}
-        return self.shard._replace(numbers=numbers | rates)
+        config = saved.config.updated("run", seeds=len(rows))
+        self.trials = Trials(config, saved.game, saved.method, saved.device, start)
 
-    def _others(self, giver: int | None) -> np.ndarray:
-        return np.array([[agent != giver for agent in range(self.saved.game.spec.n_agents)]])
+    def last_evaluation(self, share: float, giver: int | None, steps: int) -> pd.DataFrame:
+        """Go on training for so many game steps, in which `giver` pays `share` of its pay."""
+        self.generosity.assign([[share if agent == giver else 1.0 for agent in self.agents]])
+        return self.trials.last_evaluation(steps)
 
 
 def _scale_pay(method: Method, generosity: Any) -> None:

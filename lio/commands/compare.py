@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from lio.errors import InputError
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="+", metavar="RUN", help="run folders")
@@ -16,6 +18,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="count the steps to this level of the first metric (default: the game's for success)",
     )
     parser.add_argument(
+        "--reference",
+        action="append",
+        default=[],
+        nargs=3,
+        metavar=("GAME", "LOW", "HIGH"),
+        help="the levels of the first metric that score 0 and 1 in a game; repeat for more",
+    )
+    parser.add_argument(
         "--statistic",
         choices=["iqm", "mean", "area", "steps", "beats"],
         help="print a table of methods by games with this (default for several games: iqm)",
@@ -27,5 +37,9 @@ def run(arguments: Namespace) -> None:
     from lio.plot.comparison import compare
     from lio.plot.comparison_text import report
 
-    table = compare(arguments.runs, arguments.metric, arguments.threshold)
+    try:
+        references = {game: (float(low), float(high)) for game, low, high in arguments.reference}
+    except ValueError as error:
+        raise InputError(f"--reference takes a game and two numbers: {error}") from None
+    table = compare(arguments.runs, arguments.metric, arguments.threshold, references)
     print(report(table, arguments.format, arguments.statistic), end="")

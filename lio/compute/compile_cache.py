@@ -28,7 +28,7 @@ _GRACE_SECONDS = 60  # another process may be about to sign its new entry
 _folder: Path | None = None
 
 
-def enable() -> None:
+def enable(xla_flags: str) -> None:
     """Call before TensorFlow starts. Where the cache cannot work, runs go without."""
     global _folder
     root = os.environ.get("LIO_CACHE_DIR", platformdirs.user_cache_dir("lio"))
@@ -48,7 +48,7 @@ def enable() -> None:
             metadata.version("tensorflow"),
             platform.machine(),
             __cpu_features__,
-            os.environ.get("XLA_FLAGS"),
+            xla_flags,
             _gpu_models(),
         )
         folder = Path(root, hashlib.sha256(repr(context).encode()).hexdigest()[:16]).resolve()

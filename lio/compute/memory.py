@@ -6,10 +6,22 @@ from pathlib import Path
 
 import psutil
 
+from lio.errors import InputError
+
+PROCESS_BYTES = 2**30  # TensorFlow itself
+SHARED_BY = "LIO_MEMORY_SHARED_BY"  # a sweep tells its jobs how many run at once
+
+
+class TooLarge(InputError):
+    """A run does not fit in memory."""
+
+    status = 3  # with which a sweep's job then exits
+
 
 def memory_limit(root: Path = Path("/")) -> int:
     """Return bytes. `root` is where /proc and /sys are found."""
-    return min([psutil.virtual_memory().total, *_cgroup_limits(root), *_slurm_limits()])
+    whole = min([psutil.virtual_memory().total, *_cgroup_limits(root), *_slurm_limits()])
+    return whole // int(os.environ.get(SHARED_BY, 1))
 
 
 def _cgroup_limits(root: Path) -> list[int]:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
+from unittest import mock
 
 from lio.compute import compile_cache
 from lio.config.settings import RunSettings
@@ -41,14 +42,29 @@ class Device(NamedTuple):
 
 @functools.cache
 def prepare() -> None:
-    """Set what TensorFlow reads when it starts. The user's own flags come last, and win."""
+    """Set what TensorFlow reads when it starts."""
     keras = sys.modules.get("keras")
     refuse_other_backend(
         keras.backend.backend() if keras else os.environ["KERAS_BACKEND"] or "tensorflow"
     )
-    if _XLA_FLAGS not in os.environ.get("XLA_FLAGS", ""):
-        os.environ["XLA_FLAGS"] = f"{_XLA_FLAGS} {os.environ.get('XLA_FLAGS', '')}"
-    compile_cache.enable()
+    compile_cache.enable(_xla_flags())
+
+
+def _xla_flags() -> str:
+    """The user's own flags come last, and win."""
+    return f"{_XLA_FLAGS} {os.environ.get('XLA_FLAGS', '')}"
+
+
+@functools.cache
+def start_compiler() -> None:
+    """XLA reads its flags once, when it first compiles, so they are set for only that long.
+
+    Another XLA, such as an older jaxlib's, ends the process if it meets a flag that it lacks.
+    """
+    import tensorflow as tf
+
+    with mock.patch.dict(os.environ, XLA_FLAGS=_xla_flags()):
+        tf.function(tf.negative, jit_compile=True, autograph=False)(tf.ones([]))
 
 
 @contextmanager
@@ -65,6 +81,16 @@ def collector_paused() -> Iterator[None]:
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def limit_gpu_memory(share: float) -> None:
+    """Keep to this share of each GPU's memory. Call it before `start`."""
+    from tensorflow.python.eager import context  # the public limit needs a size, which is unknown
+
+    config = context.context().config
+    config.gpu_options.Clear()
+    config.gpu_options.per_process_gpu_memory_fraction = share
+    context.context()._config = config
 
 
 def share_gpus() -> None:
@@ -100,12 +126,14 @@ def start(run: RunSettings) -> Device:
         # One waits while a game in Python steps, and that game may itself need another.
         tf.config.threading.set_inter_op_parallelism_threads(max(usable_cores(), 2))
     names = tuple(each.name for each in tf.config.list_logical_devices("GPU" if gpus else "CPU"))
+    start_compiler()
     if not gpus:
         return Device(names, f"CPU, {threads} thread{'s' * (threads > 1)}", threads)
-    from tensorflow.python.client import device_lib  # nothing public gives a GPU's size
+    # Nothing public gives a GPU's size. Without the config, this would start the hidden ones too.
+    from tensorflow.python.client import device_lib
+    from tensorflow.python.eager import context
 
-    memory = min(
-        each.memory_limit for each in device_lib.list_local_devices() if each.name in names
-    )
+    listed = device_lib.list_local_devices(context.context().config)
+    memory = min(each.memory_limit for each in listed if each.name in names)
     model = tf.config.experimental.get_device_details(gpus[0]).get("device_name", "unknown")
     return Device(names, f"{len(names)} GPU{'s' * (len(names) > 1)} ({model})", len(names), memory)

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import sys
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from lio.alg.registry import METHODS
 from lio.alg.settings import MethodSettings
+from lio.config.reads import noting_reads
 from lio.config.settings import Config
 from lio.config.suggestions import nearest
 from lio.env.base_settings import Settings
@@ -23,6 +25,7 @@ _REFERENCES = {
 }
 _BASES: dict[str, type[Settings]] = {"env": GameSettings, "alg": MethodSettings}
 _UNDECLARED: dict[str, type[Settings]] = {"env": KeywordSettings, "alg": MethodSettings}
+READ_AT_IMPORT: dict[str, set[Path]] = defaultdict(set)  # data files, by a factory's module
 
 
 def search_in(folder: Path) -> None:
@@ -111,9 +114,9 @@ def _imported(section: str, reference: Any) -> Any:
     search_in(Path.cwd())
     try:
         # Importing the running script would run it a second time.
-        module = importlib.import_module(
-            "__main__" if module_name == script_name() else module_name
-        )
+        own_name = "__main__" if module_name == script_name() else module_name
+        with noting_reads(READ_AT_IMPORT[module_name]):
+            module = importlib.import_module(own_name)
     except ModuleNotFoundError as error:
         raise InputError(
             f"{section}.factory: cannot import {module_name} ({error}); modules are looked for "

@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from lio.alg.lio_settings import LIOSettings
 from lio.alg.registry import METHODS
+from lio.alg.settings import MethodSettings
 from lio.config import factories, legacy, migrations, presets, yaml_text
 from lio.config.python_values import plain
 from lio.config.settings import IN_STEPS, SECTIONS, Config, RunSettings, overlaid
@@ -30,7 +31,7 @@ def resolve(
 ) -> Config:
     """`given` holds factories passed as objects, by section."""
     given = {section: factory for section, factory in (given or {}).items() if factory is not None}
-    base, typed = _layers(source)
+    base, typed, is_saved = _layers(source)
     pairs = pairs_of(overrides)
     for key, value in pairs.items():
         _assign(typed, key, value)
@@ -61,6 +62,8 @@ def resolve(
 
     own = classes["alg"].method_defaults() | inherited["alg"]
     inherited["alg"] = own | classes["alg"].learner_defaults(own | typed["alg"])
+    if "episodes_per_update" in typed["alg"]:  # an inherited size in steps would overrule it
+        inherited["alg"]["batch_steps"] = None
     if set(_changed(typed["env"], inherited["env"], classes["env"])) - set(NOT_RULES):
         inherited["env"].pop("success_above", None)  # it was the threshold for the preset's rules
 
@@ -70,13 +73,20 @@ def resolve(
         factories=given,
         typed=frozenset(f"{section}.{key}" for section in SECTIONS for key in typed[section]),
     )
-    for key, reason in config.alg.unused().items():
-        # A saved config.yaml lists every key and has no base, so it draws no warnings.
-        chosen = f"alg.{key}" in pairs or base is not None
-        if chosen and key in _changed(typed["alg"], inherited["alg"], classes["alg"]):
-            warnings.warn(f"alg.{key} has no effect {reason}", stacklevel=2)
+    changed = _changed(typed["alg"], inherited["alg"], classes["alg"])
+    _refuse_ignored(config.alg, [key for key in changed if f"alg.{key}" in pairs or not is_saved])
     max_steps = None if config.env.factory else dict(config.env).get("max_steps")
     return config.with_length(max_steps) if max_steps else config
+
+
+def _refuse_ignored(alg: MethodSettings, chosen: list[str]) -> None:
+    problems = [
+        f"alg.{key} has no effect {why}" for key, why in alg.unused().items() if key in chosen
+    ]
+    if "reward_scale" in chosen and not alg.reward_scale:
+        problems.append("alg.reward_scale must be above 0, or nothing is left to learn from")
+    if problems:
+        raise InputError("\n".join(problems))
 
 
 def _preset(base: str | None, alg: dict[str, Any]) -> Sections:
@@ -127,8 +137,11 @@ def document_of(source: Source) -> tuple[dict[str, Any], str]:
     return document, where
 
 
-def _layers(source: Source) -> tuple[str | None, Sections]:
-    """The preset that a config names, and what the user wrote."""
+def _layers(source: Source) -> tuple[str | None, Sections, bool]:
+    """Return the preset that a config names, its settings, and whether a program wrote them.
+
+    Such a config lists every key, whether or not the method uses it.
+    """
     document, where = document_of(source)
     if "sweep" in document:
         raise InputError(f"{where} has a `sweep` section; run it with `lio sweep`")
@@ -148,7 +161,14 @@ def _layers(source: Source) -> tuple[str | None, Sections]:
         for name in typed[key].keys() & dict(values or {}):
             raise InputError(f"{where}: {key}.{name} is given twice; keep one")
         typed[key] |= values or {}
-    return None if base is None else str(base), typed
+    is_saved = base is None and "seats" in typed["alg"] and "first_seed" in typed["run"]
+    return None if base is None else str(base), typed, is_saved or _is_legacy(source)
+
+
+def _is_legacy(source: Source) -> bool:
+    if isinstance(source, Mapping) or not _is_file(source):
+        return False
+    return legacy.is_legacy(yaml_text.read(Path(source)))
 
 
 def _is_file(source: str | os.PathLike[str]) -> bool:

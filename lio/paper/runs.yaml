@@ -43,3 +43,7 @@ field/*/lio:
   alg.conv_filters: 0
   alg.policy_layers: [32, 32]
   alg.incentive_layers: [32, 32]
+
+# On Harvest, DRIVE's authors use their rule with tokens.
+field/harvest_12/drive:
+  base: harvest_12/drive_tokens

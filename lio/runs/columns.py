@@ -8,6 +8,7 @@ import numpy as np
 
 from lio.errors import InputError
 from lio.runs.metrics_file import Columns
+from lio.runs.payoffs import equality
 
 COUNTERS = ["seed", "iteration", "episodes", "env_steps"]
 LEADING = ["collective_return", "incentives_given", "equality"]
@@ -23,6 +24,7 @@ def headline(columns: Container[str]) -> list[str]:
 def figure_names(measures: Mapping[str, Any], metrics: Mapping[str, Any]) -> list[str]:
     """From the layouts of an evaluation's figures and a method's."""
     standard = [*LEADING, *_PER_AGENT]
+    measures = {**measures, "equality": measures["collective_return"]}  # see `figure_columns`
     shapes = {name: measures[name].shape[1:] for name in [*standard, *sorted(measures)]}
     shapes |= {name: metrics[name].shape[1:] for name in sorted(metrics)}
     return [column for name, shape in shapes.items() for column in _names(name, shape)]
@@ -42,7 +44,7 @@ def column_names(measures: Mapping[str, Any], metrics: Mapping[str, Any]) -> lis
 def figure_columns(figures: dict[str, np.ndarray], diverged_at: np.ndarray) -> Columns:
     """A column per agent. Diverged seeds get NaN: a broken policy still plays, and scores."""
     columns: Columns = {}
-    for name, value in figures.items():
+    for name, value in (figures | {"equality": equality(figures["net_return"])}).items():
         blanked = np.where(diverged_at > 0, np.nan, value.reshape(len(value), -1).T)
         columns.update(zip(_names(name, value.shape[1:]), blanked, strict=True))
     return columns

@@ -3,7 +3,7 @@
 import itertools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from lio.config import factories, migrations, yaml_text
 from lio.config.settings import Config
-from lio.errors import InputError
+from lio.errors import InputError, RunError
 from lio.runs import archive
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.files import PARTIAL, replacing, write_text
@@ -69,7 +69,7 @@ def claim(path: Path, resume: bool) -> Iterator["RunFolder"]:
                     f"{path} holds files and is not a run folder; choose another --out"
                 )
             stack.callback(_remove_if_empty, path)
-            stack.enter_context(locked(path, timeout=0))
+            is_held = stack.enter_context(locked(path, timeout=0))
         except Timeout:
             raise InputError(f"another process is writing {path}; choose another --out") from None
         except OSError as error:
@@ -78,7 +78,7 @@ def claim(path: Path, resume: bool) -> Iterator["RunFolder"]:
             ) from None
         if contents(path) and not resume:
             raise InputError(f"{path} already holds a run; add --resume, or choose another --out")
-        yield RunFolder(path)
+        yield RunFolder(path, is_held)
 
 
 def _remove_if_empty(path: Path) -> None:
@@ -91,8 +91,9 @@ def contents(path: Path) -> list[Path]:
 
 
 class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, is_held: Callable[[], bool] = lambda: True) -> None:
+        self.path, self._is_held = path, is_held
+        self.data_read: set[Path] = set()  # by the user's code, as this start is prepared
         self.checkpoints = Checkpoints(path)
         self.record: dict[str, Any] = {"format": FORMAT, "starts": []}
         self.saved: dict[str, Any] | None = None
@@ -169,7 +170,7 @@ class RunFolder:
         if "source" not in record or edited_files(record["source"], [config]):
             if copy.exists():  # it made the checkpoints so far
                 copy.replace(self.path / f"source_{record['source_hash']}.zip")
-            hashes = source_hashes([config])
+            hashes = source_hashes([config], self.data_read)
             record |= {"source": hashes, "source_hash": digest(hashes)}
         record["starts"].append(start | {"source_hash": record["source_hash"]})
         record["factory_folders"] = factory_folders(config, self.path)
@@ -188,7 +189,15 @@ class RunFolder:
                 if len(rows := rows[rows["iteration"] == end]):
                     write_text(path, rows.to_csv(index=False, na_rep="nan", lineterminator="\n"))
 
+    def refuse_if_lost(self) -> None:
+        if not self._is_held():
+            raise RunError(
+                f"this process has lost its lease on {self.path}, which another may be writing, so "
+                "it stops without saving; if none is, add --resume to go on"
+            )
+
     def note(self, **facts: Any) -> None:
+        self.refuse_if_lost()
         self.record |= facts
         write_text(self.path / "run.json", json.dumps(self.record, indent=1) + "\n")
 

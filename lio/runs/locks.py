@@ -1,7 +1,7 @@
 """One writer for each folder, by a lock that does not outlive its process."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,8 +13,8 @@ _NO_FLOCK = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 @contextmanager
-def locked(folder: Path, timeout: float) -> Iterator[None]:
-    """Hold the folder, or raise `filelock.Timeout`.
+def locked(folder: Path, timeout: float) -> Iterator[Callable[[], bool]]:
+    """Hold the folder, or raise `filelock.Timeout`. Yield a test of whether it is still held.
 
     The system drops its own lock when the process dies. Where the file system has no such locks,
     the holder renews a lease instead, and another process takes it over once it has expired.
@@ -29,7 +29,7 @@ def locked(folder: Path, timeout: float) -> Iterator[None]:
         lock = SoftFileLease(folder / f"{LOCK}-lease", lease_duration=LEASE_SECONDS)
         lock.acquire(timeout + 1.5 * LEASE_SECONDS)
     try:
-        yield
+        yield lambda: not (isinstance(lock, SoftFileLease) and lock.compromise)
     finally:
         with suppress(OSError):  # on Windows, releasing removes it
             (folder / LOCK).unlink()

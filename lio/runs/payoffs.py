@@ -1,4 +1,4 @@
-"""Rows that were logged in format 1, with pay counted as it is today."""
+"""How equal payoffs are, and the payoffs of rows that were logged in format 1."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,6 +7,17 @@ import numpy as np
 import pandas as pd
 
 from lio.config.migrations import PAY_WAS_UNSEEN
+
+
+def equality(payoffs: np.ndarray) -> np.ndarray:
+    """Return 1 − Σᵢⱼ|xᵢ − xⱼ| / (2N·Σᵢxᵢ) of `[row, agent]` payoffs: 1 less the Gini coefficient.
+
+    It compares shares of a total, so it is NaN where a payoff is negative or all are 0.
+    """
+    n, summed = payoffs.shape[1], payoffs.sum(axis=1)
+    gaps = 2 * np.sort(payoffs, axis=1) @ np.arange(1 - n, n, 2)
+    is_defined = (payoffs >= 0).all(axis=1) & (summed > 0)
+    return np.asarray(1 - gaps / (2 * n * np.where(is_defined, summed, np.nan)))
 
 
 def with_payoffs(metrics: pd.DataFrame, config: Mapping[str, Any]) -> pd.DataFrame:
@@ -22,4 +33,6 @@ def with_payoffs(metrics: pd.DataFrame, config: Mapping[str, Any]) -> pd.DataFra
     for column in table.filter(regex=r"^net_return_\d+$").columns:
         if (given := table.get(column.replace("net_return", "given"))) is not None:
             table[column] = table[column].mask(old, table[column] + (1 - rate) * given)
+    if not (payoffs := table.filter(regex=r"^net_return_\d+$")).empty:
+        table["equality"] = equality(payoffs.to_numpy(float))
     return table

@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import metadata
@@ -20,6 +20,7 @@ from lio.runs.files import path_from
 from lio.runs.fingerprint import fingerprint, has_no_file
 from lio.runs.sources import (
     LIBRARY,
+    data_files,
     factory_parts,
     installed_files,
     is_source,
@@ -31,17 +32,28 @@ from lio.terminal import printable
 
 # By the digest of their `alg/` and `env/`: the earlier releases.
 _RELEASES = {"9b819f592b62d7ba": "0.1.0", "40b3ff573fb86f75": "0.2.0"}
+_LONGEST_TEXT = 2**24  # bytes; a larger file is hashed in pieces, whatever its line ends
 
 
-def source_hashes(configs: Sequence[Config]) -> dict[str, str]:
-    """Return a hash of each file that makes the runs, and of each class that has no file."""
+def source_hashes(configs: Sequence[Config], read: Iterable[Path] = ()) -> dict[str, str]:
+    """Return a hash of each file that makes the runs, and of each class that has no file.
+
+    `read` are the data files that the user's code has been seen to read.
+    """
     # A user's package may be named like one of the library's.
     own = {"./" * name.startswith(LIBRARY) + name: x for name, x in user_files(configs).items()}
-    files = library_files() | own | installed_files(configs)
-    texts = {name: path.read_bytes() for name, path in files.items()}
+    files = library_files() | own | installed_files(configs) | data_files(configs, read)
+    hashes = {name: _hash_of(path) for name, path in files.items()}
     for part in filter(has_no_file, factory_parts(configs)):
-        texts[part.__qualname__] = repr(fingerprint(part, part.__module__)).encode()
-    return {name: _hash(text) for name, text in texts.items()}
+        hashes[part.__qualname__] = _hash(repr(fingerprint(part, part.__module__)).encode())
+    return hashes
+
+
+def _hash_of(path: Path) -> str:
+    if path.stat().st_size < _LONGEST_TEXT:
+        return _hash(path.read_bytes())
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def _hash(text: bytes) -> str:
@@ -68,7 +80,7 @@ def edited_files(recorded: dict[str, str], configs: Sequence[Config]) -> list[st
     """Name the recorded files whose hashes now differ. Any new import is an edit to one of them."""
     now = source_hashes(configs)
     for name in recorded.keys() - now:  # this process has yet to load it
-        now[name] = _hash(path.read_bytes()) if (path := located(name)) else ""
+        now[name] = _hash_of(path) if (path := located(name)) else ""
     return sorted(name for name in recorded if recorded[name] != now[name])
 
 

@@ -1,21 +1,21 @@
 """The files that make a run: those of `alg/`, `env/` and the user that Python has loaded for it."""
 
+import os
 import re
 import sys
-import sysconfig
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import lio.alg
 import lio.env
-from lio.config.factories import factory_of, script_name
+from lio.config.factories import READ_AT_IMPORT, factory_of, script_name
+from lio.config.reads import is_installed
 from lio.config.settings import Config
 
 LIBRARY = ("alg/", "env/")
 _LIBRARY_ROOT = Path(lio.alg.__file__ or "").resolve().parents[1]
 _SUFFIXES = {"__init__", "py"}
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 Files = dict[str, Path]  # by the path under which each is imported
 
@@ -61,9 +61,31 @@ def installed_files(configs: Sequence[Config]) -> Files:
     return {name: Path(file) for name, file in paths.items() if "site-packages" in file}
 
 
+def data_files(configs: Sequence[Config], read: Iterable[Path]) -> Files:
+    """Return the files that were `read`, that the factories' modules read, or that settings name.
+
+    Each goes by its path from the nearest folder in which `located` looks, so a project can move.
+    """
+    paths = set(read)
+    for config in configs:
+        for reference in filter(None, [config.env.factory, config.alg.factory]):
+            paths |= READ_AT_IMPORT[reference.partition(":")[0]]
+            paths |= {Path(text).absolute() for text in strings_of(config)}
+    files = {}
+    for path in sorted(filter(os.path.isfile, paths)):  # which takes any text, unlike `is_file`
+        inside = [path.relative_to(root) for root in _roots() if path.is_relative_to(root)]
+        names = [name.as_posix() for name in sorted(inside, key=lambda name: len(name.parts))]
+        files[next((name for name in names if located(name) == path), path.as_posix())] = path
+    return files
+
+
+def _roots() -> list[Path]:
+    return [Path(folder).absolute() for folder in [*sys.path, "."]]
+
+
 def located(name: str) -> Path | None:
     """Find a file of the library or the user by its recorded name, without importing it."""
-    roots = [_LIBRARY_ROOT] if name.startswith(LIBRARY) else map(Path, sys.path)
+    roots = [_LIBRARY_ROOT] if name.startswith(LIBRARY) else _roots()
     return next((root / name for root in roots if (root / name).is_file()), None)
 
 
@@ -95,7 +117,7 @@ def _loaded(prefix: str) -> Iterator[tuple[str, Path]]:
     """Yield those modules by their paths, leaving out the installed ones other than lio's."""
     for name, module in list(sys.modules.items()):
         file = _file_of(module) if name.startswith(prefix) else None
-        if file and (prefix or not _is_installed(file)):
+        if file and (prefix or not is_installed(file)):
             stem = name.replace("__main__", script_name()).replace(".", "/")
             yield (
                 stem + ("/__init__.py" if Path(file).stem == "__init__" else ".py"),
@@ -106,7 +128,3 @@ def _loaded(prefix: str) -> Iterator[tuple[str, Path]]:
 def _file_of(module: Any) -> str:
     file = getattr(module, "__dict__", {}).get("__file__")  # a lazy module must not wake
     return file if isinstance(file, str) and file.endswith(".py") else ""
-
-
-def _is_installed(file: str) -> bool:
-    return "site-packages" in file or "dist-packages" in file or file.startswith(_STANDARD_LIBRARY)

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lio.compute.memory import PROCESS_BYTES, SHARED_BY, TooLarge, memory_limit
 from lio.compute.runtime import usable_cores
 from lio.errors import InputError
 from lio.sweep import launch
@@ -29,8 +30,21 @@ class Local:
         self.scratch, self.processes = scratch, processes
 
     def run(self, jobs: Sequence[Job], source: bytes) -> Iterator[Ended]:
-        at_once = min(self.processes or usable_cores(), len(jobs))
+        """The jobs at once share the memory evenly. Those that need more run later, with fewer."""
+        at_once = min(self.processes or usable_cores(), memory_limit() // PROCESS_BYTES)
         waiting = list(jobs)
+        while waiting:
+            at_once, larger = max(min(at_once, len(waiting)), 1), []
+            for job, status in self._together(waiting, source, at_once):
+                if status == TooLarge.status and at_once > 1:
+                    larger.append(job)
+                else:
+                    yield Ended(job, *launch.outcome(self.scratch / job.name, status))
+            waiting, at_once = larger, at_once // 2
+
+    def _together(self, jobs: list[Job], source: bytes, at_once: int) -> Iterator[tuple[Job, int]]:
+        """Yield each job with its exit status."""
+        waiting, shares = list(jobs), {SHARED_BY: str(at_once)}
         running: list[tuple[Job, Any]] = []
         with ExitStack() as stack:  # on leaving, it closes each one's input, and waits
             frozen = stack.enter_context(tempfile.TemporaryDirectory())
@@ -40,13 +54,14 @@ class Local:
                     job = waiting.pop(0)
                     threads = job.config.run.threads or max(usable_cores() // at_once, 1)
                     paths = [frozen, *(path or "." for path in sys.path)]
-                    process = launch.start(self.scratch / job.name, job.payload(), threads, paths)
+                    folder = self.scratch / job.name
+                    process = launch.start(folder, job.payload(), threads, paths, variables=shares)
                     running.append((job, stack.enter_context(process)))
                 time.sleep(0.1)
                 for job, process in [each for each in running if each[1].poll() is not None]:
                     running.remove((job, process))
                     process.communicate()
-                    yield Ended(job, *launch.outcome(self.scratch / job.name, process.returncode))
+                    yield job, process.returncode
 
 
 class OnRay:

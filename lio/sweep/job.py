@@ -1,4 +1,4 @@
-"""One job of a sweep, as a process: `python -m lio.sweep.job FOLDER THREADS`.
+"""One job of a sweep, as a process: `python -m lio.sweep.job FOLDER THREADS GPUS`.
 
 It reads FOLDER/job.json, trains in FOLDER/run, and writes FOLDER/result.csv. It saves and stops
 when its standard input closes, so it does not outlive whoever started it.
@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from lio.compute import runtime
+from lio.compute.memory import TooLarge
 from lio.config import yaml_text
 from lio.config.resolve import resolve
 from lio.errors import InputError
@@ -25,10 +26,14 @@ from lio.training.length import with_length
 from lio.training.train import train_in
 
 EVALUATIONS = 50  # that a result keeps
+_USABLE = 0.8  # of a share of a GPU's memory; the driver takes some for each process
 
 
-def main(folder: Path, threads: int) -> None:
+def main(folder: Path, threads: int, gpus: float) -> None:
+    """`gpus` is below 1 where the job has only a share of one."""
     runtime.prepare()
+    if 0 < gpus < 1:
+        runtime.limit_gpu_memory(_USABLE * gpus)
     job = json.loads((folder / "job.json").read_bytes())
     config = resolve(yaml_text.parse(job["config"], "job.json"), {"run.threads": threads})
     config = with_length(config)
@@ -56,6 +61,7 @@ def _stop_with_parent() -> None:
 if __name__ == "__main__":
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
-        main(Path(sys.argv[1]), int(sys.argv[2]))
+        main(Path(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3]))
     except (InputError, OSError, Interrupted) as error:
-        sys.exit(" ".join(str(error).splitlines()))
+        print(*str(error).splitlines(), file=sys.stderr)
+        sys.exit(TooLarge.status if isinstance(error, TooLarge) else 1)

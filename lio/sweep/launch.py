@@ -15,20 +15,22 @@ def start(
     threads: int,
     paths: list[str],
     cwd: Path | None = None,
-    use_gpus: bool = True,
+    gpus: float = 1,
+    variables: dict[str, str] | None = None,
 ) -> "subprocess.Popen[bytes]":
     """`paths` go first on the process's PYTHONPATH."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "job.json").write_text(payload, encoding="utf-8")
     paths = [*paths, *filter(None, [os.environ.get("PYTHONPATH")])]
-    hidden = {} if use_gpus else {"CUDA_VISIBLE_DEVICES": ""}
+    own = {"PYTHONPATH": os.pathsep.join(paths), "PYTHONUTF8": "1"} | (variables or {})
+    own |= {} if gpus else {"CUDA_VISIBLE_DEVICES": ""}
     with (folder / "log.txt").open("wb") as log:
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "lio.sweep.job", str(folder), str(threads)],
+            [sys.executable, "-P", "-m", "lio.sweep.job", str(folder), str(threads), str(gpus)],
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "PYTHONUTF8": "1"} | hidden,
+            env=os.environ | own,
             cwd=cwd,
         )
 
@@ -48,5 +50,5 @@ def run_from_archive(
     with tempfile.TemporaryDirectory() as scratch:
         source, folder = Path(scratch, "source"), Path(scratch, "job")
         zipfile.ZipFile(io.BytesIO(archive)).extractall(source)
-        with start(folder, payload, threads, [str(source)], source, gpus > 0) as process:
+        with start(folder, payload, threads, [str(source)], source, gpus) as process:
             return outcome(folder, process.wait())

@@ -80,7 +80,13 @@ def batch_of(
     agent, each = indices(own_terms.seats(game, agent), "agent", rows, n), np.arange(rows)
     if spec.on_host:
         observations, masks = own_terms.observations(game, observations, agent)
-        action_mask = masks if action_mask is None else action_mask
+        if action_mask is None:
+            action_mask = masks
+        elif len(action_mask) == rows:  # a tuple has a mask for each part of an action
+            action_mask = [
+                own_terms.legal(game, mask, seat) if isinstance(mask, tuple) else mask
+                for mask, seat in zip(action_mask, agent, strict=True)
+            ]
     legal = np.tile(np.arange(sizes.max()) < sizes[:, None], (rows, 1, 1))
     if action_mask is not None:
         mask = padded_rows(action_mask, "action_mask", agent, [(size,) for size in spec.n_actions])

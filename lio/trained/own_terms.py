@@ -40,8 +40,14 @@ def observations(game: Any, values: Any, agent: np.ndarray) -> tuple[list[Any], 
         except InputError as error:
             raise InputError(f"for {game.spec.names[seat]}, {error}") from None
         features.append(encoded)
-        masks.append(np.ones(game.spec.n_actions[seat]) if mask is None else mask)
+        masks.append(legal(game, mask, seat))
     return features, masks
+
+
+def legal(game: Any, mask: Any, seat: int) -> np.ndarray:
+    """Return what a mask in the game's own terms allows, as `[action]`, bool."""
+    own = game.layout.actions[seat]
+    return np.broadcast_to(own.legal(mask, acts=True), own.size)
 
 
 def actions(game: Any, values: Any, name: str, agent: np.ndarray) -> np.ndarray:

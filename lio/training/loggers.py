@@ -1,7 +1,8 @@
 """Sending each evaluation to the services that a run asks for, beside metrics.csv."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Protocol
 
@@ -16,7 +17,7 @@ from lio.training.weights_and_biases import WeightsAndBiases
 class Logger(Protocol):
     def append(self, rows: Columns) -> None: ...
 
-    def close(self) -> None: ...
+    def close(self, failed: bool) -> None: ...
 
 
 class Loggers:
@@ -24,6 +25,7 @@ class Loggers:
 
     def __init__(self, config: Config, folder: RunFolder) -> None:
         """A logger that is not installed is refused here, before anything trains."""
+        self.folder = folder
         self.loggers: list[Logger] = []
         if config.run.tensorboard:
             self.loggers.append(TensorBoard(folder.path))
@@ -31,14 +33,28 @@ class Loggers:
             self.loggers.append(WeightsAndBiases(config, folder))
 
     def append(self, rows: Columns) -> None:
-        for logger in list(self.loggers):
-            if not _succeeds(logger, partial(logger.append, rows)):
+        """A resumed run repeats its latest evaluations, which a service cannot take back."""
+        iteration, sent = int(rows["iteration"][0]), self.folder.record.get("logged_until", {})
+        for logger in [x for x in self.loggers if sent.get(type(x).__name__, -1) < iteration]:
+            if _succeeds(logger, partial(logger.append, rows)):
+                sent = sent | {type(logger).__name__: iteration}
+                self.folder.note(logged_until=sent)
+            else:
                 self.loggers.remove(logger)
-                _succeeds(logger, logger.close)
+                _succeeds(logger, partial(logger.close, failed=True))
 
-    def close(self) -> None:
-        for logger in self.loggers:
-            _succeeds(logger, logger.close)
+    @contextmanager
+    def closing(self, ends_well: type[Exception]) -> Iterator[None]:
+        """Close them on leaving. Any exception but `ends_well` marks the run as failed."""
+        failed = False
+        try:
+            yield
+        except BaseException as error:
+            failed = not isinstance(error, ends_well)
+            raise
+        finally:
+            for logger in self.loggers:
+                _succeeds(logger, partial(logger.close, failed))
 
 
 def _succeeds(logger: Logger, call: Callable[[], None]) -> bool:

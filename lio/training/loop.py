@@ -12,6 +12,7 @@ import tensorflow as tf
 from lio.compute import compile_cache, shards
 from lio.compute.runtime import Device
 from lio.compute.shards import Shard
+from lio.config.reads import noting_reads
 from lio.config.settings import Config
 from lio.errors import GameError, InputError
 from lio.runs import provenance
@@ -70,7 +71,8 @@ class Training:
         self.loggers, self.callback = Loggers(config, folder), callback
         sources = seat_sources(config, folder.path)
         self.replicas = replicas = Replicas(config, variants)
-        game, method = build_seated(replicas.guarded(config), sources)
+        with noting_reads(folder.data_read):
+            game, method = build_seated(replicas.guarded(config), sources)
         if game.spec.agent_order:
             config = config.updated("env", agent_order=tuple(game.spec.agent_order))
         config = self._sized_afresh_if_moved(config)
@@ -80,7 +82,7 @@ class Training:
         self.run, self.alg = config.run, config.alg
 
         fresh = shards.initializer(method, size)
-        sizing.refuse_if_too_large(everyone, game.spec, device, fresh.structured_outputs)
+        sizing.refuse_if_too_large(everyone, method.spec, device, fresh.structured_outputs)
         seed_rows = shards.shard_rows(replicas.count, size)
         self.shards: list[Shard] = []
         for r in seed_rows:
@@ -88,7 +90,7 @@ class Training:
             own = {name: tf.constant(x[r]) for name, x in replicas.numbers.items()}
             self.shards.append(shard._replace(numbers=shard.numbers | own))
         self.game = game
-        with tf.device(device.name), closing(game):
+        with tf.device(device.name), closing(game), noting_reads(folder.data_read):
             game.warn_if_unrepeatable()
             self.program = Program(game, method, self.run, self.shards[0])
         self.shards = list(map(self.program.started, self.shards))
@@ -136,7 +138,7 @@ class Training:
     def train(self) -> None:
         """Train to the end, or to a signal, which is raised as `Interrupted` after saving."""
         try:
-            with closing(self.game), closing(self.loggers):
+            with closing(self.game), self.loggers.closing(ends_well=_Stopped):
                 self._train()
         except _Stopped:
             self.progress.say(f"the callback stopped the run at iteration {self.iteration:,}")
@@ -230,6 +232,7 @@ class Training:
         return [result.result() for result in results]
 
     def _log(self, results: list[Result]) -> Columns:
+        self.folder.refuse_if_lost()
         figures = [result.figures for result in results]
         new = rows.evaluation_rows(self.shards, figures, self.replicas.count, self._seconds())
         self.metrics.append(new | self.replicas.columns)
@@ -249,6 +252,7 @@ class Training:
         self._save(self.metrics.rows)
 
     def _save(self, logged: int) -> None:
+        self.folder.refuse_if_lost()
         arrays = shards.joined(self.shards, self.replicas.count)
         arrays |= {"seconds": np.array(self._seconds()), "rows": np.array(logged)}
         ends, every = self.folder.record.get("ends", []), self.run.keep_every

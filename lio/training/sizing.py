@@ -8,18 +8,17 @@ from typing import Any
 import tensorflow as tf
 
 from lio.alg.method import Method
-from lio.compute.memory import memory_limit
+from lio.compute.memory import PROCESS_BYTES, TooLarge, memory_limit
 from lio.compute.runtime import Device
 from lio.compute.shards import initializer
 from lio.config.settings import Config
 from lio.env.game import GameSpec
-from lio.errors import InputError
 
 LESS_MEMORY = (
     "lower run.seeds, run.shard_size, run.eval_episodes, env.max_steps, or the method's numbers "
     "of episodes and its layers' widths, or raise run.eval_every"
 )
-_PROCESS_BYTES = 2**30  # TensorFlow itself, and the compiler
+_COMPILER_BYTES = 2**30  # to trace and compile a program
 _MARGIN = 1.25  # for the allocator, and for what the sums below leave out
 _CPU_SHARD = 10
 _CPU_ROWS = 6000  # of all agents' steps in a shard's batch; more would not stay in a core's cache
@@ -61,12 +60,12 @@ def needed_bytes(config: Config, spec: GameSpec, device: Device, shard: Any) -> 
     needed = 4 * run.seeds * state + at_work * (3 * state + _working_bytes(config, spec))
     # The finished metrics are read back as one table.
     needed += run.seeds * (run.iterations // run.eval_every) * (12 + 10 * spec.n_agents) * 16
-    return int(_PROCESS_BYTES + _MARGIN * needed)
+    return int(PROCESS_BYTES + _COMPILER_BYTES + _MARGIN * needed)
 
 
 def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: Any) -> None:
     if (needed := needed_bytes(config, spec, device, shard)) > (limit := memory_limit()):
-        raise InputError(
+        raise TooLarge(
             f"this run needs about {needed / 2**30:,.1f} GiB of memory, and there are "
             f"{limit / 2**30:,.1f}; {LESS_MEMORY}"
         )

@@ -29,6 +29,6 @@ class TensorBoard:
             tf.summary.histogram("collective_return_by_seed", rows["collective_return"][sound])
         writer.flush()
 
-    def close(self) -> None:
+    def close(self, failed: bool) -> None:
         if self.writer:
             self.writer.close()

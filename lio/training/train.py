@@ -12,11 +12,13 @@ from lio.errors import InputError
 from lio.runs.folder import RunFolder, claim, default_path, saved_config
 from lio.runs.run import Run
 from lio.training.callback import Callback
+from lio.training.interrupts import interrupts_kept
 from lio.training.length import with_length
 from lio.training.progress import Progress
 from lio.training.replicas import Variants
 
 
+@interrupts_kept()
 def train(
     config: Source | None = None,
     overrides: Overrides = (),

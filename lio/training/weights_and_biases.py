@@ -1,6 +1,10 @@
-"""`run.wandb`: a run of Weights & Biases for each seed, in a group for the run folder."""
+"""`run.wandb`: a run of Weights & Biases for each seed, in a group for the run folder.
+
+One of its own sweeps allows a single run to each trial, so there the seeds' means are logged.
+"""
 
 import hashlib
+import os
 from importlib.util import find_spec
 from typing import Any
 
@@ -22,15 +26,26 @@ class WeightsAndBiases:
         self.runs: dict[int, Any] = {}
 
     def append(self, rows: Columns) -> None:
+        if os.environ.get("WANDB_SWEEP_ID"):
+            self._append_means(rows)
+            return
         for index, seed in enumerate(rows["seed"].tolist()):
             if seed not in self.runs:
                 self.runs[seed] = self._started(seed)
             row = {name: values[index].item() for name, values in rows.items() if name != "seed"}
             self.runs[seed].log(row)
 
-    def close(self) -> None:
+    def _append_means(self, rows: Columns) -> None:
+        import wandb
+
+        if wandb.run is None:  # a run that the user has begun is theirs to finish
+            self.runs[0] = wandb.init(config=self.config.as_dict(), dir=self.folder.path.resolve())
+        run: Any = wandb.run
+        run.log({name: values.mean().item() for name, values in rows.items() if name != "seed"})
+
+    def close(self, failed: bool) -> None:
         while self.runs:
-            self.runs.popitem()[1].finish()
+            self.runs.popitem()[1].finish(exit_code=int(failed))
 
     def _started(self, seed: int) -> Any:
         import wandb

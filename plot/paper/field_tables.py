@@ -26,7 +26,7 @@ from lio.runs.files import write_text
 
 _NOTES = """\
 Interquartile means [95% intervals], or (each seed) if few. * changes what the agents want.
-The score is a mean, from a game's worst seed (0) to its best (1). It needs every run.
+The score is a mean, from each game's lower reference (0) to its upper one (1).
 """
 
 
@@ -43,34 +43,22 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
     if not tables:
         return pd.DataFrame()
     table = with_scores(pd.concat(tables, ignore_index=True), finals)
-    # Each run moves its game's scale, so a score from some of them would mislead.
-    if len(table) < len(games) * len(METHODS):
+    if table["game"].nunique() < len(games):  # a score is over all the games
         table[table.filter(regex="^(score|beats_overall)").columns] = np.nan
     return table
 
 
 def _beside(run: Experiment) -> dict[str, float]:
-    returns = np.stack([last_values(run, f"return_{k}") for k in range(run.n_agents)], axis=1)
     by_seed = {
         "return": last_values(run, "collective_return"),
-        "equality": equality(returns),
+        "equality": last_values(run, "equality"),
         "pay": last_values(run, "incentives_given"),
     }
     figures: dict[str, float] = {}
     for figure, values in by_seed.items():
-        found = statistics.estimate(statistics.iqm, values[np.isfinite(values)])
+        found = statistics.iqm(values[np.isfinite(values)])
         figures |= found.columns(figure)
     return figures
-
-
-def equality(returns: np.ndarray) -> np.ndarray:
-    """Return 1 − Σᵢⱼ|Rᵢ − Rⱼ| / (2N·Σᵢ|Rᵢ|) for `[seed, agent]` mean returns.
-
-    The field divides by ΣᵢRᵢ. That is the same until a return is negative, and then unbounded.
-    """
-    gaps = np.abs(returns[:, :, None] - returns[:, None]).sum(axis=(1, 2))
-    sizes = 2 * returns.shape[1] * np.abs(returns).sum(axis=1)
-    return np.asarray(1 - gaps / np.where(sizes == 0, 1, sizes))
 
 
 def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) -> None:

@@ -51,3 +51,13 @@ def test_lio_conforms():
 def test_faults_are_named(method, fault):
     with pytest.raises(AssertionError, match=fault):
         lio.alg.check(method)
+
+
+@pytest.mark.slow
+def test_a_gradient_that_cannot_be_checked_does_not_pass():
+    class Narrow(lio.alg.LIO):
+        def incentive_loss(self, log_probs, advantages, hyper):
+            return super().incentive_loss(log_probs, advantages, hyper) * tf.constant(0.0)
+
+    with pytest.raises(AssertionError, match="mixes in float32"):
+        lio.alg.check(Narrow)

@@ -117,7 +117,6 @@ def test_ppo_is_keras_adam_on_the_clipped_loss():
         assert_close(ours[0, 1], theirs, 2e-3)
 
 
-@pytest.mark.filterwarnings("ignore:alg.* has no effect")
 @pytest.mark.parametrize("name", ["lio", "lio_dec", "ac_d", "ac_c", "ia", "mate", "summed_reward"])
 def test_ppo_serves_every_method(name):
     game, method = built(f"er_3_2/{name}", alg__learner="ppo", alg__ppo_epochs=4, env__max_steps=2)

@@ -57,6 +57,15 @@ def test_pay_is_a_share_of_the_givers_surprise():
     assert_close(method.pay(weights, played.steps)[0, :, :, 0], expected)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_rotation_serves_every_allowed_pair_and_leaves_no_giver_idle_without_need(seed):
+    may_pay = (np.random.default_rng(seed).random((5, 5)) < 0.3) & ~np.eye(5, dtype=bool)
+    masks = in_rotation(may_pay, tf.range(4), tf.float32).numpy() > 0
+    np.testing.assert_array_equal(masks.any(axis=0), may_pay)
+    assert masks.sum(axis=1).max() <= 1 and masks.sum(axis=2).max() <= 1
+    assert not (may_pay & ~masks.any(axis=1)[:, None] & ~masks.any(axis=2)[..., None]).any()
+
+
 def test_in_rotation_each_giver_scores_every_recipient_once():
     pairs = ~np.eye(4, dtype=bool)
     masks = in_rotation(pairs, tf.constant([3, 4, 5]), tf.float32).numpy()

@@ -9,8 +9,6 @@ from lio.alg.core.optimizers import SGD
 from lio.alg.giving.cost import ChainRule
 from tests.helpers import built, compiled, float64_iteration
 
-pytestmark = pytest.mark.filterwarnings("ignore:alg.lr_critic has no effect")
-
 PENALTY = {"alg__cost": "penalty", "alg__cost_weight": 0.3}
 CHAIN = {"alg__cost": "chain_rule"}
 MODELS = {"alg__recipient_model": "opponent_model"}

@@ -7,13 +7,13 @@ import tensorflow as tf
 
 from lio.alg import LIOSettings
 from lio.alg.core.hyper import exploration_rate
-from lio.alg.core.measures import equality
 from lio.alg.core.optimizers import Adam
 from lio.alg.core.tensors import discounted_sums
 from lio.alg.core.trajectory import Steps
 from lio.alg.giving import cost, funds, schedules
 from lio.alg.learners.advantage import Returns, td_error
 from lio.alg.learners.categorical import exploring, masked, sample
+from lio.runs.payoffs import equality
 from tests.helpers import assert_close, built, episode, fresh_weights, hyper_for, play
 
 HALF = hyper_for(LIOSettings(gamma=0.5))
@@ -117,15 +117,16 @@ def test_exploration_covers_only_legal_actions():
     ("returns", "expected"),
     [
         ([3, 3], 1),
-        ([0, 0], 1),
         ([4, 0], 0.5),
         ([1, 3], 0.75),
-        ([-1, -3], 0.75),
-        ([10, -1, -1], 7 / 18),
+        ([6, 2, 0], 0.5),
+        ([0, 0], np.nan),
+        ([-1, -3], np.nan),
+        ([10, -1, -1], np.nan),
     ],
 )
 def test_equality(returns, expected):
-    measured = equality(tf.constant(returns, tf.float32)[None, :, None])
+    measured = equality(np.array([returns], float))
     np.testing.assert_allclose(measured, expected, rtol=1e-6)
 
 

@@ -167,8 +167,8 @@ def test_a_sweep_can_vary_the_share_that_exchange_keeps():
 
 def test_svo_as_worked_by_hand():
     method, hyper, played = three_agents("svo", [[0, 0, -0.0], [1, 2, 0], [-1, -1, -1]])
-    angles = by_agent([0, 0, 0], [np.pi / 4, np.arctan(1 / 4), np.pi / 2], [-3 * np.pi / 4] * 3)
-    assert_close(method.rewards(played, hyper), played.reward - 0.5 * (np.pi / 2 - angles))
+    angles = by_agent([0, 0, 0], [np.pi / 4, np.arctan(1 / 4), np.pi / 2], [5 * np.pi / 4] * 3)
+    assert_close(method.rewards(played, hyper), played.reward - 0.5 * np.abs(np.pi / 2 - angles))
 
 
 def test_advantage_alignment_as_worked_by_hand():
@@ -306,7 +306,6 @@ def test_pay_reaches_only_neighbours(name):
         ("adalign", "ppo"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:alg..* has no effect")
 def test_the_rivals_conform_on_any_learner(name, learner):
     settings = {
         "alg__learner": learner,

@@ -37,7 +37,6 @@ def test_a_scripted_escape_is_measured_as_worked_by_hand():
     assert figures == {
         "collective_return": [8],
         "incentives_given": [1.75],
-        "equality": [0.5],
         "episode_length": [2],
         "return": [9, -1],
         "net_return": [9, 0.75],

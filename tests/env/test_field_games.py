@@ -10,7 +10,6 @@ from lio.alg import Choice
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.evaluation import evaluate
 from lio.config.resolve import resolve
-from lio.env.field_metrics import social_metrics
 from lio.env.grid.coin import Floor
 from lio.env.grid.world import AGENT_COLOURS
 from tests.alg.test_conformance import Counter
@@ -50,13 +49,8 @@ def test_metrics_divide_an_evaluations_totals():
         "episode_length": [20.0],
     }
     metrics = game_of("harvest_6").summarize_means({k: tf.constant(x) for k, x in means.items()})
-    expected = {"efficiency": 8, "equality": 1 - 24 / 48, "sustainability": 0.5, "peace": 2.5}
+    expected = {"efficiency": 8, "sustainability": 0.5, "peace": 2.5}
     assert {name: float(x[0]) for name, x in metrics.items()} == expected
-
-
-def test_equality_is_undefined_for_unequal_returns_that_cancel():
-    means = {"return": tf.constant([[5.0, -5], [0, 0]]), "collective_return": tf.zeros([2])}
-    assert_array_equal(social_metrics(means)["equality"], [np.nan, 1])
 
 
 def test_a_run_reports_its_games_own_metric(tmp_path, capsys):

@@ -63,3 +63,11 @@ def test_a_table_for_three_unequal_players():
     table = np.arange(2 * 3 * 4 * 3).reshape(2, 3, 4, 3)
     _, outcome = first_step(game_of("ipd", payoffs=table.tolist()), [[1, 2, 0], [0, 1, 3]])
     np.testing.assert_array_equal(outcome.reward, [table[1, 2, 0], table[0, 1, 3]])
+
+
+@pytest.mark.parametrize(("offset", "factor"), [(0, 1), (100, 1), (1, 1), (-1e4, 1000)])
+def test_success_is_the_top_twentieth_of_a_matrix_games_range(offset, factor):
+    """An episode of the dilemma earns from −20 to −10."""
+    payoffs = np.array([[[-1, -1], [-3, 0]], [[0, -3], [-2, -2]]]) * factor + offset
+    game = game_of("stag_hunt", payoffs=payoffs.tolist())
+    assert game.spec.success_above == pytest.approx(-10.5 * factor + 10 * offset)

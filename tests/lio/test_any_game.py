@@ -33,7 +33,7 @@ def train(method, game, **settings):
 
 def nine_of_ten(method, game, is_right, changes, **settings):
     state = None
-    for _ in range(20):
+    for _ in range(40):  # up to the 600,000 steps of the game's preset
         state, returns = train(method, game, **settings)(25, state, **changes)
         if is_right(returns).sum() >= 9:
             return
@@ -50,8 +50,18 @@ def test_lio_auto_finds_cooperation(game, name):
 def test_selfish_learners_find_the_selfish_outcome(game, name):
     """Random play earns −15 in the dilemma, and about −4 in the room."""
     low, high = {"dilemma": (-20.1, -19.5), "room": (-1.5, 0.5)}[game]
+    if (game, name) == ("room", "paid at the end"):  # all three may walk to the door, and wait
+        low = -3.2
     changes = (VARIATIONS | OFFSETS)[name]
     nine_of_ten("no_incentives", game, lambda x: (low < x) & (x < high), changes)
+
+
+@pytest.mark.parametrize(("method", "each"), [("lio_auto", -2), ("no_incentives", -4)])
+@pytest.mark.parametrize(("delay", "changes"), [(0, {"paid_at_end": 1}), (20, {})])
+def test_late_rewards_in_a_long_dilemma(method, each, delay, changes):
+    """A step earns the pair −2 if both cooperate, −4 if both defect, and −3 at random."""
+    settings = {"env__max_steps": 100, "env__delay": delay}
+    nine_of_ten(method, "dilemma", lambda x: abs(x / 100 - each) < 0.1, changes, **settings)
 
 
 @pytest.mark.parametrize(("offset", "stays"), [(0, False), (100, True)])
@@ -77,5 +87,5 @@ def test_the_river_is_spoiled_by_selfish_mills_and_saved_by_a_team(
     settings = ["env.factory=river:River", "env.max_steps=60", "run.steps=90000", "run.seeds=1"]
     run = lio.train(f"outside/{method}", [*settings, "run.first_seed=1000"], out=tmp_path)
     readings = np.float32([[solids, 101_325] for solids in (80, 300 * best + 80)])
-    actions, *_ = lio.load(run).compute_actions(readings, explore=False)
+    actions = lio.load(run).compute_actions(readings, explore=False)
     assert list(actions) == [best, best]

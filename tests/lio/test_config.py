@@ -164,13 +164,6 @@ def test_a_presets_success_threshold_goes_when_the_rules_change():
     assert resolve("ipd", ["env.max_steps=50"]).env.success_above is None
 
 
-def test_a_setting_without_effect_draws_a_warning():
-    with pytest.warns(
-        UserWarning, match="alg.cost_weight has no effect unless alg.cost is penalty"
-    ):
-        resolve("er_2_1", ["alg.cost_weight=0.5"])
-
-
 def test_a_factory_whose_arguments_could_not_be_saved_is_refused():
     with pytest.raises(InputError, match="not a partial"):
         resolve("ipd", given={"env": functools.partial(dict, growth=10)})

@@ -5,6 +5,7 @@ import json
 import pandas as pd
 import pytest
 import tensorflow as tf
+import wandb
 
 import lio
 from lio.env.matrix_game import MatrixGame
@@ -59,14 +60,18 @@ def offline_records(path):
             start += -start % block
 
 
-def test_weights_and_biases_gets_a_run_for_each_seed(tmp_path, monkeypatch):
-    import wandb
-
+@pytest.fixture
+def offline(tmp_path, monkeypatch):
+    """A place for a run, with Weights & Biases writing only to files."""
     monkeypatch.setenv("WANDB_MODE", "offline")
     monkeypatch.setenv("WANDB_ERROR_REPORTING", "false")
     for folder in ("CONFIG", "CACHE", "DATA"):
         monkeypatch.setenv(f"WANDB_{folder}_DIR", str(tmp_path / "home"))
-    run = lio.train(SMALL, ["run.wandb=trial"], out=tmp_path / "run")
+    return tmp_path / "run"
+
+
+def test_weights_and_biases_gets_a_run_for_each_seed(offline):
+    run = lio.train(SMALL, ["run.wandb=trial"], out=offline)
     wandb.teardown()
 
     groups, logged = set(), {}
@@ -105,3 +110,27 @@ def test_a_number_for_each_pair_of_agents_is_logged_and_drawn(tmp_path):
     with pytest.warns(UserWarning, match="such as trust_0_1"):
         (line,) = lio.plot.figure(run, "trust").axes[0].lines
     assert line.get_ydata()[-1] == 5.5
+
+
+def test_a_resumed_run_sends_no_evaluation_twice(tmp_path, monkeypatch):
+    sent = []
+    monkeypatch.setattr(TensorBoard, "append", lambda _, new: sent.append(new["iteration"][0]))
+    settings = {"run.tensorboard": True}
+    lio.train(SMALL, settings, out=tmp_path, callback=lambda new: new["iteration"].max() == 200)
+    lio.train(SMALL, settings, out=tmp_path, resume=True)
+    lio.train(SMALL, settings | {"run.iterations": 500}, out=tmp_path, resume=True)
+    assert sent == [0, 100, 200, 300, 400, 450, 500]
+
+
+def test_a_trial_of_a_weights_and_biases_sweep_is_one_run_and_can_fail(offline, monkeypatch):
+    monkeypatch.setenv("WANDB_SWEEP_ID", "search")
+    monkeypatch.setenv("WANDB_RUN_ID", "trial")
+    with pytest.raises(ZeroDivisionError):
+        lio.train(SMALL, ["run.wandb=trial"], out=offline, callback=lambda _: 1 / 0)
+    wandb.teardown()
+    (file,) = offline.glob("wandb/offline-*/*.wandb")
+    records = list(offline_records(file))
+    assert [record.exit.exit_code for record in records if record.HasField("exit")] == [1]
+    items = [item for record in records for item in record.history.item]
+    (logged,) = [x.value_json for x in items if "collective_return" in (x.key, *x.nested_key)]
+    assert json.loads(logged) == pytest.approx(lio.Run(offline).metrics["collective_return"].mean())

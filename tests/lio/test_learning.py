@@ -75,6 +75,7 @@ def test_lio_plus_works_early_on_every_seed(tmp_path, game, iterations, seeds, t
         ("er_3_2/ia", 7.6),
         ("er_3_2/adalign", 7.6),
         ("ipd/drive", -11),
+        ("ipd/svo", -11),
         ("coin_2/mate", 20),
         ("coin_2/lase", 10),
     ],

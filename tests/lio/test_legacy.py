@@ -13,7 +13,7 @@ from tests.helpers import ROOT
 from tests.plot.test_figures import write_run
 
 LEGACY = ROOT / "tests" / "data" / "legacy"
-pytestmark = pytest.mark.filterwarnings("ignore:.*(counterpart|no effect)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*counterpart")
 
 
 def edited(tmp_path, name, section, **changes):

@@ -2,27 +2,35 @@
 
 import errno
 import fcntl
+import gc
 import json
 import ntpath
 import os
 import shutil
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import keras
 import numpy as np
 import pytest
 import tensorflow as tf
+from tensorflow.python.client import device_lib
+from tensorflow.python.eager import context
 
 import lio
 from lio.cli import main
 from lio.compute import compile_cache, runtime
-from lio.compute.memory import memory_limit
+from lio.compute.memory import SHARED_BY, TooLarge, memory_limit
 from lio.config.settings import RunSettings
+from lio.errors import RunError
 from lio.runs import locks
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.files import path_from
 from lio.runs.folder import claim
 from lio.sweep import launch
+from lio.sweep.executors import Local
+from lio.training.interrupts import interrupts_kept
 from lio.training.loop import Training
 from tests.helpers import built, run_python
 from tests.lio.conftest import SMALL
@@ -33,8 +41,6 @@ TINY = ["run.seeds=1", "run.iterations=1", "run.compile=false", "run.final_eval_
 @pytest.fixture
 def gpus(monkeypatch):
     """TensorFlow's own bookkeeping of devices, in a context that has found two GPUs."""
-    from tensorflow.python.eager import context
-
     fresh = context.Context()
     fresh.list_physical_devices()
     found = [context.PhysicalDevice(f"/physical_device:GPU:{k}", "GPU") for k in range(2)]
@@ -67,9 +73,7 @@ def test_hidden_gpus_stay_hidden_and_the_cpu_hides_them(gpus):
 def test_a_job_without_gpus_sees_none(tmp_path, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
     monkeypatch.setattr(launch.subprocess, "Popen", lambda *_, env, **__: env)
-    seen = [
-        launch.start(tmp_path, "", 1, [], None, x)["CUDA_VISIBLE_DEVICES"] for x in (True, False)
-    ]
+    seen = [launch.start(tmp_path, "", 1, [], None, x)["CUDA_VISIBLE_DEVICES"] for x in (0.5, 0)]
     assert seen == ["0", ""]
 
 
@@ -146,10 +150,11 @@ def test_a_lock_is_not_left_behind(small_run):
     assert not list(small_run.path.glob(".lock*"))
 
 
-def test_without_flock_a_live_lease_holds_and_a_dead_one_expires(tmp_path, monkeypatch):
-    def no_flock(*_):
-        raise OSError(errno.ENOSYS, "not implemented")
+def no_flock(*_):
+    raise OSError(errno.ENOSYS, "not implemented")
 
+
+def test_without_flock_a_live_lease_holds_and_a_dead_one_expires(tmp_path, monkeypatch):
     monkeypatch.setattr(fcntl, "flock", no_flock)
     monkeypatch.setattr(locks, "LEASE_SECONDS", 0.6)
     with claim(tmp_path, resume=True):
@@ -210,3 +215,71 @@ def test_running_out_of_memory_names_the_settings(tmp_path, monkeypatch, error, 
     monkeypatch.setattr(Training, "__init__", failing)
     assert main(["train", "--config", "ipd", "--out", str(tmp_path), *TINY]) == 1
     assert "lower run.seeds, run.shard_size" in capsys.readouterr().err
+
+
+def test_a_run_that_loses_its_lease_writes_no_more(tmp_path, monkeypatch):
+    def lose_it(_):
+        (tmp_path / ".lock-lease").unlink()
+        time.sleep(0.6)
+
+    monkeypatch.setattr(fcntl, "flock", no_flock)
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 0.6)
+    with pytest.raises(RunError, match="lost its lease"):
+        lio.train(SMALL, out=tmp_path, callback=lose_it)
+    assert Checkpoints(tmp_path).iterations() == [0]
+    assert set(lio.Run(tmp_path).metrics["iteration"]) == {0}
+
+
+def test_a_share_of_a_gpu_limits_its_memory(gpus):
+    runtime.limit_gpu_memory(0.25)
+    runtime.share_gpus()
+    options = context.context().config.gpu_options
+    assert (options.per_process_gpu_memory_fraction, options.allow_growth) == (0.25, True)
+
+
+def test_asking_a_gpus_size_starts_no_hidden_one(gpus, monkeypatch):
+    def listed(config=None):
+        assert config.gpu_options.visible_device_list == "1"
+        return [SimpleNamespace(name="/device:GPU:0", memory_limit=7)]
+
+    tf.config.set_visible_devices(gpus[1], "GPU")
+    logical = [SimpleNamespace(name="/device:GPU:0")]
+    monkeypatch.setattr(tf.config, "list_logical_devices", lambda kind: logical)
+    monkeypatch.setattr(tf.config.experimental, "get_device_details", lambda gpu: {})
+    monkeypatch.setattr(device_lib, "list_local_devices", listed)
+    assert runtime.start(RunSettings()).memory == 7
+
+
+def test_our_compiler_flags_reach_no_other_program(small_run):
+    assert "ynn" not in os.environ.get("XLA_FLAGS", "")
+
+
+def test_ctrl_c_inside_a_garbage_callback_is_not_lost():
+    def interrupted(phase, _):
+        gc.callbacks.remove(interrupted)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), interrupts_kept():
+        gc.callbacks.append(interrupted)
+        gc.collect(0)
+        for _ in range(500):
+            time.sleep(0.01)
+
+
+def test_jobs_that_do_not_fit_side_by_side_run_later_with_fewer(tmp_path, monkeypatch):
+    rounds = []
+
+    def together(self, jobs, source, at_once):
+        rounds.append((at_once, [job.name for job in jobs]))
+        return [(job, TooLarge.status if job.share * at_once > 1 else 0) for job in jobs]
+
+    monkeypatch.setattr(Local, "_together", together)
+    monkeypatch.setattr(launch, "outcome", lambda folder, status: (None, status))
+    shares = {"a": 0.1, "b": 0.4, "c": 0.5, "d": 2}
+    jobs = [SimpleNamespace(name=name, share=x) for name, x in shares.items()]
+    ended = {each.job.name: each.failure for each in Local(tmp_path, 4).run(jobs, b"")}
+    assert rounds == [(4, [*"abcd"]), (2, [*"bcd"]), (1, ["d"])]
+    assert ended == {"a": 0, "b": 0, "c": 0, "d": TooLarge.status}
+    whole = memory_limit()
+    monkeypatch.setenv(SHARED_BY, "4")
+    assert memory_limit() == whole // 4

@@ -99,7 +99,7 @@ def test_publishing_refuses_a_run_that_traces_to_no_commit(tmp_path, commits, re
 
 @pytest.mark.slow
 def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp_path):
-    """In each game `lio_auto` scores 1, MATE 0, and the others ½."""
+    """In each game `lio_auto` ends at 3, MATE at 1, and the others at 2."""
     for game, facts in (field_design.GAMES | field_design.OTHER_REWARDS).items():
         others = field_design.METHODS if game in field_design.GAMES else []
         for method, value in (dict.fromkeys(others, 2) | {"lio_auto": 3, "mate": 1}).items():
@@ -110,15 +110,16 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
                 / "metrics.csv"
             )
             more = {facts.metric: lambda rows: rows["collective_return"]}
-            pd.read_csv(table).assign(**more, return_0=3, return_1=-1).to_csv(table, index=False)
+            pd.read_csv(table).assign(**more, net_return_0=3, net_return_1=1).to_csv(
+                table, index=False
+            )
     assert main(["reproduce", "field", "ssd_cleanup", "--plot-only", "--out", str(tmp_path)]) == 0
     table = pd.read_csv(tmp_path / "field.csv")
-    assert set(table["equality"]) == {1 - 8 / (2 * 2 * 4)}  # the field's formula would give 0
-    scores = table.groupby("method")["score"].mean()
-    assert scores.to_dict() == dict.fromkeys(field_design.METHODS, 0.5) | {
-        "lio_auto": 1,
-        "mate": 0,
-    }
+    assert set(table["equality"]) == {0.75}
+    scores = table.query("game == 'coin_2'").set_index("method")["score"]
+    for method, x in {"lio_auto": 3, "mate": 1, "svo": 2}.items():
+        by_game = [x, (x - 0.5) / 0.5, (x - 0.25) / 0.75, x / 7.2, x / 17]
+        assert scores[method] == pytest.approx(sum(by_game) / 5, rel=1e-4)
     text = (tmp_path / "field.txt").read_text(encoding="utf-8")
     assert "SVO *" in text and "MATE *" not in text and "not run" in text
     drawn = {path.stem for path in tmp_path.glob("*.pdf")}

@@ -161,3 +161,18 @@ def test_an_edit_does_not_reach_the_jobs_of_a_sweep_that_has_started(project):
         assert driver.wait() == 0, driver.stderr.read()
     (result,) = project.glob("sweep/metrics/*.csv")
     assert pd.read_csv(result)["collective_return"].tolist() == [6]
+
+
+@pytest.mark.parametrize("factory", ["fair:game", "fair:by_relative_path"])
+def test_an_edit_to_a_games_data_blocks_resuming_and_pooling(project, factory):
+    def train(out, seed, **options):
+        settings = TINY | {"env.factory": factory, "run.first_seed": seed}
+        return lio.train("outside/pg", settings, out=out, **options)
+
+    runs = [train("a", 0), train("b", 1)]
+    (project / "other.txt").write_text("never read")
+    train("a", 0, resume=True)
+    (project / "prize.txt").write_text("4")
+    with pytest.raises(lio.InputError, match=r"has changed \(prize\.txt\)"):
+        train("a", 0, resume=True)
+    assert [len(each.runs) for each in pooled([*runs, train("c", 2)])] == [2, 1]

@@ -63,7 +63,7 @@ def test_a_method_keeps_its_colour_and_no_two_curves_share_one():
 
 
 def test_methods_by_games(tmp_path, capsys):
-    """Scores are 0.2 and 0.8 in the room, and 0.5 and 0.5 in the dilemma."""
+    """Scores are 2/9 and 8/9 in the room, and 0.5 and 0.5 in the dilemma."""
     finals = {
         ("escape_room", "lio"): [0, 1, 2, 3, 4],
         ("escape_room", "mate"): [6, 7, 8, 9, 10],
@@ -74,10 +74,13 @@ def test_methods_by_games(tmp_path, capsys):
         write_run(tmp_path / game / name, x, alg={"name": name}, env={"name": game})
         for (game, name), x in finals.items()
     ]
-    table = lio.compare(runs, ["collective_return", "incentives_given"], threshold=7.5)
+    with pytest.warns(UserWarning, match="no score of 'incentives_given'"):
+        table = lio.compare(runs, ["collective_return", "incentives_given"], threshold=7.5)
     assert list(table["metric"]) == ["collective_return"] * 4 + ["incentives_given"] * 4
     assert list(table["method"][:4]) == ["LIO", "MATE"] * 2
-    np.testing.assert_allclose(table["score"][:4], [0.35, 0.65] * 2)
+    np.testing.assert_allclose(table["score"][:4], [13 / 36, 25 / 36] * 2)
+    rescaled = lio.compare(runs, references={"er_2_1": (-10, 10)})
+    np.testing.assert_allclose(rescaled["score"], [0.55, 0.7] * 2)
     np.testing.assert_allclose(table["beats"][:4], [np.nan, 1, np.nan, 0.5])
     assert table["beats_overall"][1] == 0.75
     assert list(table["steps"][:2]) == [np.inf, 200]
@@ -86,7 +89,7 @@ def test_methods_by_games(tmp_path, capsys):
     metrics = ["--metric", "collective_return", "--metric", "incentives_given"]
     assert main(["compare", *map(str, runs), *metrics]) == 0
     _, games, names, first, second = capsys.readouterr().out.splitlines()
-    assert games.count("Escape Room (2,1)") == 2 and names.count("incentives_given") == 4
+    assert games.count("Escape Room (2,1)") == 2 and names.count("incentives_given") == 3
     assert first.split()[:2] == ["LIO", "2.00"] and second.split()[:2] == ["MATE", "8.00"]
 
 
@@ -120,3 +123,10 @@ def test_a_setting_that_is_newer_than_a_run_makes_no_other_game(tmp_path):
         for k, env in enumerate(envs)
     ]
     assert game_names(pooled(runs)) == ["er_2_1", "er_2_1", "er_3_2", "escape_room #1"]
+
+
+def test_a_run_that_lacks_the_metric_is_named(tmp_path):
+    runs = [write_run(tmp_path / name, [1], alg={"gamma": k}) for k, name in enumerate("ab")]
+    pd.read_csv(runs[0] / "metrics.csv").assign(luck=1).to_csv(runs[0] / "metrics.csv", index=False)
+    with pytest.warns(UserWarning, match="no row of 'luck' for b"):
+        assert list(lio.compare(runs, "luck")["run"]) == ["a"]

@@ -13,7 +13,7 @@ from lio.errors import InputError, RunError
 from lio.plot import curves, figure
 from lio.plot.crossplay import mean_and_interval
 from lio.plot.roles import roles
-from lio.plot.statistics import interval
+from lio.plot.statistics import band
 
 
 def write_run(folder, finals, planned=20, alg=None, env=None):
@@ -32,9 +32,9 @@ def write_run(folder, finals, planned=20, alg=None, env=None):
 
 def test_the_interval_agrees_with_scipy():
     values = np.random.default_rng(1).exponential(size=(3, 20))
-    rng = np.random.default_rng(2)
-    expected = stats.bootstrap([values], np.mean, axis=1, method="percentile", rng=rng)
-    np.testing.assert_allclose(interval(values), expected.confidence_interval, atol=0.04)
+    values[1, :4] = np.nan
+    expected = stats.ttest_1samp(values, 0, axis=1, nan_policy="omit").confidence_interval()
+    np.testing.assert_allclose(band(values), expected)
 
 
 def test_the_summary_counts_every_seed(tmp_path, capsys):
@@ -139,11 +139,12 @@ def test_roles():
     assert roles(table) == {"cleaners": ["0", "1", "none"], "harvesters": ["1", "0", "none"]}
 
 
+@pytest.mark.parametrize("members", [5, 20])
 @pytest.mark.parametrize("cross", [False, True])
-def test_crossplay_intervals_cover_the_truth_about_as_often_as_they_say(cross):
-    qualities = np.random.default_rng(0).normal(size=(200, 20))
+def test_crossplay_intervals_cover_the_truth_about_as_often_as_they_say(cross, members):
+    qualities = np.random.default_rng(0).normal(size=(1000, members))
     bounds = [mean_and_interval(q[:, None] + q, cross)[1:] for q in qualities]
-    assert 0.88 < np.mean([low < 0 < high for low, high in bounds]) < 0.99
+    assert 0.93 < np.mean([low < 0 < high for low, high in bounds]) < 0.99
 
 
 @pytest.mark.parametrize(

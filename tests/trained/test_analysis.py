@@ -125,10 +125,14 @@ def test_the_audit_of_a_contract_holds_the_deviator_to_it(tmp_path):
     """Keeping a quarter, an agent gets ¼·(−1) + ¾·(−1) for cooperating and ¾·(−3) for defecting."""
     config = {"base": "ipd/exchange", "run": {"seeds": 1, "steps": 60_000}}
     run = lio.train(config, ["alg.self_interest=0.25"], out=tmp_path)
-    on, off = lio.audit(run, agents=[1]).to_dict("records")
+    on, off, halved, stopped = lio.audit(run, agents=[1]).to_dict("records")
     assert on["payoff"] == pytest.approx(run.metrics["net_return_1"].iloc[-1], abs=0.1)
     assert on["payoff"] + on["gain"] == pytest.approx(-5, abs=0.1)
     assert off["gain"] > 1
+    # Agent 0 still passes on ¾. Unpaid, it defects, and so does agent 1, which bears 2 + 1.5.
+    assert (halved["incentives"], stopped["incentives"]) == ("halved", "stopped")
+    assert stopped["payoff"] == pytest.approx(-5, abs=0.1)
+    assert stopped["payoff"] + stopped["gain"] == pytest.approx(-5 * 3.5, abs=0.3)
 
 
 @pytest.mark.slow
