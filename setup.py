@@ -50,6 +50,7 @@ setup(
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]~=2.22.0"],
+        "jax": ["jax~=0.10.2"],  # a newer one may write programs that TensorFlow cannot read
         "ray": ["ray>=2.50"],
         "tensorboard": ["tensorboard~=2.22.0"],
         "wandb": ["wandb>=0.21"],
@@ -58,7 +59,7 @@ setup(
             *("ray>=2.50", "tensorboard~=2.22.0", "mpe2>=1.2", "pygame-ce>=2.5"),
             *("lbforaging>=2", "wandb>=0.21", "nbclient>=0.10", "ipykernel>=6"),
             *("highway-env>=1.10", "shimmy>=2", "open-spiel>=1.6"),
-            "jax~=0.10.2",  # only two benchmarks use it
+            *("jax~=0.10.2", "jaxmarl~=0.2.0"),
         ],
         "lint": [
             *("ruff~=0.17.8", "mypy~=2.5.0", "import-linter~=2.18"),

@@ -47,7 +47,7 @@ class WagesSettings(PaySettings):
     """The logit of every wage rate at the start."""
     first_keep: Number = 0.0
     """The logit of the share that a giver keeps at the start. With 0, it splits equally."""
-    price: Probability = 0.15
+    price: Probability = 1.0
     """What a unit of pay counts for with its giver, beside a unit of reward."""
     price_iterations: Annotated[Rate, Field(ge=1)] = 1500.0
     """The iterations over which the price rises from 0."""

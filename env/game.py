@@ -49,8 +49,10 @@ class GameSpec:
     """The collective return above which a seed succeeds."""
     on_host: bool = False
     """Whether `reset` and `step` call Python, so that XLA can compile only what is between them."""
+    own_terms: bool = False
+    """Whether the game has a `layout`, which turns its own observations and actions into arrays."""
     agent_order: Sequence[str] = ()
-    """For a game on the host: the `env.agent_order` that seats its agents like this again."""
+    """For a game with its own terms: the `env.agent_order` that repeats this seating."""
     whole_shape: tuple[int, ...] | None = None
     """If set, every view has `whole`, and trajectories keep it."""
 

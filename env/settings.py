@@ -38,15 +38,15 @@ class KeywordSettings(GameSettings):
     kwargs: dict[str, Any] = Field(default_factory=dict)
     """Keyword arguments for the factory."""
     max_steps: Steps = 100
-    """For a game in Python: the cap on an episode's steps, or turns. Longer ones are cut short."""
+    """The cap on an episode's steps, or turns. Unless it is given, a JAX game keeps its own."""
     max_agents: Annotated[Count, Field(le=MAX_AGENTS)] | None = None
     """For a game in Python: this many seats, which joining agents reuse. Unset: one per agent."""
     success_above: Number | None = None
-    """For a game in Python: the collective return above which a seed succeeds."""
+    """For an outside game: the collective return above which a seed succeeds."""
     log_infos: Annotated[tuple[str, ...], Field(max_length=64), ADDED] = ()
-    """For a game in Python: keys of its infos, to be summed over an episode and logged."""
+    """For an outside game: keys of its infos, to be summed over an episode and logged."""
     agent_order: Annotated[tuple[Label, ...] | None, ADDED] = None
-    """For a game in Python: its agents' names by seat. Unset: its own order, which is saved."""
+    """For an outside game: its agents' names by seat. Unset: its own order, which is saved."""
 
 
 class EscapeRoomSettings(GameSettings):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from lio.alg.method import Method
+from lio.alg.settings import GraphSettings
 from lio.alg.wrappers.encodings import Colours, Spread, Statistics
 from lio.alg.wrappers.normalized import Normalized
 from lio.alg.wrappers.scaled_rewards import Rescaled, ScaledRewards, TypicalRewards
@@ -22,9 +23,11 @@ def build(config: Config) -> tuple[Game, Method]:
     """The game comes wrapped as the method needs it. `build_seated` adds `alg.seats`."""
     game = wrapped(config, build_game(config))
     may_pay = config.alg.model_dump(exclude_defaults=True).get("may_pay")
-    if game.spec.on_host and may_pay == "neighbours":
-        message = "a game in Python reports no neighbours, so alg.may_pay=neighbours limits nothing"
+    if game.spec.own_terms and may_pay == "neighbours":
+        message = "an outside game reports no neighbours, so alg.may_pay=neighbours limits nothing"
         warnings.warn(message, stacklevel=2)
+    if isinstance(config.alg, GraphSettings) and config.alg.may_pay:
+        config.alg.graph(game.spec.n_agents)  # refuses an agent that the game lacks
     is_shared = getattr(config.alg, "learner", None) == "shared"
     encoding, spec = _encoding(config, game.spec, is_shared)
     method = factory_of(config, "alg")(config.alg, spec)
@@ -73,6 +76,7 @@ def build_game(config: Config) -> Game:
     # PettingZoo and Gymnasium are imported only for a factory like this.
     from lio.env.outside.copies import made
     from lio.env.outside.game import OutsideGame
+    from lio.env.outside.protocols import is_in_jax
 
     make = partial(factory, **env.kwargs)
     game = made(make)
@@ -86,6 +90,10 @@ def build_game(config: Config) -> Game:
     if not (hasattr(game, "reset") and hasattr(game, "step")):
         raise InputError(
             f"env.factory made a {type(game).__name__}, not a lio.env.Game, "
-            "or a PettingZoo or RLlib-style environment"
+            "or a PettingZoo, RLlib-style or JaxMARL environment"
         )
+    if is_in_jax(game):
+        from lio.env.outside.jax_game import JaxGame  # JAX is an extra
+
+        return JaxGame(game, env)
     return OutsideGame(game, make, env, config.run.env_workers, config.run.env_timeout)

@@ -33,7 +33,7 @@ def _program(config: Config) -> tuple[Game, Any]:
     if config.env.factory or rules not in _PROGRAMS:
         runtime.share_gpus()
         game = build_game(config)
-        if game.spec.on_host or any(game.spec.continuous):
+        if game.spec.own_terms or any(game.spec.continuous):
             raise InputError("only a tensor game with discrete actions can be exported")
         _PROGRAMS[rules] = game, _compiled_step(game)
     return _PROGRAMS[rules]

@@ -124,7 +124,7 @@ def player(actor: Actor, trained_on: Game) -> Actor:
         JointControl: _Dealing,
     }
     kind = kinds.get(type(trained_on))
-    if kind and (actor.memory_size or trained_on.spec.on_host):
+    if kind and (actor.memory_size or trained_on.spec.own_terms):
         raise InputError(
             "discrete gifts, inequity aversion and the centralised learner can be loaded only "
             "without alg.memory and on tensor games; `lio evaluate` plays them in any case"

@@ -1,7 +1,6 @@
 """An outside game as a `Game`, so that the one rollout plays it and every wrapper fits it."""
 
 import itertools
-import re
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.env.game import Game, GameSpec, Outcome, Turn, View
+from lio.env.game import Game, Outcome, Turn, View
 from lio.env.outside.copies import Copies, close
 from lio.env.outside.episode import Frames
 from lio.env.outside.layout import Layout
@@ -53,19 +52,12 @@ class OutsideGame(Game):
         # A cap that the user chose is the game's time limit, though turns are easy to miscount.
         is_default = layout.max_steps == KeywordSettings.model_fields["max_steps"].default
         self.doubts_cap = is_default or layout.takes_turns
-        self.columns = [re.sub(r"\W|^(?=\d)", "_", key) for key in layout.log_infos]
         self.unseen_keys, self.batches = set(layout.log_infos), 0
-        self.spec = GameSpec(
-            observation_shapes=[each.shape for each in layout.observations],
-            n_actions=[each.size for each in layout.actions],
-            continuous=[each.continuous for each in layout.actions],
-            agent_names=layout.names,
+        self.spec = layout.spec(
+            settings,
             max_steps=layout.max_steps * (1 + layout.reuses_seats),  # a handover takes a step
-            reset_noise=2,
             observes_incentives=layout.observes_incentives,
-            success_above=settings.success_above,
             on_host=True,
-            agent_order=layout.agent_order,
         )
 
     def reset(self, noise: tf.Tensor) -> Shown:
@@ -96,7 +88,7 @@ class OutsideGame(Game):
         return Shown(*frames[:4]), Outcome(
             reward=frames.reward,
             terminated=tf.zeros([action.shape[0]], tf.bool),
-            counts={name: frames.logged[..., k] for k, name in enumerate(self.columns)},
+            counts={name: frames.logged[..., k] for k, name in enumerate(self.layout.columns)},
             truncated=frames.over,
             finished=frames.finished,
             action=frames.action,
@@ -108,7 +100,7 @@ class OutsideGame(Game):
             self.doubts_cap = False
             message = f"an episode was cut short at env.max_steps={self.layout.max_steps}"
             warnings.warn(f"{message}; raise that to let episodes end", stacklevel=1)
-        if not self.columns:
+        if not self.layout.columns:
             return frames
         seen = np.isfinite(frames.logged).any(axis=(0, 1))
         self.unseen_keys.difference_update(itertools.compress(self.layout.log_infos, seen))

@@ -1,11 +1,13 @@
 """What is fixed about an outside game: its seats, and the spaces of each."""
 
+import re
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from lio.env.game import GameSpec
 from lio.env.outside.protocols import TurnBased, agents_of, part_of, protocol_of, space_of
 from lio.env.outside.spaces import Actions, Observations
 from lio.env.settings import MAX_AGENTS, KeywordSettings
@@ -26,6 +28,7 @@ class Layout:
         names = _names(agents)
         self.agents: list[Hashable] = _ordered(names, settings.agent_order or ())
         agents, self.log_infos = self.agents, settings.log_infos
+        self.columns = [re.sub(r"\W|^(?=\d)", "_", key) for key in self.log_infos]
         kinds = [self._spaces(env, agent) for agent in agents]
         if settings.max_agents:  # the seats are dealt in turn to each kind of agent
             distinct = list({repr(kind): kind for kind in kinds}.values())
@@ -52,6 +55,19 @@ class Layout:
         self.state_space = part_of(env, "state_space") if callable(part_of(env, "state")) else None
         self.takes_turns = isinstance(protocol_of(env), TurnBased)
         self.observes_incentives = callable(part_of(env, "set_incentives"))
+
+    def spec(self, settings: KeywordSettings, **rest: Any) -> GameSpec:
+        return GameSpec(
+            observation_shapes=[each.shape for each in self.observations],
+            n_actions=[each.size for each in self.actions],
+            continuous=[each.continuous for each in self.actions],
+            agent_names=self.names,
+            reset_noise=2,
+            success_above=settings.success_above,
+            own_terms=True,
+            agent_order=self.agent_order,
+            **rest,
+        )
 
     @cached_property
     def whole(self) -> Observations | None:

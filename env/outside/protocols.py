@@ -1,6 +1,8 @@
 """PettingZoo's two interfaces, RLlib's, and Gymnasium's with tuples, as one stream of events."""
 
 import copy
+import inspect
+import sys
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any, NamedTuple
 
@@ -206,6 +208,17 @@ def part_of(env: Any, name: str) -> Any:
     while isinstance(env, Wrapper) and not hasattr(env, name):
         env = env.env
     return getattr(env if hasattr(env, name) else getattr(env, "unwrapped", env), name, None)
+
+
+def is_in_jax(env: Any) -> bool:
+    """JaxMARL's `step` takes a key, a state and the actions. The others take only the actions."""
+    if "jax" not in sys.modules:
+        return False
+    parameters = inspect.signature(env.step).parameters.values()
+    return (
+        sum(each.default is each.empty and each.kind < each.VAR_POSITIONAL for each in parameters)
+        == 3
+    )
 
 
 def protocol_of(env: Any) -> Simultaneous | TurnBased:

@@ -8,6 +8,7 @@ from lio.env.outside.copies import Copies, made
 from lio.env.outside.episode import Frames
 from lio.env.outside.layout import Layout
 from lio.env.outside.processes import Processes
+from lio.env.outside.protocols import is_in_jax
 from lio.env.settings import MAX_STEPS, KeywordSettings
 from lio.errors import InputError
 
@@ -32,9 +33,14 @@ def random_play(copies: Copies | Processes, count: int, steps: int) -> np.ndarra
 
 
 def check_outside(env: Any, steps: int) -> None:
-    """`lio.env.check` for a game in Python, or for a function that makes one."""
+    """`lio.env.check` for an outside game, or for a function that makes one."""
     try:
         env = made(env) if isinstance(env, type) or not hasattr(env, "reset") else env
+        if is_in_jax(env):
+            from lio.env.outside.jax_game import JaxGame  # JAX is an extra
+
+            JaxGame(env, KeywordSettings())  # a JAX function that compiles is pure
+            return
         copies = Copies(lambda: env, Layout(env, KeywordSettings(max_steps=MAX_STEPS)))
         first, second = (random_play(copies, 1, steps) for _ in range(2))
     except InputError as error:

@@ -48,6 +48,7 @@ def prepare() -> None:
         keras.backend.backend() if keras else os.environ["KERAS_BACKEND"] or "tensorflow"
     )
     compile_cache.enable(_xla_flags())
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # JAX would take most of a GPU
 
 
 def _xla_flags() -> str:

@@ -78,6 +78,8 @@ class Config:
     def with_one_length(self) -> dict[str, dict[str, Any]]:
         """`as_dict`, less the lengths that follow from steps, which may need the game itself."""
         sections = self.as_dict()
+        if isinstance(self.env, KeywordSettings) and "max_steps" not in self.env.model_fields_set:
+            del sections["env"]["max_steps"]
         for key, in_steps in IN_STEPS.items():
             if sections["run"][in_steps]:
                 del sections["run"][key]

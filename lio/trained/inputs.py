@@ -74,11 +74,11 @@ def batch_of(
     prev_reward: Any = None,
 ) -> Batch:
     spec = game.spec
-    if not spec.on_host and len(observations) and not np.ndim(observations[0]):
+    if not spec.own_terms and len(observations) and not np.ndim(observations[0]):
         raise InputError("expected a batch of observations, and got one; put it in a list")
     rows, n, sizes = len(observations), spec.n_agents, np.array(spec.n_actions)
     agent, each = indices(own_terms.seats(game, agent), "agent", rows, n), np.arange(rows)
-    if spec.on_host:
+    if spec.own_terms:
         observations, masks = own_terms.observations(game, observations, agent)
         if action_mask is None:
             action_mask = masks
@@ -103,7 +103,7 @@ def batch_of(
     memory = np.zeros((rows, actor.memory_size), np.float32)
     if state is not None:
         memory = numbers(state, "state", memory.shape)
-    if spec.on_host:
+    if spec.own_terms:
         previous = [None] * rows if prev_action is None else prev_action
         actions = own_terms.actions(game, previous, "prev_action", agent)
     else:
@@ -138,7 +138,7 @@ def gifts_of(
         raise InputError(f"give an observation and an action for each of the {shape[1]} agents")
     obs, actions = ([x for each in games for x in each] for games in (obs, actions))
     agent = np.tile(np.arange(shape[1]), shape[0])
-    if spec.on_host:
+    if spec.own_terms:
         obs, _ = own_terms.observations(game, obs, agent)
         taken = own_terms.actions(game, actions, "an action", agent)
     else:

@@ -1,4 +1,4 @@
-"""Agents, observations and actions as a game in Python has them, to and from arrays."""
+"""Agents, observations and actions as an outside game has them, to and from arrays."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -10,7 +10,7 @@ from lio.errors import InputError
 
 def ids(game: Any) -> dict[Hashable, int]:
     """Return the seat of each of the game's own ids, if its agents have seats of their own."""
-    has_own = game.spec.on_host and not game.layout.reuses_seats
+    has_own = game.spec.own_terms and not game.layout.reuses_seats
     return {agent: seat for seat, agent in enumerate(game.layout.agents)} if has_own else {}
 
 
@@ -19,7 +19,7 @@ def seats(game: Any, agent: Any) -> Any:
     spec = game.spec
     if isinstance(agent, Hashable) and agent in (by_id := ids(game)):
         return by_id[agent]
-    if isinstance(agent, list | tuple) or (spec.on_host and np.ndim(agent)):
+    if isinstance(agent, list | tuple) or (spec.own_terms and np.ndim(agent)):
         return [seats(game, each) for each in agent]
     if not isinstance(agent, str):
         return agent
@@ -32,7 +32,7 @@ def seats(game: Any, agent: Any) -> Any:
 
 
 def observations(game: Any, values: Any, agent: np.ndarray) -> tuple[list[Any], list[Any]]:
-    """Each row's features and action mask. `game` is an `OutsideGame`, here and below."""
+    """Each row's features and action mask. `game` has its own terms, here and below."""
     features, masks = [], []
     for value, seat in zip(values, agent, strict=True):
         try:
@@ -65,7 +65,7 @@ def actions(game: Any, values: Any, name: str, agent: np.ndarray) -> np.ndarray:
 
 def answers(game: Any, chosen: np.ndarray, agent: np.ndarray) -> np.ndarray:
     """What any game's `step` takes; an array of objects if the agents' shapes differ."""
-    if not game.spec.on_host:
+    if not game.spec.own_terms:
         return chosen
     each = [game.layout.actions[seat].decode(x) for x, seat in zip(chosen, agent, strict=True)]
     alike = len({np.shape(x) for x in each}) <= 1

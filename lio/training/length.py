@@ -14,4 +14,6 @@ def with_length(config: Config) -> Config:
     from lio.assembly import build_game
 
     with closing(build_game(config)) as game:
+        if game.spec.own_terms and not game.spec.on_host:  # a JAX game, whose limit is saved
+            config = config.updated("env", max_steps=game.spec.max_steps)
         return config.with_length(game.spec.max_steps)

@@ -7,6 +7,7 @@ import json
 import ntpath
 import os
 import shutil
+import signal
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -254,7 +255,10 @@ def test_our_compiler_flags_reach_no_other_program(small_run):
     assert "ynn" not in os.environ.get("XLA_FLAGS", "")
 
 
-def test_ctrl_c_inside_a_garbage_callback_is_not_lost():
+def test_ctrl_c_inside_a_garbage_callback_is_not_lost(request):
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
+
     def interrupted(phase, _):
         gc.callbacks.remove(interrupted)
         raise KeyboardInterrupt

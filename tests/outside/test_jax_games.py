@@ -1,0 +1,128 @@
+"""Games in JAX inside the compiled loop, against hand-worked numbers and the bare game."""
+
+import jax
+import jaxmarl
+import numpy as np
+import pytest
+import tensorflow as tf
+from numpy.testing import assert_allclose
+
+import lio
+from lio.alg.core.noise import Stream
+from lio.alg.core.rollout import rollout
+from lio.assembly import build
+from lio.cli import main
+from lio.config.resolve import resolve
+from lio.env.outside.jax_game import key_of
+from lio.errors import GameError
+from tests.helpers import fresh_weights
+from tests.outside import jax_games
+from tests.outside.test_trajectories import rows
+
+STREAM = Stream(tf.constant([3]), tf.constant([0]), 16)
+
+
+def played_on(factory, episodes=1, **settings):
+    settings = {f"env.{key}": value for key, value in settings.items()}
+    game, method = build(resolve("outside/pg", settings, {"env": factory}))
+    weights = fresh_weights(method)
+    play = tf.function(
+        lambda: rollout(game, method, weights, tf.zeros([1]), STREAM, episodes),
+        jit_compile=True,
+        autograph=False,
+    )
+    return game, play()
+
+
+def test_unlike_agents_masks_and_an_early_end():
+    game, played = played_on(jax_games.Relay, log_infos=["laps"])
+    assert (game.spec.names, game.spec.n_actions) == (["sprinter", "walker"], [4, 6])
+    assert rows(played.acted) == [[1, 1, 0, 0, 0], [1, 1, 1, 1, 0]]
+    assert rows(played.reward) == [[1, 2, 0, 0, 0], [3, 3, 3, 3, 0]]
+    assert rows(played.counts["laps"], 4) == [[1] * 4, [2] * 4]
+    # The sprinter truly ends. The walker meets the time limit, and sees the real last state.
+    assert rows(played.terminated) == [[0, 1, 0, 0, 0], [0] * 5]
+    assert played.observations[0, :, 0, 4].numpy().tolist() == [
+        [0, 0, 0, 0, 1, 0],
+        [40, 1, 1, 0, 0, 0],
+    ]
+
+
+def test_a_wrapper_keeps_its_rewards_and_the_masks_within_it():
+    _, played = played_on(jax_games.relay_with_prize)
+    assert rows(played.reward) == [[1, 2, 0, 0, 0], [3, 3, 103, 0, 0]]
+    assert rows(played.terminated) == [[0, 1, 0, 0, 0], [0, 0, 1, 0, 0]]
+
+
+def test_a_cap_that_the_user_gives_holds():
+    game, played = played_on(jax_games.Arrays, max_steps=100)
+    assert game.spec.max_steps == np.sum(played.acted[0, 0]) == 100
+
+
+def test_a_game_that_calls_python_is_refused():
+    with pytest.raises(GameError, match=r"cannot compile the JAX game .*callback"):
+        played_on(jax_games.Calling)
+
+
+def real(env_id, **settings):
+    return pytest.param(lambda: jaxmarl.make(env_id, **settings), id=env_id, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    "factory",
+    [
+        jax_games.Arrays,
+        real("MPE_simple_speaker_listener_v4"),
+        real("MPE_simple_spread_v3", action_type="Continuous"),
+        real("coin_game"),
+    ],
+)
+def test_our_actions_earn_the_same_in_the_bare_game(factory):
+    game, played = played_on(factory, episodes=2)
+    spec, env = game.spec, factory()
+    keys = key_of(STREAM.uniform(2, spec.max_steps + 1, 2)[:, 0]).numpy()
+    step = jax.jit(env.step)
+    for episode in range(2):
+        (seen, state), over, time = env.reset(keys[0, episode]), False, 0
+        while not over:
+            ours = played.observations[0, :, episode, time].numpy()
+            for seat, agent in enumerate(env.agents):
+                own = np.ravel(seen[agent])
+                assert_allclose(ours[seat].ravel()[: own.size], own, atol=1e-3)
+            actions = played.action[0, :, episode, time].numpy()
+            if any(spec.continuous):
+                actions = (1 + np.tanh(actions)) / 2  # between the bounds 0 and 1
+            if isinstance(seen, dict):
+                actions = dict(zip(env.agents, actions, strict=True))
+            seen, state, rewards, dones, _ = step(keys[time + 1, episode], state, actions)
+            wanted = [rewards[agent] for agent in env.agents]
+            assert_allclose(played.reward[0, :, episode, time], wanted, atol=1e-3)
+            over, time = dones["__all__"], time + 1
+        assert np.sum(played.acted[0, 0, episode]) == time
+
+
+@pytest.mark.slow
+def test_a_run_resumes_exactly_and_serves_every_command(tmp_path):
+    settings = ["env.factory=tests.outside.jax_games:Relay", "run.eval_every=1", "run.seeds=2"]
+    settings += [
+        "alg.episodes_per_update=4",
+        "run.iterations=3",
+        "run.final_eval_episodes=16",
+    ]
+
+    def train(name, **options):
+        return lio.train("outside/exchange", settings, out=tmp_path / name, resume=True, **options)
+
+    whole = train("whole")
+    train("halves", callback=lambda rows: rows["iteration"].max() == 2)
+    halves = train("halves")
+    assert whole.metrics.drop(columns="seconds").equals(halves.metrics.drop(columns="seconds"))
+    assert set(whole.metrics["collective_return"]) == {15}
+
+    seen = jax_games.Relay().reset(jax.random.PRNGKey(0))[0]["walker"]
+    action = lio.load(whole.path).compute_single_action(
+        seen, "walker", action_mask=([0, 1], [0, 0, 1])
+    )
+    assert action.tolist() == [1, 2]
+    for command in ("payments", "render"):
+        assert not main([command, str(whole.path)])
