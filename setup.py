@@ -25,7 +25,7 @@ setup(
     python_requires=">=3.11",
     packages=packages_in("lio") + [f"lio.{name}" for top in MOUNTED for name in packages_in(top)],
     package_dir={f"lio.{top}": top for top in MOUNTED},
-    package_data={"": ["py.typed", "*.pyi", "*.yaml", "presets/*.yaml"]},
+    package_data={"": ["py.typed", "*.pyi", "*.yaml", "*.html", "presets/*.yaml"]},
     entry_points={"console_scripts": ["lio = lio.cli:main"]},
     install_requires=[
         "tensorflow~=2.22.0",
@@ -47,6 +47,7 @@ setup(
         "platformdirs>=4",
         "psutil>=6",
         "lazy-loader>=0.4",
+        "Jinja2>=3.1",
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]~=2.22.0"],

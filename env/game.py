@@ -7,6 +7,7 @@ not count steps or handle ended episodes: the rollout enforces the time limit an
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,8 +36,8 @@ class GameSpec:
     """How many uniform numbers `step` needs per episode."""
     observes_incentives: bool = False
     """Whether `step` reads its `incentives`. If not, they are computed once, after the episode."""
-    action_names: Sequence[str] = ()
-    """For pictures."""
+    action_names: Sequence[str] | Mapping[str, Sequence[str]] = ()
+    """For pictures and reports: one list for all the agents, or lists by the agents' names."""
     probes: Sequence[str] = ()
     """The entries of `View.scripts` that evaluations seat beside each giver."""
     palette: np.ndarray | None = None
@@ -67,6 +68,18 @@ class GameSpec:
     @property
     def seen_sizes(self) -> list[int]:
         return [self.n_seen_actions or n for n in self.n_actions]
+
+    def actions_of(self, agent: int) -> list[str]:
+        """Name an agent's actions, or the dimensions of a continuous one, by default by number."""
+        named = self.action_names
+        own = named.get(self.names[agent], ()) if isinstance(named, Mapping) else named
+        return [*own, *map(str, range(len(own), self.n_actions[agent]))][: self.n_actions[agent]]
+
+    @property
+    def all_actions(self) -> list[str]:
+        """Name each action for all the agents at once, as in "light/sail"."""
+        each = zip_longest(*map(self.actions_of, range(self.n_agents)))
+        return ["/".join(filter(None, dict.fromkeys(names))) for names in each]
 
     @property
     def names(self) -> list[str]:

@@ -12,7 +12,7 @@ MAX_GRID_AGENTS = 10
 MAX_STEPS = 10_000
 MAX_OUTCOMES = 4096
 # Two games that differ only in these settings have the same rules.
-NOT_RULES = ("success_above", "reward_drift", "drift_iterations", "log_infos")
+NOT_RULES = ("success_above", "reward_drift", "drift_iterations", "log_infos", "action_names")
 
 Steps = Annotated[Count, Field(le=MAX_STEPS)]
 
@@ -45,6 +45,8 @@ class KeywordSettings(GameSettings):
     """For an outside game: the collective return above which a seed succeeds."""
     log_infos: Annotated[tuple[str, ...], Field(max_length=64), ADDED] = ()
     """For an outside game: keys of its infos, to be summed over an episode and logged."""
+    action_names: Annotated[tuple[Label, ...] | dict[Label, tuple[Label, ...]], ADDED] = ()
+    """For an outside game: a list, or lists by agent. Unset: the game's own `action_names`."""
     agent_order: Annotated[tuple[Label, ...] | None, ADDED] = None
     """For an outside game: its agents' names by seat. Unset: its own order, which is saved."""
 

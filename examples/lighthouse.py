@@ -9,13 +9,14 @@ class Lighthouse(ParallelEnv):
     def __init__(self, nights=5, oil=0.5):
         self.nights, self.oil = nights, oil
         self.possible_agents = ["keeper", "ship"]
+        self.action_names = {"keeper": ["dark", "light"], "ship": ["wait", "sail"]}
         self.weather, self.choice = spaces.Discrete(2), spaces.Discrete(2)
 
     def observation_space(self, agent):
         return self.weather  # clear or foggy
 
     def action_space(self, agent):
-        return self.choice  # 1 lights the lamp, or sails
+        return self.choice
 
     def reset(self, seed=None, options=None):
         self.rng = np.random.default_rng(seed)

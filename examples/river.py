@@ -18,7 +18,8 @@ class River(ParallelEnv):
     def __init__(self, mills=3, days=60):
         self.possible_agents, self.days = [f"mill_{k}" for k in range(mills)], days
         self.gauges = spaces.Box(0, np.inf, (2,))  # mg/L, and the air pressure in Pa
-        self.choice = spaces.Discrete(2)  # 0 treats the waste, and 1 dumps it
+        self.choice = spaces.Discrete(2)
+        self.action_names = ["treat", "dump"]
 
     def observation_space(self, agent):
         return self.gauges

@@ -8,6 +8,7 @@ from .errors import InputError as InputError
 from .export import parallel_env as parallel_env
 from .plot.comparison import compare as compare
 from .runs.run import Run as Run
+from .studies.driver import study as study
 from .trained.agents import load as load
 from .trained.population import Population as Population
 from .training.train import train as train

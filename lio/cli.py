@@ -15,6 +15,7 @@ from lio.training.interrupts import Interrupted, interrupts_kept
 _LONGEST = 2000  # characters of a line, which may quote a user's value
 COMMANDS = [
     "train",
+    "study",
     "presets",
     "plot",
     "evaluate",

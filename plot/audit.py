@@ -3,12 +3,18 @@
 import pandas as pd
 
 from lio.plot import statistics
-from lio.plot.cells import aligned, estimate_cell
+from lio.plot.cells import Cells, aligned, estimate_cell, name_cell
 
 _COLUMNS = ["payoff", "gain", "collective_return", "group_loss"]
 
 
 def summary(table: pd.DataFrame) -> str:
+    return (
+        f"means over {table['seed'].nunique()} seed(s), with 95% intervals\n{aligned(cells(table))}"
+    )
+
+
+def cells(table: pd.DataFrame) -> Cells:
     """Roles differ between seeds, so the last rows take each seed's most tempted agent."""
     tempted = table.sort_values("gain").groupby(["incentives", "seed"]).tail(1)
     parts = (
@@ -23,9 +29,9 @@ def summary(table: pd.DataFrame) -> str:
                 x for x in table["incentives"].unique() if x in {*own["incentives"]}
             ):
                 seeds = own[own["incentives"] == incentives]
-                cells = (_cell(seeds[name], size) for name in _COLUMNS)
-                rows.append([str(agent), incentives, *cells])
-    return f"means over {table['seed'].nunique()} seed(s), with 95% intervals\n{aligned(rows)}"
+                figures = (_cell(seeds[name], size) for name in _COLUMNS)
+                rows.append([name_cell(str(agent)), incentives, *figures])
+    return rows
 
 
 def _cell(column: "pd.Series[float]", like: float) -> str:

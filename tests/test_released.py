@@ -23,9 +23,12 @@ def run(tmp_path):
 
 
 def assert_same_table(actual, expected):
-    """A payoff used to be less all that was given. These givers are charged none of it."""
+    """A payoff used to be less all that was given. These givers are charged none of it.
+
+    Equality was of the game's returns, and is now of payoffs.
+    """
     actual, expected = map(pd.read_csv, (actual, expected))
-    expected = expected.drop(columns="seconds", errors="ignore")
+    expected = expected.drop(columns=["seconds", "equality"], errors="ignore")
     for agent in range(3):
         is_new = actual[f"charged_{agent}"].notna()
         expected[f"net_return_{agent}"] += is_new * expected[f"given_{agent}"]

@@ -47,7 +47,7 @@ class SSDGame(OrchardGame):
         self, settings: OrchardSettings, spawn_noise: int, more_actions: Sequence[str] = ()
     ) -> None:
         super().__init__(settings, spawn_noise, ["fine", *more_actions])
-        self.fine = self.spec.action_names.index("fine")
+        self.fine = self.spec.all_actions.index("fine")
         self.rays = self.geometry.ray_table(BEAM_WIDTH)
 
     def first_state(self, world: World) -> Any:

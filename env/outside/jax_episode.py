@@ -186,6 +186,7 @@ class JaxEpisode:
         declared = getattr(self.env, "observation_spaces", {})
         return SimpleNamespace(
             possible_agents=self.agents,
+            action_names=getattr(self.env, "action_names", ()),
             observation_spaces={
                 agent: jax_spaces.observation_space(own, declared.get(agent))
                 for agent, own in zip(self.agents, seen, strict=True)

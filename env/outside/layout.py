@@ -1,7 +1,7 @@
 """What is fixed about an outside game: its seats, and the spaces of each."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -52,6 +52,9 @@ class Layout:
         self.n_actions = max(each.size for each in self.actions)
         self.continuous = any(each.continuous for each in self.actions)
 
+        named = settings.action_names or part_of(env, "action_names") or ()
+        self.action_names = self._action_names(named, is_strict=bool(settings.action_names))
+
         self.state_space = part_of(env, "state_space") if callable(part_of(env, "state")) else None
         self.takes_turns = isinstance(protocol_of(env), TurnBased)
         self.observes_incentives = callable(part_of(env, "set_incentives"))
@@ -62,6 +65,7 @@ class Layout:
             n_actions=[each.size for each in self.actions],
             continuous=[each.continuous for each in self.actions],
             agent_names=self.names,
+            action_names=self.action_names,
             reset_noise=2,
             success_above=settings.success_above,
             own_terms=True,
@@ -93,6 +97,21 @@ class Layout:
                 "`possible_agents`, and let env.max_agents cover every kind"
             )
         return [seat for seat, kind in enumerate(self.kinds) if kind == own]
+
+    def _action_names(self, named: Any, is_strict: bool) -> dict[str, list[str]]:
+        """A game's own attribute may mean something else, so one that does not fit is left out."""
+        sizes = {name: each.size for name, each in zip(self.names, self.actions, strict=True)}
+        by_agent = named if isinstance(named, Mapping) else dict.fromkeys(sizes, named)
+        fitting = {}
+        for agent, names in by_agent.items():
+            if isinstance(names, list | tuple) and len(names) == sizes.get(str(agent)):
+                fitting[str(agent)] = list(map(str, names))
+            elif is_strict:
+                raise InputError(
+                    f"env.action_names has {len(names)} names for {agent!r}, "
+                    f"but the agents' numbers of actions are {sizes}"
+                )
+        return fitting
 
     def _spaces(self, env: Any, agent: Hashable) -> tuple[Any, Any]:
         known = self.agents[:MAX_AGENTS]

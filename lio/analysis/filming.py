@@ -31,7 +31,7 @@ def film(saved: Saved, row: int, number: int = 0) -> Episode:
     steps, spec, real = int(np.sum(played.acted[0, 0])), camera.spec, played.real
     return Episode(
         title=f"{saved.path.resolve().name}, seed {seed}, iteration {saved.iteration:,}",
-        action_names=list(spec.action_names or map(str, range(max(spec.n_actions)))),
+        action_names=spec.all_actions,
         actions=np.transpose(real.action[0, :, 0, :steps]),
         rewards=np.transpose(real.reward[0, :, 0, :steps]),
         incentives=np.moveaxis(real.incentives[0, :, :, 0, :steps], -1, 0),

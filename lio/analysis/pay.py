@@ -50,12 +50,13 @@ class PayMeter:
         return sums + [tf.reduce_sum(x, axis=[0, 2, 3]) for x in by_action]
 
 
-def action_names(spec: GameSpec) -> list[str]:
+def action_names(spec: GameSpec, agent: int | None = None) -> list[str]:
     """Continuous actions are told apart by the sign of each of their dimensions."""
-    numbers = range(max(spec.n_actions))
+    names = spec.all_actions if agent is None else spec.actions_of(agent)
+    names += spec.all_actions[len(names) :]
     if any(spec.continuous):
-        return [f"{number} {side}" for side in ("high", "low") for number in numbers]
-    return list(spec.action_names or map(str, numbers))
+        return [f"{name} {side}" for side in ("high", "low") for name in names]
+    return names
 
 
 def _taken(action: tf.Tensor, spec: GameSpec) -> tf.Tensor:

@@ -24,6 +24,16 @@ def add_checkpoint(parser: ArgumentParser) -> None:
     )
 
 
+def add_workers(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--job", type=job_share, metavar="I/N", help="only train share I, from 1 to N")
+    where = parser.add_mutually_exclusive_group().add_argument
+    where("--processes", type=whole_number(1, 1024), help="jobs at once (default: one per core)")
+    where("--ray", metavar="ADDRESS", help="run the jobs on this Ray cluster")
+    add("--cpus", type=whole_number(1, 1024), help="on Ray, for each job (default: 1)")
+    add("--gpus", type=float, help="on Ray, for each job (default: 0)")
+
+
 def job_share(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d+)/(\d+)", text)
     if not (match and 1 <= int(match[1]) <= int(match[2])):

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from lio.commands.options import job_share, whole_number
-from lio.errors import InputError
+from lio.commands.options import add_workers, whole_number
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,12 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--metric", default="collective_return", help="the column to rank by, highest first")
     add("--per-job", type=whole_number(1, 100_000), default=512, help="replicas (default: 512)")
     add("--force", action="store_true", help="go on although the source has changed")
-    add("--job", type=job_share, metavar="I/N", help="only train share I, from 1 to N")
-    where = parser.add_mutually_exclusive_group().add_argument
-    where("--processes", type=whole_number(1, 1024), help="jobs at once (default: one per core)")
-    where("--ray", metavar="ADDRESS", help="run the jobs on this Ray cluster")
-    add("--cpus", type=whole_number(1, 1024), help="on Ray, for each job (default: 1)")
-    add("--gpus", type=float, help="on Ray, for each job (default: 0)")
+    add_workers(parser)
     add("overrides", nargs="*", metavar="section.key=value", help="for every combination")
 
 
@@ -37,15 +31,15 @@ def run(arguments: Namespace) -> None:
     from lio.compute import runtime
     from lio.config.resolve import document_of, pairs_of
     from lio.sweep.driver import SCRATCH, Sweep
-    from lio.sweep.executors import Local, OnRay
+    from lio.sweep.executors import executor
     from lio.sweep.metric import refuse_unknown_metric
     from lio.sweep.plan import Plan, share
     from lio.sweep.space import Space, validated
 
-    if not arguments.ray and (arguments.cpus or arguments.gpus):
-        raise InputError("--cpus and --gpus go with --ray; here, use --processes and run.device")
-    if not 0 <= (arguments.gpus or 0) <= 1:
-        raise InputError("a job uses one GPU at most, so --gpus is from 0 to 1")
+    out = Path(arguments.out)
+    workers = executor(
+        out / SCRATCH, arguments.processes, arguments.ray, arguments.cpus, arguments.gpus
+    )
     runtime.prepare()  # before a user's factory imports TensorFlow
     document, where = document_of(arguments.config)
     space = validated(Space, document.pop("sweep", None) or {}, f"{where}: sweep")
@@ -57,11 +51,8 @@ def run(arguments: Namespace) -> None:
     plan = Plan(document, pairs_of(arguments.overrides), space.combinations())
     refuse_unknown_metric(arguments.metric, plan.configs.values())
 
-    out, jobs = Path(arguments.out), plan.jobs(arguments.per_job)
-    executor: Local | OnRay = Local(out / SCRATCH, arguments.processes)
-    if arguments.ray:
-        executor = OnRay(arguments.ray, arguments.cpus or 1, arguments.gpus or 0)
-    sweep = Sweep(plan, jobs, out, executor)
+    jobs = plan.jobs(arguments.per_job)
+    sweep = Sweep(plan, jobs, out, workers)
     sweep.open(arguments.force)
     print(f"{len(plan.configs):,} combinations in {len(jobs):,} job{'s' * (len(jobs) > 1)}")
     if arguments.job:

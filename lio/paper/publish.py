@@ -38,9 +38,12 @@ _COLUMNS = {
 
 
 def clean_commit(run: Run) -> str:
+    return refuse_unless_clean(run, {start.get("git_commit") for start in run.record["starts"]})
+
+
+def refuse_unless_clean(run: Run, commits: set[str | None]) -> str:
     """Return the commit that trained a run. It must be one commit, on main, with nothing edited."""
-    commits = {str(start.get("git_commit")) for start in run.record["starts"]}
-    commit = commits.pop()
+    commit = str(commits.pop())
     if commits or run.record.get("forced"):
         reason = "was resumed with other code or settings"
     elif not re.fullmatch("[0-9a-f]{40}", commit):
@@ -59,7 +62,13 @@ def _is_on_main(commit: str) -> bool:
 
 def publish(preset: str, run: Run) -> None:
     clean_commit(run)
-    target = COMMITTED / "runs" / preset
+    columns = [each for pattern, each in _COLUMNS.items() if fnmatch(preset, pattern)]
+    columns += [_FOR_BENCHMARKS] * bool(plan.field_game(preset))
+    copy_tables(run, COMMITTED / "runs" / preset, "|".join(columns), EVALUATIONS)
+
+
+def copy_tables(run: Run, target: Path, columns: str, evaluations: int) -> None:
+    """Copy a run without its checkpoints, and with only the columns that match this pattern."""
     target.mkdir(parents=True, exist_ok=True)
     for name in ("config.yaml", "vector_field.csv"):
         if (run.path / name).exists():
@@ -69,12 +78,9 @@ def publish(preset: str, run: Run) -> None:
     record["starts"] = [{**start, "command": None} for start in record["starts"]]
     write_text(target / "run.json", json.dumps(record, indent=1) + "\n")
 
-    columns = [each for pattern, each in _COLUMNS.items() if fnmatch(preset, pattern)]
-    if plan.field_game(preset):
-        columns.append(_FOR_BENCHMARKS)
-    metrics = run.metrics.filter(regex=f"^({'|'.join(columns)})$")
+    metrics = run.metrics.filter(regex=f"^({columns})$")
     iterations = np.unique(metrics["iteration"])
-    kept = iterations[::-1][:: max(len(iterations) // EVALUATIONS, 1)]
+    kept = iterations[::-1][:: max(len(iterations) // evaluations, 1)]
     metrics = metrics[metrics["iteration"].isin(kept)].round(4)
     write_text(
         target / "metrics.csv", metrics.to_csv(index=False, float_format="%.9g", na_rep="nan")

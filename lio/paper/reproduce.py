@@ -1,6 +1,5 @@
 """Train what is missing, then draw."""
 
-import itertools
 import math
 from datetime import timedelta
 from pathlib import Path
@@ -9,7 +8,6 @@ from types import ModuleType
 import pandas as pd
 
 from lio.compute import runtime
-from lio.config.settings import Config
 from lio.paper import plan
 from lio.plot.comparison import comparison
 from lio.plot.comparison_text import FORMATS
@@ -17,7 +15,7 @@ from lio.plot.experiments import Experiment
 from lio.plot.paper.sheet import Sheet
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.files import write_text
-from lio.runs.folder import claim
+from lio.runs.folder import is_finished_or_set_aside
 from lio.terminal import printable
 from lio.training.train import train
 
@@ -31,7 +29,7 @@ def train_missing(presets: list[str], out: Path, quick: bool) -> None:
     runs, seconds = runs_in(out, quick), {}
     for preset in presets:
         config, folder = plan.config_of(preset, quick), runs / preset
-        if not _is_finished(folder, config, out / "set_aside" / preset):
+        if not is_finished_or_set_aside(folder, config, out / "set_aside" / preset):
             done = max(Checkpoints(folder).iterations(), default=0)
             seconds[preset] = plan.seconds(preset, config, runtime.usable_cores(), done)
     print(f"{len(presets) - len(seconds)} of {len(presets)} runs are done", flush=True)
@@ -49,21 +47,6 @@ def train_missing(presets: list[str], out: Path, quick: bool) -> None:
         write_text(
             exact / "vector_field.csv", vector_field().to_csv(index=False, float_format="%.4g")
         )
-
-
-def _is_finished(path: Path, config: Config, aside: Path) -> bool:
-    """Also moves a run by other source or settings out of the way."""
-    if not (path / "run.json").exists():
-        return False
-    with claim(path, resume=True) as folder:
-        if not (reasons := folder.differences(config)):
-            return folder.is_finished(config)
-    places = (aside.with_name(f"{aside.name}-{n}") for n in itertools.count(1))
-    aside = next(place for place in places if not place.exists())
-    aside.parent.mkdir(parents=True, exist_ok=True)
-    path.rename(aside)  # only now, because Windows cannot move a folder while its lock is open
-    print(printable(f"{path} is moved to {aside}: {'; '.join(reasons)}"))
-    return False
 
 
 def draw(scripts: dict[str, ModuleType], sheet: Sheet) -> None:

@@ -28,6 +28,7 @@ from lio.runs.provenance import (
 )
 from lio.runs.run import BUDGETS, FORMAT, MACHINE_SETTINGS, Run, read_record
 from lio.runs.tables import read_table
+from lio.terminal import printable
 
 
 def default_path(name: str, resuming: Config | None = None) -> Path:
@@ -222,6 +223,25 @@ class RunFolder:
     def _changed_source(self, config: Config) -> list[str]:
         changed = changed_files(self.record.get("source", {}), [config], self.path)
         return [f"the source has changed ({listed(changed)})"] if changed else []
+
+
+def is_finished_or_set_aside(path: Path, config: Config, aside: Path) -> bool:
+    """Return whether `path` holds this run, finished. One by other source or settings is moved."""
+    if not (path / "run.json").exists():
+        return False
+    with claim(path, resume=True) as folder:
+        if not (reasons := folder.differences(config)):
+            return folder.is_finished(config)
+    set_aside(path, aside, reasons)  # only now: Windows cannot move a folder whose lock is open
+    return False
+
+
+def set_aside(path: Path, aside: Path, reasons: list[str]) -> None:
+    places = (aside.with_name(f"{aside.name}-{n}") for n in itertools.count(1))
+    aside = next(place for place in places if not place.exists())
+    aside.parent.mkdir(parents=True, exist_ok=True)
+    path.rename(aside)
+    print(printable(f"{path} is moved to {aside}: {'; '.join(reasons)}"))
 
 
 def saved_config(path: Path) -> Path:

@@ -111,11 +111,11 @@ def this_start(device: str, iteration: int) -> dict[str, Any]:
         "command": shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]),
         "device": device,
         "versions": versions,
-        "git_commit": _git_commit(),
+        "git_commit": git_commit(),
     }
 
 
-def _git_commit() -> str | None:
+def git_commit() -> str | None:
     checkout = Path(lio.__file__).resolve().parents[1]
     if not (checkout / ".git").exists():
         return None

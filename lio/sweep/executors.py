@@ -1,6 +1,7 @@
 """Where jobs run: in local processes, or on a Ray cluster. Both yield each job as it ends."""
 
 import io
+import json
 import sys
 import tempfile
 import time
@@ -8,20 +9,37 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from lio.compute.memory import PROCESS_BYTES, SHARED_BY, TooLarge, memory_limit
 from lio.compute.runtime import usable_cores
+from lio.config import yaml_text
+from lio.config.settings import Config
 from lio.errors import InputError
 from lio.sweep import launch
-from lio.sweep.plan import Job
 
 _RETRIES = 3  # of a job whose Ray worker or node died
 
 
+class Job(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def config(self) -> Config: ...
+
+    def payload(self) -> str: ...
+
+
+def payload_of(module: str, config: Config, **rest: Any) -> str:
+    """Return what a job's process reads. `module` runs it, through `lio.sweep.process.serve`."""
+    # The config goes as YAML, which keeps the tuples and the numbered keys of `env.kwargs`.
+    return json.dumps({"module": module, "config": yaml_text.dump(config.with_one_length())} | rest)
+
+
 class Ended(NamedTuple):
-    job: Job
-    result: str | None  # CSV
+    job: Any
+    result: str | None
     failure: str
 
 
@@ -101,3 +119,14 @@ class OnRay:
 
     def _fits(self, resources: dict[str, float]) -> bool:
         return resources.get("CPU", 0) >= self.cpus and resources.get("GPU", 0) >= self.gpus
+
+
+def executor(
+    scratch: Path, processes: int | None, ray: str | None, cpus: int | None, gpus: float | None
+) -> Local | OnRay:
+    """The arguments are the flags of `lio sweep` and `lio study`."""
+    if not ray and (cpus or gpus):
+        raise InputError("--cpus and --gpus go with --ray; here, use --processes and run.device")
+    if not 0 <= (gpus or 0) <= 1:
+        raise InputError("a job uses one GPU at most, so --gpus is from 0 to 1")
+    return OnRay(ray, cpus or 1, gpus or 0) if ray else Local(scratch, processes)

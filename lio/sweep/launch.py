@@ -1,12 +1,15 @@
 """Starting a job's process. Ray gets this file by value, so it uses the standard library alone."""
 
 import io
+import json
 import os
 import subprocess
 import sys
 import tempfile
 import zipfile
 from pathlib import Path
+
+RESULT = "result.txt"
 
 
 def start(
@@ -24,9 +27,10 @@ def start(
     paths = [*paths, *filter(None, [os.environ.get("PYTHONPATH")])]
     own = {"PYTHONPATH": os.pathsep.join(paths), "PYTHONUTF8": "1"} | (variables or {})
     own |= {} if gpus else {"CUDA_VISIBLE_DEVICES": ""}
+    module = json.loads(payload)["module"]
     with (folder / "log.txt").open("wb") as log:
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "lio.sweep.job", str(folder), str(threads), str(gpus)],
+            [sys.executable, "-P", "-m", module, str(folder), str(threads), str(gpus)],
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
@@ -38,7 +42,7 @@ def start(
 def outcome(folder: Path, status: int) -> tuple[str | None, str]:
     """The result, or else None and the reason."""
     if status == 0:
-        return (folder / "result.csv").read_text(encoding="utf-8"), ""
+        return (folder / RESULT).read_text(encoding="utf-8"), ""
     lines = (folder / "log.txt").read_text(encoding="utf-8", errors="replace").splitlines()
     return None, lines[-1] if lines and status > 0 else f"it was killed by signal {-status}"
 

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lio.config import yaml_text
 from lio.config.migrations import job_identity
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.errors import InputError, described
+from lio.sweep.executors import payload_of
 from lio.sweep.space import Combination
 
 
@@ -22,9 +22,7 @@ class Job:
     variants: dict[int, dict[str, float]]  # by the combination's number, its own `alg` floats
 
     def payload(self) -> str:
-        # The config goes as YAML, which keeps the tuples and the numbered keys of `env.kwargs`.
-        config = yaml_text.dump(self.config.with_one_length())
-        return json.dumps({"config": config, "variants": self.variants})
+        return payload_of("lio.sweep.job", self.config, variants=self.variants)
 
     @property
     def name(self) -> str:

@@ -7,6 +7,7 @@ import tensorflow as tf
 from lio.alg import LIO
 from lio.alg.core.optimizers import SGD
 from lio.alg.giving.cost import ChainRule
+from lio.config.resolve import resolve
 from tests.helpers import built, compiled, float64_iteration
 
 PENALTY = {"alg__cost": "penalty", "alg__cost_weight": 0.3}
@@ -65,7 +66,9 @@ class Swapped(Reporting):
 
 def check_against_finite_differences(kind, preset, settings, compile=lambda function: function):
     # With plain SGD at rate 1 the step is the gradient. The critic stays, as Â is held constant.
-    plain = {"alg__incentive_optimizer": "sgd", "alg__lr_incentive": 1, "alg__lr_critic": 0}
+    plain = {"alg__incentive_optimizer": "sgd", "alg__lr_incentive": 1}
+    if settings.get("alg__learner", resolve(preset).alg.learner) != "policy_gradient":
+        plain["alg__lr_critic"] = 0
     game, method = built(preset, alg__lr_actor=0.02, **plain, **settings)
     method = kind(method.settings, game.spec)
     hyper, state, first, second = float64_iteration(game, method, episodes=2)

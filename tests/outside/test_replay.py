@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium import spaces
-from mpe2 import simple_adversary_v4
+from mpe2 import simple_adversary_v3
 from pettingzoo.classic.tictactoe import tictactoe
 from pettingzoo.utils.conversions import turn_based_aec_to_parallel
 from shimmy.openspiel_compatibility import OpenSpielCompatibilityV0
@@ -36,7 +36,7 @@ def tic_tac_toe_in_parallel():
     return turn_based_aec_to_parallel(tictactoe.raw_env())
 
 
-@pytest.mark.parametrize("factory", [simple_adversary_v4.parallel_env, tic_tac_toe_in_parallel])
+@pytest.mark.parametrize("factory", [simple_adversary_v3.parallel_env, tic_tac_toe_in_parallel])
 def test_in_parallel(factory):
     for env, moves, returns in episodes(factory, 25):
         earned = Counter()

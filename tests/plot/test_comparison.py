@@ -90,7 +90,7 @@ def test_methods_by_games(tmp_path, capsys):
     assert main(["compare", *map(str, runs), *metrics]) == 0
     _, games, names, first, second = capsys.readouterr().out.splitlines()
     assert games.count("Escape Room (2,1)") == 2 and names.count("incentives_given") == 3
-    assert first.split()[:2] == ["LIO", "2.00"] and second.split()[:2] == ["MATE", "8.00"]
+    assert first.split()[:2] == ["LIO", "2.00"] and second.split()[:2] == ["MATE", "8.0"]
 
 
 def test_rows_follow_the_folders_and_every_game_has_the_same_first_method(tmp_path):

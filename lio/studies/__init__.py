@@ -1,0 +1,1 @@
+"""`lio study`: these methods on these games, trained where missing, and reported."""

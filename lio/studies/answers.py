@@ -1,0 +1,252 @@
+"""A study's five questions about one game: each answer's table, and the answer in words."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lio.plot import audit, statistics
+from lio.plot.cells import Cells, estimate_cell, shown
+from lio.plot.comparison import last_values
+from lio.plot.experiments import Experiment
+from lio.plot.statistics import Estimate
+from lio.runs.run import Run
+from lio.studies import findings
+from lio.studies.design import CEILING, CONTROL, Cell
+
+_PARTS = {"return": "game reward", "received": "pay received", "given": "pay given"}
+_WORST_OFF = "the worst-off of each seed"
+_NOTICEABLE = 0.01  # of what is at stake; a smaller gain or loss is not remarked on
+
+
+class Found:
+    """A finished run of a study."""
+
+    def __init__(self, cell: Cell, path: Path) -> None:
+        self.cell, self.path, self.method = cell, path, cell.method
+        self.experiment = Experiment(cell.method, [Run(path)])
+
+    @cached_property
+    def findings(self) -> Any:
+        return findings.read(self.path)
+
+    def last(self, column: str) -> np.ndarray:
+        """Return the last value of each seed that stayed finite."""
+        values = last_values(self.experiment, column)
+        return np.asarray(values[np.isfinite(values)])
+
+    def payoffs(self) -> dict[str, np.ndarray]:
+        agents = self.findings.agents
+        each = {name: self.last(f"net_return_{k}") for k, name in enumerate(agents)}
+        return each | {_WORST_OFF: np.min(list(each.values()), axis=0)}
+
+
+class Table(NamedTuple):
+    name: str
+    rows: pd.DataFrame  # for its CSV file
+    cells: Cells
+
+
+class Answer(NamedTuple):
+    question: str
+    sentences: list[str]
+    tables: list[Table]
+    note: str = ""
+
+
+class Answers:
+    def __init__(self, runs: Sequence[Found]) -> None:
+        self.runs = runs
+        by_method = {run.method: run for run in runs}
+        self.control, self.ceiling = by_method.get(CONTROL), by_method.get(CEILING)
+        self.others = [run for run in runs if run is not self.control]
+        self.stake = self._gain(self.ceiling) if self.ceiling else Estimate()
+        returns = np.concatenate([run.last("collective_return") for run in runs])
+        self.size = np.ptp(returns) if len(returns) else 0  # sets the decimals
+        self.least = _NOTICEABLE * self.size
+
+    def all(self) -> list[Answer]:
+        return [self.dilemma(), self.returns(), self.agents(), self.pay(), self.audit()]
+
+    def dilemma(self) -> Answer:
+        question = "Is there a dilemma, and how much is at stake?"
+        if not (self.control and self.ceiling):
+            return Answer(question, [f"That needs runs of both {CONTROL} and {CEILING}."], [])
+        selfish, united = (self._text(_mean(run)) for run in (self.control, self.ceiling))
+        verdict = {
+            "gains": f"Yes: {self._text(self.stake)} is at stake in an episode.",
+            "loses": "None shows: selfish agents do better than those who want the group's reward.",
+            "none": "None shows: selfish agents do as well as those who want the group's reward.",
+        }.get(self._verdict(self.stake), "The seeds are too few to tell.")
+        figures = f"The group earns {selfish} if selfish, and {united} if all want its reward."
+        return Answer(question, [verdict, figures], [])
+
+    def returns(self) -> Answer:
+        rows, sentences = [], []
+        metric = self.runs[0].cell.metric
+        is_dilemma = self._verdict(self.stake) == "gains"
+        for run in self.runs:
+            values, bar = run.last("collective_return"), run.experiment.game["success_above"]
+            gain = self._gain(run) if run in self.others else Estimate()
+            share = gain.value / self.stake.value if is_dilemma else np.nan
+            own = statistics.mean(run.last(metric)) if metric else Estimate()
+            rows.append(
+                {"method": run.method, "seeds": len(values) + len(run.experiment.diverged)}
+                | {"non_finite": len(run.experiment.diverged)}
+                | {"succeed": np.nan if bar is None else np.sum(values > bar)}
+                | {"median": statistics.median(values).value, "share_of_stake": share}
+                | _mean(run).columns("return")
+                | gain.columns("gain")
+                | (own.columns(metric) if metric else {})
+            )
+            if self.control and run not in (self.control, self.ceiling):
+                words = {"unclear": "; the seeds are too few to tell"}.get(self._verdict(gain), "")
+                sentences.append(
+                    f"{run.method} gains {self._text(gain) or 'nothing finite'}"
+                    f"{shown(', which is {:z.0%} of the stake', share)}{words}."
+                )
+        head = ["method", "seeds", "succeed", "median", "collective return", "gain", "of the stake"]
+        cells = [head + [metric] * bool(metric)] + [
+            [
+                row["method"],
+                f"{row['seeds']}" + f" ({row['non_finite']} non-finite)" * bool(row["non_finite"]),
+                shown("{:.0f}", row["succeed"]),
+                self._text(Estimate(row["median"])),
+                *(self._text(_estimate(row, name)) for name in ("return", "gain")),
+                shown("{:z.0%}", row["share_of_stake"]),
+                *([estimate_cell(*_estimate(row, metric))] if metric else []),
+            ]
+            for row in rows
+        ]
+        note = f"A gain is over {CONTROL}. Seeds that went non-finite are left out of the means."
+        tables = [Table("returns", pd.DataFrame(rows), cells)]
+        return Answer("How much of that does each method win?", sentences, tables, note)
+
+    def agents(self) -> Answer:
+        rows, sentences = [], []
+        unpaid = self.control.payoffs() if self.control else {}
+        for run in self.runs:
+            verdicts = {}
+            for k, (agent, payoff) in enumerate(run.payoffs().items()):
+                gain = Estimate()
+                if run in self.others and unpaid:
+                    gain = statistics.difference(payoff, unpaid[agent])
+                    verdicts[agent] = f"{agent} {self._text(gain)}", self._verdict(gain)
+                parts = {
+                    name: statistics.mean(run.last(f"{name}_{k}")).value
+                    for name in (_PARTS if agent != _WORST_OFF else ())
+                }
+                figures = statistics.mean(payoff).columns("payoff") | gain.columns("gain")
+                rows.append({"method": run.method, "agent": agent} | parts | figures)
+            if verdicts and run is not self.ceiling:
+                sentences.append(f"Under {run.method}, {_who_gains(verdicts)}.")
+        cells = [["method", "agent", *_PARTS.values(), "payoff", "gain"]] + [
+            [
+                *(row["method"], row["agent"]),
+                *(self._text(Estimate(row.get(name, np.nan))) for name in _PARTS),
+                *(self._text(_estimate(row, name)) for name in ("payoff", "gain")),
+            ]
+            for row in rows
+        ]
+        note = (
+            "A payoff is the game reward, plus the pay received, less what giving is charged. "
+            "Some methods charge nothing. Where roles are interchangeable, read the worst-off."
+        )
+        tables = [Table("agents", pd.DataFrame(rows), cells)]
+        return Answer("Who gains and who loses?", sentences, tables, note)
+
+    def pay(self) -> Answer:
+        paying = [run for run in self.runs if run.findings.pay]
+        sentences = []
+        for run in paying:
+            most = max(run.findings.pay, key=lambda row: row["paid"] + row["fined"])
+            actions = [x for x in run.findings.by_action if x["recipient"] == most["recipient"]]
+            fines = shown(" and fines it {:.3g}", most["fined"]) * bool(most["fined"])
+            best = max(actions, key=lambda row: row["pay"])["action"] if actions else "none"
+            sentences.append(
+                f"Under {run.method}, {most['giver']} pays {most['recipient']} {most['paid']:.3g}"
+                f'{fines} in an episode, and the best paid action of the latter is "{best}".'
+            )
+        tables = [_listed(name, paying) for name in ("pay", "by_action") if paying]
+        note = (
+            "These are of each method's seed with the median return. Pay by action is the net "
+            "amount at a step with that action, measured with some exploration."
+        )
+        question = "Who pays whom, and for which actions?"
+        return Answer(question, sentences or ["Nobody pays."], tables, note * bool(paying))
+
+    def audit(self) -> Answer:
+        sentences, tables = [], []
+        for run in (run for run in self.runs if run.findings.audit):
+            rows = pd.DataFrame(run.findings.audit)
+            most = rows.groupby(["incentives", "seed"])["gain"].max()
+            gains = {
+                key: self._text(statistics.mean(most[key].dropna().to_numpy()))
+                for key in rows["incentives"].unique()
+            }
+            sentences.append(
+                f"Under {run.method}, the most tempted agent gains {gains['on']} by acting "
+                f"otherwise with pay on, and {gains['off']} with pay off."
+            )
+            if "halved" in gains:
+                sentences.append(
+                    f"The most tempted giver gains {gains['halved']} by halving its pay, and "
+                    f"{gains['stopped']} by stopping it."
+                )
+            head, *body = audit.cells(rows)
+            cells = [["method", *head], *([run.method, *row] for row in body)]
+            tables.append(Table(f"audit_{run.method}", rows, cells))
+        note = (
+            "A gain comes from a learner that trained for a limited number of steps, so the best "
+            "possible gain may be larger. `lio audit RUN --steps N` tries for longer."
+        )
+        sentences = sentences or ["No run here was audited."]
+        return Answer("Would it last?", sentences, tables, note * bool(tables))
+
+    def _gain(self, run: Found) -> Estimate:
+        if not self.control:
+            return Estimate()
+        return statistics.difference(*(x.last("collective_return") for x in (run, self.control)))
+
+    def _verdict(self, gain: Estimate) -> str:
+        """With under five seeds there is no interval, and every comparison is false."""
+        if -self.least <= gain.low and gain.high <= self.least:
+            return "none"
+        return "gains" if gain.low > 0 else "loses" if gain.high < 0 else "unclear"
+
+    def _text(self, estimate: Estimate) -> str:
+        return estimate_cell(*estimate, like=self.size)
+
+
+def _mean(run: Found) -> Estimate:
+    return statistics.mean(run.last("collective_return"))
+
+
+def _estimate(row: dict[str, Any], name: str) -> Estimate:
+    return Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"])
+
+
+def _who_gains(verdicts: dict[str, tuple[str, str]]) -> str:
+    """`verdicts` has each agent's gain as text, and what to make of it."""
+    worst = verdicts.pop(_WORST_OFF)[0].removeprefix(f"{_WORST_OFF} ")
+    kinds = {verdict for _, verdict in verdicts.values()}
+    if losers := [text for text, verdict in verdicts.values() if verdict == "loses"]:
+        summary = f"some are worse off: {', '.join(losers)}"
+    elif "unclear" in kinds:
+        summary = "the seeds are too few to tell for every agent"
+    else:
+        summary = "every agent is better off" if kinds == {"gains"} else "nobody is worse off"
+    return f"{summary}; the worst-off agent's payoff changes by {worst}"
+
+
+def _listed(name: str, runs: Sequence[Found]) -> Table:
+    rows = pd.DataFrame(
+        {"method": run.method, "seed": run.findings.seed} | row
+        for run in runs
+        for row in getattr(run.findings, name)
+    )
+    body = [[f"{x:z.3g}" if isinstance(x, float) else str(x) for x in row] for row in rows.values]
+    return Table(name, rows, [list(rows.columns), *body])

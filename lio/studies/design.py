@@ -1,0 +1,164 @@
+"""What a study asks for, and the run that each of its methods needs on each of its games."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from lio.alg.registry import METHODS
+from lio.config import factories, yaml_text
+from lio.config.resolve import Source, document_of, resolve
+from lio.config.settings import Config
+from lio.config.suggestions import nearest
+from lio.env.base_settings import Count, Label, Settings
+from lio.errors import InputError
+from lio.sweep.executors import payload_of
+from lio.sweep.space import validated
+from lio.training.length import with_length
+
+FOLDER = Path(__file__).parent
+CONTROL, CEILING = "no_incentives", "summed_reward"
+_OWN_METHODS = [CONTROL, CEILING, "lio_wages", "lio_auto"]
+_OWN_SEEDS = 5  # the fewest that get intervals
+_AUDIT_STEPS = 100_000
+
+
+def _by_name(entries: Any) -> Any:
+    """Take a list of names too, and a name with nothing after its colon."""
+    if isinstance(entries, list) and all(isinstance(name, str) for name in entries):
+        entries = dict.fromkeys(entries)
+    return {k: x or {} for k, x in entries.items()} if isinstance(entries, dict) else entries
+
+
+def _is_a_folder_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        raise ValueError("a name is made of letters, digits, and the marks _ . -")
+    return name
+
+
+Name = Annotated[Label, AfterValidator(_is_a_folder_name)]
+Entries = Annotated[dict[Name, dict[str, Any]], BeforeValidator(_by_name), Field(min_length=1)]
+
+
+class Design(Settings):
+    games: Entries
+    """Overrides by name. `base` is the preset, `metric` a further column to report, and `methods`
+    the only ones to play there."""
+    methods: Entries
+    """Overrides by name. `base` is the built-in method."""
+    settings: dict[str, Any] = {}
+    """Overrides for every run."""
+    audit: dict[str, Count] = {}
+    """The game steps of each best response, by METHOD or GAME/METHOD."""
+
+
+class Cell(NamedTuple):
+    """One method on one game. It is a job for the executors of `lio sweep`."""
+
+    game: str
+    method: str
+    config: Config
+    metric: str | None
+    audit_steps: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.game}/{self.method}"
+
+    def payload(self) -> str:
+        return payload_of("lio.studies.job", self.config, audit_steps=self.audit_steps)
+
+
+def built_in() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.yaml"))
+
+
+def from_file(source: str | Path) -> Design:
+    """`source` is a YAML file, or the name of a study that comes with lio."""
+    if not (Path(source).suffix or source in built_in()):
+        raise InputError(f"there is no study {str(source)!r}; {nearest(str(source), built_in())}")
+    path = Path(source) if Path(source).suffix else FOLDER / f"{source}.yaml"
+    factories.search_in(path.parent if Path(source).suffix else FOLDER.parents[1] / "examples")
+    design: Design = validated(Design, yaml_text.read(path), str(source))
+    names = [*design.methods, *(f"{g}/{m}" for g in design.games for m in design.methods)]
+    for name in design.audit.keys() - names:
+        raise InputError(f"{source}, audit: there is no {name!r}; {nearest(name, names)}")
+    return design
+
+
+def of_one_game(source: Source, overrides: Mapping[str, Any]) -> Design:
+    """Return the study that says whether incentives help in the game of a preset or a config."""
+    document, where = document_of(source)
+    base, _, method = str(document.pop("base", "outside")).partition("/")
+    game: dict[str, Any] = {"base": base, "run.seeds": _OWN_SEEDS}
+    for section, values in document.items():
+        is_nested = isinstance(values, Mapping) and "." not in section
+        game |= {f"{section}.{k}": x for k, x in values.items()} if is_nested else {section: values}
+    if method or {"alg.name", "alg.factory"} & {*game, *overrides}:
+        raise InputError(
+            f"{where} or a setting names a method; choose those with --methods or --add"
+        )
+    factory = (game | dict(overrides)).get("env.factory")
+    name = _tidied(factories.label(str(factory)) if factory else base)
+    methods: dict[str, dict[str, Any]] = {method: {} for method in _OWN_METHODS}
+    return Design(games={name: game}, methods=methods, audit={"lio_wages": _AUDIT_STEPS})
+
+
+def with_methods(design: Design, added: Sequence[str]) -> Design:
+    """Each of `added` is a built-in method or `module:Class`."""
+    methods = dict(design.methods)
+    for name, reference in zip(names_of(added), added, strict=True):
+        entry = {}
+        if ":" in reference:
+            entry = {"base": CONTROL, "alg.factory": reference}
+            if methods.get(name, entry) != entry:
+                raise InputError(f"the study has a method named {name}; rename {reference}")
+        elif reference not in (known := [*methods, *METHODS]):
+            raise InputError(f"there is no method {reference!r}; {nearest(reference, known)}")
+        methods.setdefault(name, entry)
+    return design.model_copy(update={"methods": methods})
+
+
+def names_of(methods: Sequence[str]) -> list[str]:
+    return [_tidied(factories.label(reference)) for reference in methods]
+
+
+def cells(design: Design, overrides: Mapping[str, Any], games: Sequence[str] = ()) -> list[Cell]:
+    """Return the cells of these games, or of all. Every mistake in the settings shows here."""
+    for name in set(games) - design.games.keys():
+        raise InputError(f"the study has no game {name!r}; {nearest(name, design.games)}")
+    found = []
+    for game in dict.fromkeys(games or design.games):
+        rules = dict(design.games[game])
+        preset, metric = rules.pop("base", game), rules.pop("metric", None)
+        only = rules.pop("methods", design.methods)
+        for name in set(only) - design.methods.keys():
+            raise InputError(
+                f"{game}: there is no method {name!r}; {nearest(name, design.methods)}"
+            )
+        for method, entry in design.methods.items():
+            if method in only or "alg.factory" in entry:
+                settings = design.settings | rules | entry | dict(overrides)
+                try:
+                    config = _config(preset, settings.pop("base", method), settings)
+                except InputError as error:
+                    raise InputError(f"{game}/{method}: {error}") from None
+                steps = design.audit.get(f"{game}/{method}", design.audit.get(method, 0))
+                found.append(Cell(game, method, config, metric, steps))
+    return found
+
+
+def _config(preset: str, method: str, settings: dict[str, Any]) -> Config:
+    """A user's method keeps its own defaults, and takes only the game's rules and lengths."""
+    if "alg.factory" not in settings:
+        return with_length(resolve(f"{preset}/{method}", settings))
+    rest = {key: x for key, x in settings.items() if not key.startswith("alg.")}
+    own = {key: x for key, x in settings.items() if key not in rest}
+    sections = resolve(f"{preset}/{method}", rest).with_one_length()
+    return with_length(resolve(sections | {"alg": {}}, own))
+
+
+def _tidied(name: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", name)

@@ -1,0 +1,70 @@
+"""One job of a study: train a run and measure it. Its result is the run's tables, as JSON."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lio.config.settings import Config
+from lio.runs.folder import claim
+from lio.runs.run import Run
+from lio.studies import findings
+from lio.studies.findings import Findings, Rows
+from lio.sweep.process import serve
+from lio.training.train import train_in
+
+TABLES = ["config.yaml", "run.json", "metrics.csv"]
+
+
+def work(path: Path, config: Config, job: dict[str, Any]) -> str:
+    with claim(path, resume=True) as folder:
+        config = folder.continuation(config, force=False).completed()
+        if not folder.is_finished(config):
+            train_in(folder, config)
+    files = {name: (path / name).read_text("utf-8") for name in TABLES}
+    return json.dumps(
+        files | {findings.NAME: findings.as_text(_measured(path, job["audit_steps"]))}
+    )
+
+
+def _measured(path: Path, audit_steps: int) -> Findings:
+    """Seeds differ in who takes which role, so pay is shown for the one with the median return."""
+    from lio.analysis.audit import audit
+    from lio.trained.saved import Saved
+
+    saved = Saved(path)
+    agents = saved.real_game.spec.names
+    last = Run(path).metrics.query("iteration == iteration.max()")
+    sound = last.dropna(subset="collective_return").sort_values("collective_return", kind="stable")
+    if sound.empty:
+        return Findings(saved.iteration, agents, saved.seeds[0], [], [], audit_steps, [])
+    seed = int(sound["seed"].iloc[len(sound) // 2])
+    pay, by_action = _pay(saved, seed) if sound["incentives_given"].any() else ([], [])
+    rows: Any = []
+    if audit_steps:
+        table = audit(path, steps=audit_steps)
+        rows = table.assign(agent=[agents[k] for k in table["agent"]]).to_dict("records")
+    return Findings(saved.iteration, agents, seed, pay, by_action, audit_steps, rows)
+
+
+def _pay(saved: Any, seed: int) -> tuple[Rows, Rows]:
+    from lio.analysis.pay import PayMeter, action_names
+
+    spec = saved.real_game.spec
+    paid, fined, by_action = PayMeter(saved, saved.rows([seed])[0], None).at(saved.iteration)
+    pairs = [
+        {"giver": spec.names[i] if i != j else "the designer", "recipient": spec.names[j]}
+        | {"paid": float(paid[i, j]), "fined": float(fined[i, j])}
+        for i, j in np.argwhere((paid > 0) | (fined > 0))
+    ]
+    actions = [
+        {"recipient": spec.names[j], "action": action_names(spec, j)[action]}
+        | {"pay": float(by_action[j, action])}
+        for j, action in np.argwhere(np.isfinite(by_action))
+    ]
+    return pairs, actions
+
+
+if __name__ == "__main__":
+    serve(work)

@@ -1,0 +1,99 @@
+"""A study's report: one page that needs no other file, and a CSV for each table and figure."""
+
+import base64
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+import pandas as pd
+
+from lio.plot.cells import aligned, as_csv, name_cell
+from lio.plot.comparison import comparison, last_values, with_scores
+from lio.plot.comparison_text import cell
+from lio.plot.games import REFERENCES
+from lio.plot.learning_curves import figure
+from lio.runs.files import write_text
+from lio.studies.answers import Answer, Answers, Found, Table
+from lio.terminal import printable
+
+_PAGES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    finalize=lambda value: name_cell(value) if isinstance(value, str) else value,
+)
+_CURVES = ["collective_return", "incentives_given"]
+
+
+class _Game(NamedTuple):
+    name: str
+    answers: list[Answer]
+    curves: str  # a PNG, in base 64
+    sources: list[str]
+
+
+def write(name: str, found: Sequence[Found], out: Path) -> Path:
+    """Also print the short answers."""
+    by_game: dict[str, list[Found]] = {run.cell.game: [] for run in found}
+    for run in found:
+        by_game[run.cell.game].append(run)
+    games = [_game(game, runs, out / "tables" / game) for game, runs in by_game.items()]
+    overview = _overview(by_game) if len(games) > 1 else None
+    if overview:
+        write_text(out / "tables" / "overview.csv", as_csv(overview.rows))
+    page = _PAGES.get_template("report.html").render(name=name, games=games, overview=overview)
+    write_text(out / "report.html", page)
+
+    lines = []
+    for game in games:
+        lines += ["", game.name]
+        for number, answer in enumerate(game.answers, start=1):
+            lines += [f"{number}. {answer.question}", *(f"   {x}" for x in answer.sentences)]
+    lines = [*map(name_cell, lines), "", *([aligned(overview.cells)] if overview else [])]
+    print(printable("\n".join([*lines, f"Brackets are 95% intervals. {out / 'report.html'}"])))
+    return out / "report.html"
+
+
+def _game(name: str, runs: list[Found], folder: Path) -> _Game:
+    answers = Answers(runs).all()
+    folder.mkdir(parents=True, exist_ok=True)
+    for table in (table for answer in answers for table in answer.tables):
+        write_text(folder / f"{table.name}.csv", as_csv(table.rows))
+    columns = ["method", "seed", "env_steps", *_CURVES]
+    curves = pd.concat(run.experiment.metrics.assign(method=run.method)[columns] for run in runs)
+    write_text(folder / "curves.csv", as_csv(curves))
+    experiments, labels = [run.experiment for run in runs], [run.method for run in runs]
+    drawn = figure(experiments, _CURVES, labels=labels, x="steps", size="page")
+    drawn.savefig(image := io.BytesIO(), format="png", dpi=160)
+    return _Game(name, answers, base64.b64encode(image.getvalue()).decode(), [*map(_source, runs)])
+
+
+def _source(run: Found) -> str:
+    config, commit = run.cell.config.run, run.findings.commit
+    seeds = f"seeds {config.first_seed} to {config.first_seed + config.seeds - 1}"
+    steps = f"{run.experiment.by_seed('env_steps').iloc[-1].mean():,.0f} game steps each"
+    audit = f", audited for {run.findings.audit_steps:,} steps" * bool(run.findings.audit)
+    return f"{run.method}: {seeds}, {steps}{audit}" + (f", at commit {commit}" if commit else "")
+
+
+def _overview(by_game: dict[str, list[Found]]) -> Table:
+    """Return the methods by the games. Only a method that has played them all gets a score."""
+    metrics = {game: runs[0].cell.metric or "collective_return" for game, runs in by_game.items()}
+    tables, finals = [], []
+    for game, runs in by_game.items():
+        table = comparison([run.experiment for run in runs], metrics[game])
+        tables.append(table.assign(game=game, method=[run.method for run in runs]))
+        finals += [last_values(run.experiment, metrics[game]) for run in runs]
+    table = pd.concat(tables, ignore_index=True)
+    if is_scored := all(game in REFERENCES.get(metric, {}) for game, metric in metrics.items()):
+        table = with_scores(table, finals).sort_values("score", ascending=False, kind="stable")
+    texts: dict[Any, dict[str, str]] = {}
+    for row in table.to_dict("records"):
+        own = texts.setdefault(row["method"], {"score": cell(row, "score") if is_scored else ""})
+        own[row["game"]] = cell(row, "mean")
+    columns = [*by_game, *["score"] * is_scored]
+    head = [", ".join(filter(None, [game, runs[0].cell.metric])) for game, runs in by_game.items()]
+    head += ["score"] * is_scored
+    body = [[method, *(own.get(x, "") for x in columns)] for method, own in texts.items()]
+    return Table("overview", table.drop(columns="run"), [["mean at the end", *head], *body])
