@@ -33,6 +33,7 @@ from lio.env.game import GameSpec, View
 
 class AutoSettings(PaySettings):
     rollouts = 2
+    always_used = ("gae_lambda", "lr_critic", "max_grad_norm")
     defaults = {"normalize_rewards": True}
 
     lr_incentive: Rate = 2e-3

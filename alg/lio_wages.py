@@ -35,6 +35,7 @@ _GAME_LAMBDA = 0.5  # a short trace, because noise in a game impact would be pai
 
 class WagesSettings(PaySettings):
     constants = ("first_rate", "first_keep")
+    always_used = ("gae_lambda", "lr_critic", "max_grad_norm", "deviation_floor")
     defaults = {"normalize_rewards": True}
 
     lr_incentive: Rate = 3e-3

@@ -32,6 +32,9 @@ class ExactSettings(MethodSettings):
     max_incentive: Rate = 3.0
     """R, the largest incentive."""
 
+    def unused(self) -> dict[str, str]:
+        return super().unused() | dict.fromkeys(["epsilon_start", "epsilon_end"], "on exact values")
+
     @model_validator(mode="after")
     def _learns_from_no_episodes(self) -> Self:
         if (

@@ -22,6 +22,7 @@ from lio.errors import InputError
 
 
 class LolaSettings(GiftSettings):
+    always_used = ("lr_critic", "target_rate")
     defaults = {
         "episodes_per_update": 50,
         "gift_cost": 1,

@@ -23,6 +23,8 @@ from lio.env.game import GameSpec
 
 
 class MessageSettings(PaySettings):
+    always_used = ("lr_critic", "target_rate")
+
     may_pay: Annotated[Graph | Literal["neighbours"] | None, ADDED] = "neighbours"
 
 

@@ -45,13 +45,17 @@ Entries = Annotated[dict[Name, dict[str, Any]], BeforeValidator(_by_name), Field
 class Design(Settings):
     games: Entries
     """Overrides by name. `base` is the preset, `metric` a further column to report, and `methods`
-    the only ones to play there."""
+    the only ones to play there, with any overrides of their own."""
     methods: Entries
     """Overrides by name. `base` is the built-in method."""
     settings: dict[str, Any] = {}
     """Overrides for every run."""
     audit: dict[str, Count] = {}
     """The game steps of each best response, by METHOD or GAME/METHOD."""
+
+
+class _Pairs(Settings):
+    methods: Entries
 
 
 class Cell(NamedTuple):
@@ -133,14 +137,14 @@ def cells(design: Design, overrides: Mapping[str, Any], games: Sequence[str] = (
     for game in dict.fromkeys(games or design.games):
         rules = dict(design.games[game])
         preset, metric = rules.pop("base", game), rules.pop("metric", None)
-        only = rules.pop("methods", design.methods)
+        only = validated(_Pairs, {"methods": rules.pop("methods", [*design.methods])}, game).methods
         for name in set(only) - design.methods.keys():
             raise InputError(
                 f"{game}: there is no method {name!r}; {nearest(name, design.methods)}"
             )
         for method, entry in design.methods.items():
             if method in only or "alg.factory" in entry:
-                settings = design.settings | rules | entry | dict(overrides)
+                settings = design.settings | rules | entry | only.get(method, {}) | dict(overrides)
                 try:
                     config = _config(preset, settings.pop("base", method), settings)
                 except InputError as error:

@@ -38,11 +38,13 @@ def keys_in_use(config):
 
     numbers = numbers_of(config.alg, 1)
     game, method = build(replace(config, alg=Watched.model_construct(**dict(config.alg))))
-    with tf.Graph().as_default():
-        inputs = {key: tf.compat.v1.placeholder(tf.float32, [1]) for key in numbers}
-        seed = tf.constant([0])
-        state = iterate(method, game, method.init(seed), seed, Hyper(inputs, seed)).state
-    reached, waiting = set(), [x.op for x in tf.nest.flatten(state)]
+    seed = tf.constant([0])
+    iteration = tf.function(
+        lambda numbers: iterate(method, game, method.init(seed), seed, Hyper(numbers, seed)).state,
+        autograph=False,
+    ).get_concrete_function(numbers)
+    inputs = dict(zip(sorted(numbers), iteration.inputs, strict=False))
+    reached, waiting = set(), [x.op for x in iteration.outputs]
     while waiting:
         if (operation := waiting.pop()) not in reached:
             reached.add(operation)
@@ -57,8 +59,8 @@ def test_the_keys_that_are_refused_are_those_that_change_nothing(name, learner):
     config = config_of(name, learner=learner, episodes_per_update=2)
     accepted = type(config.alg).model_fields.keys() - config.alg.unused().keys()
     used = keys_in_use(config)
-    assert accepted - used - ELSEWHERE == set()
-    assert used & config.alg.unused().keys() & config.alg.per_replica() <= ELSEWHERE
+    needed = used & config.alg.unused().keys() & config.alg.per_replica()
+    assert (accepted - used - ELSEWHERE, needed - ELSEWHERE) == (set(), set())
 
 
 @pytest.mark.parametrize(

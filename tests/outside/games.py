@@ -147,7 +147,7 @@ class Aiming:
 
 
 class Faulty(Leaving):
-    """Fails at step 2 while the file `switch` exists, once a copy has begun `after` episodes."""
+    """Fails at step 2 while the path `switch` exists, once a copy has begun `after` episodes."""
 
     def __init__(self, fault, switch=__file__, after=0, pids=None):
         super().__init__()

@@ -94,7 +94,7 @@ def assert_all_gone(folder):
 
 def faulty_run(fault, folder, after):
     (folder / "pids").mkdir()
-    (folder / "switch").touch()
+    (folder / "switch").mkdir()  # a file would count as the game's data
     paths = {name: str(folder / name) for name in ("switch", "pids")}
     return {
         "base": "outside/pg",
@@ -113,7 +113,7 @@ def test_a_run_whose_worker_died_resumes_to_the_same_result(tmp_path):
     with pytest.raises(InputError, match=r"(?s)worker died.*step 2.*saved at iteration 15;"):
         lio.train(config, {"run.env_workers": 2}, out=out)
     assert_all_gone(tmp_path / "pids")
-    (tmp_path / "switch").unlink()
+    (tmp_path / "switch").rmdir()
     lio.train(config, {"run.env_workers": 3}, out=out, resume=True)
     assert_all_gone(tmp_path / "pids")
     assert rows(out) == rows(lio.train(config, out=tmp_path / "whole").path)

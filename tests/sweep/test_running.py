@@ -105,7 +105,7 @@ def test_a_job_array_shares_the_jobs_and_a_failure_stops_no_other(tmp_path):
     assert "1 of 3 combinations failed" in errors[0]
     assert "RuntimeError: no such room" in errors[0]
     assert [len(rooms.starts(name)) for name in ("broken", "a", "b")] == [1, 1, 1]
-    assert sorted(metrics_of(rooms.out)["combination"]) == [1, 2]
+    assert sorted(metrics_of(rooms.out).query("iteration > 0")["combination"]) == [1, 2]
 
 
 @pytest.fixture

@@ -129,10 +129,10 @@ def test_the_audit_of_a_contract_holds_the_deviator_to_it(tmp_path):
     assert on["payoff"] == pytest.approx(run.metrics["net_return_1"].iloc[-1], abs=0.1)
     assert on["payoff"] + on["gain"] == pytest.approx(-5, abs=0.1)
     assert off["gain"] > 1
-    # Agent 0 still passes on ¾. Unpaid, it defects, and so does agent 1, which bears 2 + 1.5.
+    # Agent 0 still passes on ¾. Unpaid, it defects. Agent 1 then bears 3 + 0, rather than 2 + 1.5.
     assert (halved["incentives"], stopped["incentives"]) == ("halved", "stopped")
     assert stopped["payoff"] == pytest.approx(-5, abs=0.1)
-    assert stopped["payoff"] + stopped["gain"] == pytest.approx(-5 * 3.5, abs=0.3)
+    assert stopped["payoff"] + stopped["gain"] == pytest.approx(-5 * 3, abs=0.3)
 
 
 @pytest.mark.slow
