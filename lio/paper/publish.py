@@ -21,7 +21,9 @@ from lio.runs.files import write_text
 from lio.runs.run import Run
 
 EVALUATIONS = 100
-_FOR_BENCHMARKS = r"return_\d+|transfers|cooperation|own_coin_share|sustainability|peace"
+_FOR_BENCHMARKS = (
+    r"(net_return|return|charged)_\d+|transfers|cooperation|own_coin_share|sustainability|peace"
+)
 _FOR_ROLES = (
     r"(lever|waste_cleared|apples|return|given|received(_lever|_start|_door)?|probe_\w+)_\d+"
 )

@@ -49,13 +49,11 @@ def rows_of(sheet: Sheet, games: Mapping[str, Game]) -> pd.DataFrame:
 
 
 def _beside(run: Experiment) -> dict[str, float]:
-    by_seed = {
-        "return": last_values(run, "collective_return"),
-        "equality": last_values(run, "equality"),
-        "pay": last_values(run, "incentives_given"),
-    }
+    """A run that was published without its payoffs has no equality."""
+    columns = {"return": "collective_return", "equality": "equality", "pay": "incentives_given"}
     figures: dict[str, float] = {}
-    for figure, values in by_seed.items():
+    for figure, column in columns.items():
+        values = last_values(run, column) if run.columns(column) else np.zeros(0)
         found = statistics.iqm(values[np.isfinite(values)])
         figures |= found.columns(figure)
     return figures
@@ -65,11 +63,12 @@ def write_tables(sheet: Sheet, main: pd.DataFrame, other_rewards: pd.DataFrame) 
     tables = [
         _headline(main),
         _by_games(main, GAMES, "collective return", partial(cell, name="return")),
-        _by_games(main, GAMES, "equality", partial(_plain, column="equality")),
         _by_games(main, GAMES, "pay in an episode", partial(_plain, column="pay")),
         _needs(),
         _published(),
     ]
+    if main["equality"].notna().any():
+        tables.append(_by_games(main, GAMES, "equality", partial(_plain, column="equality")))
     if len(other_rewards):
         heading = "Coin[2] own-coin share"
         tables.append(_by_games(other_rewards, OTHER_REWARDS, heading, partial(cell, name="iqm")))

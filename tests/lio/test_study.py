@@ -1,0 +1,173 @@
+"""`lio study`: its files, its answers on runs made up by hand, and the whole command."""
+
+import html
+import json
+
+import pandas as pd
+import pytest
+
+import lio
+from lio.cli import main
+from lio.config import yaml_text
+from lio.errors import InputError
+from lio.studies import design, driver, findings
+from lio.studies.findings import Findings
+
+NAMES = ["<b>mill</b>", "=fisher"]
+NOISE = [-0.2, -0.1, 0, 0.1, 0.2]
+# Each agent's game reward, pay received and pay given, which is charged in full.
+OUTCOMES = {
+    "no_incentives": [(10, 0, 0), (2, 0, 0)],
+    "summed_reward": [(6, 0, 0), (16, 0, 0)],
+    "lio_wages": [(6, 7, 0), (16, 0, 7)],
+    "lio_auto": [(7, 0, 0), (10, 0, 0)],
+}
+
+
+def cells_of(document, tmp_path, **overrides):
+    (path := tmp_path / "study.yaml").write_text(yaml_text.dump(document))
+    return {cell.name: cell for cell in design.cells(design.from_file(path), overrides)}
+
+
+def write_run(folder, cell, noise=NOISE):
+    rows = []
+    for seed, shift in enumerate(noise):
+        row = {"seed": seed, "iteration": cell.config.run.iterations, "diverged_at": 0}
+        row |= {"episodes": 10, "env_steps": 50, "collective_return": 0, "incentives_given": 0}
+        for k, (reward, got, gave) in enumerate(OUTCOMES[cell.method]):
+            row |= {f"return_{k}": reward + shift, f"received_{k}": got, f"given_{k}": gave}
+            row |= {f"charged_{k}": gave, f"net_return_{k}": reward + shift + got - gave}
+            row["collective_return"] += reward + shift
+        rows.append(row)
+    (folder := folder / cell.name).mkdir(parents=True)
+    pd.DataFrame(rows).to_csv(folder / "metrics.csv", index=False)
+    (folder / "config.yaml").write_text(yaml_text.dump(cell.config.as_dict()))
+    (folder / "run.json").write_text(json.dumps({"format": 2, "finished": True, "starts": []}))
+    pays = cell.method == "lio_wages"
+    pay = [{"giver": NAMES[1], "recipient": NAMES[0], "paid": 7.0, "fined": 0.0}] * pays
+    by_action = [
+        {"recipient": NAMES[0], "action": a, "pay": x} for a, x in [("a", 0.1), ("b", 1.4)]
+    ]
+    audit = [
+        {"seed": 0, "agent": name, "incentives": key, "payoff": 9, "gain": gain * (k + 1)}
+        | {"collective_return": 22, "group_loss": 0}
+        for k, name in enumerate(NAMES * pays)
+        for key, gain in [("on", 0.0), ("off", 2.0)]
+    ]
+    measured = NAMES, 0, pay, by_action * pays, cell.audit_steps, audit
+    found = Findings(cell.config.run.iterations, *measured)
+    (folder / findings.NAME).write_text(findings.as_text(found))
+
+
+def reported(out, **options):
+    (out / "study.txt").touch()
+    for cell in design.cells(design.of_one_game("ipd", {}), {}):
+        write_run(out / "runs", cell, **options)
+    return lio.study(config="ipd", out=out)
+
+
+def test_the_answers_are_those_worked_by_hand(tmp_path, capsys):
+    page = reported(tmp_path).read_text()
+    printed = capsys.readouterr().out
+    assert "4 of 4 runs are done" in printed
+    # The variance of a difference is 2 · 0.1 / 5, and Student's t with 8 degrees is 2.306.
+    assert "Yes: 10.0 [9.5, 10.5] is at stake" in printed
+    assert "lio_auto gains 5.0 [4.5, 5.5], which is 50% of the stake." in printed
+    assert "Under lio_wages, every agent is better off" in printed
+    assert "Under lio_auto, some are worse off: <b>mill</b> -3.0 [-3.2, -2.8]" in printed
+    assert "=fisher pays <b>mill</b> 7 in an episode, and the best paid action" in printed
+    assert 'is "b"' in printed
+    assert "gains 0.0 by acting otherwise with pay on, and 4.0 with pay off" in printed
+
+    assert NAMES[0] not in page and html.escape(NAMES[0]) in page
+    agents = pd.read_csv(tmp_path / "tables" / "ipd" / "agents.csv").query("method == 'lio_wages'")
+    assert list(agents["agent"][:2]) == [NAMES[0], f"'{NAMES[1]}"]
+    assert list(agents["gain"]) == pytest.approx([3, 7, 7])
+
+
+def test_two_seeds_are_too_few_to_tell(tmp_path, capsys):
+    reported(tmp_path, noise=[0, 0.1])
+    printed = capsys.readouterr().out
+    assert "The seeds are too few to tell." in printed
+    assert "Yes" not in printed and "better off" not in printed
+
+
+def test_committed_runs_are_reused_unless_their_settings_differ(tmp_path, capsys):
+    cells = cells_of({"games": ["ipd"], "methods": ["lio_wages"]}, tmp_path)
+    write_run(tmp_path / "committed", cells["ipd/lio_wages"])
+    runs = driver.Runs(tmp_path / "out", tmp_path / "committed")
+    assert runs.find(cells["ipd/lio_wages"]) == tmp_path / "committed" / "ipd" / "lio_wages"
+    other = cells_of({"games": ["ipd"], "methods": ["lio_wages"]}, tmp_path, **{"alg.gamma": 0.5})
+    assert runs.find(other["ipd/lio_wages"], explain=True) is None
+    assert "alg.gamma was 0.97 and is now 0.5" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", design.built_in())
+def test_a_built_in_study_has_all_its_runs_committed(name, tmp_path):
+    runs = driver.Runs(tmp_path, driver.COMMITTED / name)
+    cells = design.cells(design.from_file(name), {})
+    assert [cell.name for cell in cells if not runs.find(cell, explain=True)] == []
+
+
+def test_the_later_setting_wins(tmp_path):
+    document = {
+        "settings": {"run.seeds": 2, "alg.gamma": 0.5, "run.first_seed": 7},
+        "methods": {"pg": None, "slow": {"base": "pg", "alg.gamma": 0.7}},
+        "games": {
+            "ipd": {"alg.gamma": 0.6},
+            "room": {"base": "er_2_1", "methods": {"slow": {"alg.gamma": 0.8}}},
+        },
+    }
+    cells = cells_of(document, tmp_path, **{"run.seeds": 3})
+    gammas = {name: cell.config.alg.gamma for name, cell in cells.items()}
+    assert gammas == {"ipd/pg": 0.6, "ipd/slow": 0.7, "room/slow": 0.8}
+    assert {(x.config.run.seeds, x.config.run.first_seed) for x in cells.values()} == {(3, 7)}
+
+
+def test_an_added_class_keeps_its_own_defaults():
+    asked = design.with_methods(design.of_one_game("ipd", {}), ["lio.alg:LIOAuto"])
+    cells = {cell.method: cell.config for cell in design.cells(asked, {})}
+    ours, built_in = (cells[name].as_dict() for name in ("LIOAuto", "lio_auto"))
+    assert ours["alg"] | {"name": "lio_auto", "factory": None} == built_in["alg"]
+    assert (ours["env"], ours["run"]) == (built_in["env"], built_in["run"])
+
+
+@pytest.mark.parametrize(
+    ("document", "message"),
+    [
+        ({"games": ["ipd"]}, "methods"),
+        ({"games": ["../ipd"], "methods": ["pg"]}, "a name is made of letters"),
+        ({"games": ["ipd"], "methods": ["lio_wage"]}, "ipd/lio_wage: .*lio_wages"),
+        ({"games": {"ipd": {"methods": ["ac"]}}, "methods": ["pg"]}, "there is no method 'ac'"),
+        ({"games": ["ipd"], "methods": ["pg"], "audit": {"ac": 5}}, "audit: there is no 'ac'"),
+    ],
+)
+def test_a_mistake_is_named(document, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        cells_of(document, tmp_path)
+
+
+@pytest.mark.slow
+def test_a_study_trains_what_is_missing_and_loses_nothing(tmp_path, capsys):
+    document = {
+        "settings": {"run.seeds": 1, "run.final_eval_episodes": 2, "run.compile": False},
+        "games": {"ipd": {"env.max_steps": 2, "run.eval_episodes": 2}},
+        "methods": {"pg_c": {"alg.episodes_per_update": 1}},
+    }
+    (tmp_path / "small.yaml").write_text(yaml_text.dump(document))
+    command = ["study", str(tmp_path / "small.yaml"), "--out", str(out := tmp_path / "out")]
+    run = out / "runs" / "ipd" / "pg_c"
+
+    assert main([*command, "run.iterations=1"]) == 0
+    assert "agent_1 pays agent_0" in capsys.readouterr().out.replace(
+        "0 pays agent_1", "1 pays agent_0"
+    )
+    assert main([*command, "run.iterations=1"]) == 0
+    assert "1 of 1 runs are done" in capsys.readouterr().out
+    assert main([*command, "run.iterations=2"]) == 0
+    assert [start["iteration"] for start in lio.Run(run).record["starts"]] == [0, 1]
+
+    assert main([*command, "run.iterations=1", "alg.gamma=0.5"]) == 0
+    assert lio.Run(run).config["alg"]["gamma"] == 0.5
+    assert lio.Run(out / "set_aside" / "ipd" / "pg_c-1").finished
