@@ -70,7 +70,7 @@ class Exported(ParallelEnv[str, np.ndarray, int]):
         self.observation_spaces = dict(
             zip(spec.names, map(_box, spec.observation_shapes), strict=True)
         )
-        self.action_spaces = dict(
+        self.action_spaces: dict[str, Any] = dict(
             zip(spec.names, map(spaces.Discrete, spec.n_actions), strict=True)
         )
         self.state_space = _box(self.game.whole_shape())

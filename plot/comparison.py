@@ -165,7 +165,7 @@ def _scaled(values: np.ndarray, references: Any) -> np.ndarray:
 
 
 def _ranked(values: np.ndarray) -> np.ndarray:
-    return np.nan_to_num(values, nan=-np.inf)
+    return np.asarray(np.nan_to_num(values, nan=-np.inf))
 
 
 def _methods(experiments: list[Experiment], games: list[str]) -> list[str]:

@@ -10,8 +10,7 @@ from lio.alg import choose
 from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
-from lio.alg.core.trajectory import Trajectory
-from lio.alg.giving.reach import present
+from lio.alg.core.trajectory import Trajectory, present
 from lio.alg.settings import GraphSettings
 from lio.env.base_settings import Number, Rate
 

@@ -136,3 +136,8 @@ def action_features(action: tf.Tensor, n_actions: int, dtype: tf.DType) -> tf.Te
     return (
         tf.tanh(action) if action.dtype.is_floating else tf.one_hot(action, n_actions, dtype=dtype)
     )
+
+
+def present(steps: Steps) -> tf.Tensor:
+    """Return 1 where an agent is in the game, as `[replica, agent, episode, step]`."""
+    return steps.present if tf.is_tensor(steps.present) else steps.acted

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.alg.core.trajectory import Steps
+from lio.alg.core.trajectory import Steps, present
 
 
 class Reach(NamedTuple):
@@ -31,8 +31,3 @@ class Reach(NamedTuple):
         if self.neighbours_only and tf.is_tensor(steps.neighbours):
             return allowed * tf.transpose(steps.neighbours, [0, 1, 4, 2, 3])
         return allowed
-
-
-def present(steps: Steps) -> tf.Tensor:
-    """Return 1 where an agent is in the game, as `[replica, agent, episode, step]`."""
-    return steps.present if tf.is_tensor(steps.present) else steps.acted

@@ -38,7 +38,7 @@ class ScaledGAE(GAE):
 
     def init(self, seed: tf.Tensor) -> Critic:
         critic, zeros = super().init(seed), tf.zeros([seed.shape[0], self.network.n_agents])
-        timeline = Timeline.empty(*zeros.shape, self.max_steps)
+        timeline = Timeline.empty(zeros.shape[0], zeros.shape[1], self.max_steps)
         return critic._replace(value=ScaledValue(critic.value, timeline, zeros + 1, *[zeros] * 3))
 
     def observed(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:

@@ -44,7 +44,8 @@ class SharedLearner(PPO):
     def init(self, seed: tf.Tensor) -> LearnerState:
         state = super().init(seed)
         zeros = tf.zeros([seed.shape[0], self.policy.network.n_agents])
-        return state._replace(optimizer=Watched(*state.optimizer, dict.fromkeys(_FIGURES, zeros)))
+        figures = dict.fromkeys(_FIGURES, zeros)
+        return state._replace(optimizer=Watched._make([*state.optimizer, figures]))
 
     def improve(self, state: Any, played: Trajectory, advantages: tf.Tensor, hyper: Hyper) -> Any:
         weights, watched, advantages = held_constant((state.policy, state.optimizer, advantages))

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from lio.alg.core.tensors import along, discounted_sums
-from lio.alg.core.trajectory import Trajectory
-from lio.alg.giving.reach import present
+from lio.alg.core.trajectory import Trajectory, present
 
 _MEMORY = 0.95  # the share of the counts that is kept from one batch to the next
 _FEW = 0.01  # decisions; a step with fewer goes by the mean of all steps
@@ -31,7 +30,7 @@ class Timeline(NamedTuple):
     @classmethod
     def empty(cls, replicas: int, agents: int, max_steps: int) -> "Timeline":
         table = tf.zeros([replicas, agents, max_steps])
-        return cls(*[table] * 5, unit=table[..., 0])
+        return cls(table, table, table, table, table, unit=table[..., 0])
 
     def observed(self, played: Trajectory, rewards: tf.Tensor, limit: tf.Tensor) -> "Timeline":
         """Enter a batch. A reward counts as at most `[replica, agent]` `limit` from its mean."""

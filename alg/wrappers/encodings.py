@@ -133,7 +133,7 @@ class Colours(NamedTuple):
 
     @classmethod
     def start(cls, replicas: int, spec: GameSpec) -> "Colours":
-        palette = tf.constant(np.transpose(spec.palette)[None, None], tf.float32)
+        palette = tf.constant(np.asarray(spec.palette).T[None, None], tf.float32)
         return cls(tf.tile(palette, [replicas, spec.n_agents, 1, 1]))
 
     def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Colours":

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 
 from lio.env.outside import jax_spaces
 from lio.env.outside.layout import Layout
@@ -42,7 +43,7 @@ class JaxEpisode:
         self.env, self.log_infos = env, settings.log_infos
         agents = env.agents if hasattr(env, "agents") else range(env.num_agents)
         self.agents: list[Hashable] = [x.item() if hasattr(x, "item") else x for x in agents]
-        key = jax.ShapeDtypeStruct((2,), jnp.uint32)
+        key = np.zeros(2, np.uint32)
         seen, state = jax.eval_shape(self.env.reset, key)
         self.takes_dicts = isinstance(seen, Mapping) and self.agents[0] in seen
         self.layout = Layout(self._described(key), settings)
@@ -68,7 +69,8 @@ class JaxEpisode:
 
     def reset(self, key: Any) -> Shown:
         """`key` is a JAX key in its plain form, `[2]`, uint32."""
-        return self._shown(*self.env.reset(key), jnp.int32(0), jnp.ones(len(self.agents), bool))
+        seen, state = self.env.reset(key)
+        return self._shown(seen, state, jnp.int32(0), jnp.ones(len(self.agents), bool))
 
     def step(self, key: Any, before: Shown, action: Any) -> tuple[Shown, Stepped]:
         """`action` is `[agent]`, or `[agent, size]` as `GameSpec.continuous` describes it."""
@@ -78,7 +80,7 @@ class JaxEpisode:
             for x, like in zip(before.own, leaves, strict=True)
         ]
         seen, state, rewards, dones, infos = self.layers[0].step(
-            key, structure.unflatten(own), self._decoded(action)
+            key, jax.tree.unflatten(structure, own), self._decoded(action)
         )
         over = jnp.asarray(dones[ALL], bool).reshape(())
         done = over | jnp.stack(
@@ -236,4 +238,4 @@ def _wider(first: Any, later: Any) -> Any:
     if first.shape != later.shape:
         raise InputError(f"a part of its state has shape {first.shape}, and then {later.shape}")
     dtype = first.dtype if _is_key(first) else jnp.promote_types(first.dtype, later.dtype)
-    return jax.ShapeDtypeStruct(first.shape, dtype)
+    return first.update(dtype=dtype, weak_type=False)

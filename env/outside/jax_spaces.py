@@ -28,8 +28,8 @@ def action_space(space: Any) -> Any:
     if hasattr(space, "num_categories"):
         return spaces.MultiDiscrete(np.asarray(space.num_categories))
     if hasattr(space, "low"):
-        bounds = (np.broadcast_to(np.float32(x), space.shape) for x in (space.low, space.high))
-        return spaces.Box(*bounds)
+        low, high = (np.broadcast_to(np.float32(x), space.shape) for x in (space.low, space.high))
+        return spaces.Box(low, high)
     return space  # `Actions` takes it, or says why not
 
 

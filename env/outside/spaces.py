@@ -54,7 +54,7 @@ class Observations:
 
 
 def _is_bytes(space: spaces.Box) -> bool:
-    return bool(space.dtype.char == "B" and space.high.max() == 255)
+    return bool(space.dtype == np.uint8 and space.high.max() == 255)
 
 
 def _parts(space: Any) -> dict[Any, Any]:

@@ -16,6 +16,7 @@ from lio.plot.statistics import Estimate
 from lio.runs.run import Run
 from lio.studies import findings
 from lio.studies.design import CEILING, CONTROL, Cell
+from lio.studies.findings import Rows
 
 _PARTS = {"return": "game reward", "received": "pay received", "given": "pay given"}
 _WORST_OFF = "the worst-off of each seed"
@@ -85,7 +86,8 @@ class Answers:
         return Answer(question, [verdict, figures], [])
 
     def returns(self) -> Answer:
-        rows, sentences = [], []
+        rows: Rows = []
+        sentences = []
         metric = self.runs[0].cell.metric
         is_dilemma = self._verdict(self.stake) == "gains"
         for run in self.runs:
@@ -109,7 +111,7 @@ class Answers:
                     f"{shown(', which is {:z.0%} of the stake', share)}{words}."
                 )
         head = ["method", "seeds", "succeed", "median", "collective return", "gain", "of the stake"]
-        cells = [head + [metric] * bool(metric)] + [
+        cells = [head + ([metric] if metric else [])] + [
             [
                 row["method"],
                 f"{row['seeds']}" + f" ({row['non_finite']} non-finite)" * bool(row["non_finite"]),
@@ -126,7 +128,8 @@ class Answers:
         return Answer("How much of that does each method win?", sentences, tables, note)
 
     def agents(self) -> Answer:
-        rows, sentences = [], []
+        rows: Rows = []
+        sentences = []
         unpaid = self.control.payoffs() if self.control else {}
         for run in self.runs:
             verdicts = {}
