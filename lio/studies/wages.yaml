@@ -9,10 +9,11 @@ methods:
   gifting:
   lio_charged:
 games:
-  er_2_1: &with_controls
+  er_2_1:
     run.steps: 300_000
-    methods: {no_incentives: , lio_wages: {run.seeds: 20}, frozen: , stingy: , gifting: , lio_charged: }
-  ipd: *with_controls
+    methods: &with_controls
+      {no_incentives: , lio_wages: {run.seeds: 20}, frozen: , stingy: , gifting: , lio_charged: }
+  ipd: {run.steps: 1_000_000, methods: *with_controls}
   er_3_2: &small
     run.steps: 300_000
     methods: {no_incentives: , lio_wages: {run.seeds: 20}}
