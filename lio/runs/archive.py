@@ -19,7 +19,7 @@ RUN_DATA_BYTES, SWEEP_DATA_BYTES = 10 * 2**20, 500 * 2**20
 
 def source_archive(configs: Sequence[Config], data_bytes: int) -> bytes:
     """Zip this package, edits included, and the factories' modules with up to so much data."""
-    modules = user_files(configs)
+    modules = _with_later_imports(user_files(configs))
     data = _data_files(modules, [text for config in configs for text in strings_of(config)])
     files, left_out = _package_files() | modules, []
     for name, path in sorted(data.items(), key=lambda each: each[1].stat().st_size):
@@ -37,6 +37,24 @@ def source_archive(configs: Sequence[Config], data_bytes: int) -> bytes:
         for name, path in files.items():
             zipped.write(path, name)
     return archive.getvalue()
+
+
+def _with_later_imports(modules: Files) -> Files:
+    """Add the user's modules and packages that these import, which Python may not have loaded."""
+    found, waiting = dict(modules), list(modules)
+    while waiting:
+        name = Path(waiting.pop())
+        path = found[name.as_posix()]
+        root, text = path.parents[len(name.parts) - 1], path.read_text("utf-8", "replace")
+        imported = re.findall(r"(?m)^\s*(?:from|import) +(\w+)", text)
+        for top in {*imported, *name.parts[:-1][:1]} - {"lio"}:
+            package = itertools.islice((root / top).rglob("*.py"), _MOST_FILES)
+            for file in [root / f"{top}.py", *package]:
+                own = file.relative_to(root).as_posix()
+                if own not in found and is_source(own) and file.is_file():
+                    found[own] = file
+                    waiting.append(own)
+    return found
 
 
 def _package_files() -> Files:

@@ -6,10 +6,15 @@ import tensorflow as tf
 from scipy.special import expit, softmax
 
 import lio
+from lio.alg.core.measures import measure
 from lio.alg.giving.impacts import Impact, Impacts
 from lio.alg.gradient_check import check_gradients
 from lio.alg.iteration import iterate
-from tests.helpers import assert_close, built, episode, hyper_for, play
+from lio.alg.registry import METHODS
+from lio.analysis.pay import PayMeter
+from lio.trained.saved import Saved
+from tests.dilemmas import SideBySide
+from tests.helpers import assert_close, built, episode, fresh_weights, hyper_for, play
 
 SMALL = {"alg__batch_steps": 12, "alg__policy_layers": [4], "alg__trial_iterations": 0}
 GAMES = {
@@ -30,6 +35,15 @@ def test_pay_is_never_negative_and_payoffs_add_up_to_the_collective_return(name)
     assert_close(np.sum(played.payoffs, axis=(1, 3)), np.sum(played.reward, axis=(1, 3)), 1e-5)
     graph = method.settings.graph(game.spec.n_agents)
     np.testing.assert_array_equal(np.any(played.incentives, axis=(0, 3, 4)), graph)
+
+
+@pytest.mark.parametrize("name", [k for k, x in METHODS.items() if x.real_pay and k != "lio_wages"])
+def test_the_rivals_marked_as_real_pay_keep_to_it(name):
+    game, method = built(f"er_3_2/{name}")
+    figures = measure(game, play(game, method, fresh_weights(method), episodes=20))
+    assert np.min(figures["given"]) > 0
+    assert_close(np.sum(figures["given"]), np.sum(figures["received"]), 1e-5)  # so none is a fine
+    assert_close(np.sum(figures["net_return"]), np.sum(figures["collective_return"]), 1e-4)
 
 
 def test_the_givers_gradient_is_that_of_its_payoff_in_an_exact_game():
@@ -80,3 +94,13 @@ def test_the_agents_at_the_lever_are_paid_more_than_it_costs_them(tmp_path):
     last = lio.train("er_3_2/lio_wages", settings, out=tmp_path).metrics.tail(3)
     assert (last["collective_return"] > 7.6).all()
     assert (last.filter(like="net_return_") > 0).all(axis=None)
+
+
+@pytest.mark.slow
+def test_strangers_get_under_a_tenth_of_what_partners_get(tmp_path):
+    settings = {"run.seeds": 1, "run.steps": 300_000, "run.final_eval_episodes": 10}
+    saved = Saved(lio.train("ipd/lio_wages", settings, out=tmp_path, game=SideBySide))
+    paid = PayMeter(saved, 0, 100).at(saved.iteration).paid
+    to_partners = paid[:2, :2].sum() + paid[2:, 2:].sum()
+    assert to_partners > 5
+    assert paid[:2, 2:].sum() + paid[2:, :2].sum() < 0.1 * to_partners

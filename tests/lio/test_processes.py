@@ -116,7 +116,7 @@ def test_a_run_compiles_once_despite_a_damaged_cache_and_repeats_exactly(
     command = [ENTRY, "--config", config, "--out", tmp_path / "run"]
     result = run_python(*command, env={"LIO_CACHE_DIR": str(cache)})
     assert (result.returncode, result.stderr) == (0, "")
-    assert len(list(Path(cache).rglob("*.pb"))) == 1  # XLA stores each program that it compiles
+    assert len(list(Path(cache).rglob("*.pb"))) == 2  # the run, and the tiny one that starts XLA
     assert rows(tmp_path / "run") == rows(small_run.path)
     assert "iteration 450/450" in result.stdout
     assert "\x1b" not in result.stdout

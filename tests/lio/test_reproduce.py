@@ -62,7 +62,7 @@ def test_runs_are_reused_unless_other_source_made_them(tmp_path, capsys):
     assert "1 of 1 runs are done" in reproduce()
     assert "(quick)" in (tmp_path / "table.txt").read_text()
     path = tmp_path / "quick_runs" / "ipd" / "exact_lio" / "run.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"source": {}}))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"source": {"env/game.py": "0"}}))
     assert "0 of 1 runs are done" in reproduce()
     assert (tmp_path / "set_aside" / "ipd" / "exact_lio-1" / "metrics.csv").exists()
 
@@ -126,10 +126,10 @@ def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp
     assert drawn == {"field", "field_curves", "field_rewards", "ssd_cleanup"}
 
     sheet = Sheet(tmp_path / "runs", tmp_path)
-    for missing in ("field/harvest_12/mate", "field/*/mate"):
-        for folder in list(sheet.runs.glob(missing)):
-            shutil.rmtree(folder)
-        assert rows_of(sheet, field_design.GAMES)["score"].isna().all()
+    shutil.rmtree(sheet.runs / "field" / "harvest_12" / "mate")
+    rest = rows_of(sheet, field_design.GAMES).query("game == 'coin_2'").set_index("method")["score"]
+    assert pd.isna(rest["mate"])
+    assert rest["svo"] == pytest.approx(scores["svo"], rel=1e-4)
 
 
 def test_a_method_that_only_a_later_panel_draws_keeps_its_place_in_the_legend(tmp_path):

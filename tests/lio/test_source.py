@@ -16,7 +16,6 @@ from lio.config.resolve import resolve
 from lio.plot.experiments import pooled
 from lio.runs import sources
 from lio.runs.archive import source_archive
-from lio.training.length import with_length
 from tests.helpers import ROOT, run_python, start_python
 
 TINY = {"run.seeds": 1, "run.iterations": 1, "run.compile": False, "run.final_eval_episodes": 10}
@@ -51,7 +50,7 @@ def project(tmp_path, monkeypatch):
 
 
 def test_the_archive_holds_the_helpers_and_the_data_and_nothing_else(project):
-    config = with_length(resolve("outside/pg", ["env.factory=fair:game"]))
+    config = resolve("outside/pg", ["env.factory=fair:game"])  # the helpers are not yet loaded
     importlib.import_module("unused")  # as the user's script might
     names = zipfile.ZipFile(io.BytesIO(source_archive([config], 10))).namelist()
     own = {name for name in names if not name.startswith("lio/")}
@@ -79,9 +78,9 @@ def test_an_edit_to_a_helper_is_named_and_the_runs_own_code_still_evaluates(proj
     (project / "prize.txt").write_text("7")
     (project / "prizes" / "base.py").write_text("FACTOR = 50")
     (project / "unused.py").write_text("changed = True")
-    with pytest.warns(match=r"before these changed: prizes/base\.py;"):
+    with pytest.warns(match=r"before these changed: prize\.txt, prizes/base\.py;"):
         lio.load(run)
-    with pytest.raises(lio.InputError, match=r"source has changed \(prizes/base\.py\)"):
+    with pytest.raises(lio.InputError, match=r"source has changed \(prize\.txt, prizes/base\.py\)"):
         lio.train(None, ["run.iterations=2"], out=run.path, resume=True)
 
     lio.train(None, ["run.iterations=2"], out=run.path, resume=True, force=True)
@@ -160,7 +159,7 @@ def test_an_edit_does_not_reach_the_jobs_of_a_sweep_that_has_started(project):
         (project / "prize.txt").write_text("7")
         assert driver.wait() == 0, driver.stderr.read()
     (result,) = project.glob("sweep/metrics/*.csv")
-    assert pd.read_csv(result)["collective_return"].tolist() == [6]
+    assert pd.read_csv(result)["collective_return"].tolist() == [6, 6]
 
 
 @pytest.mark.parametrize("factory", ["fair:game", "fair:by_relative_path"])
