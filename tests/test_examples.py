@@ -91,8 +91,11 @@ def test_a_game_of_ones_own(tmp_path):
 def test_in_the_pettingzoo_example_the_ship_pays_for_the_lamp(tmp_path, monkeypatch):
     monkeypatch.chdir(EXAMPLES)
     settings = ["env.factory=lighthouse:Lighthouse", "env.max_steps=5"]
-    last = lio.train("outside", settings, out=tmp_path).metrics.tail(2)
-    assert (last["collective_return"] > 10).all()  # in the dark, only clear nights earn: 4.5
+
+    def is_lit(rows):
+        return (rows["collective_return"] > 10).all()  # in the dark, only clear nights earn: 4.5
+
+    assert is_lit(lio.train("outside", settings, out=tmp_path, callback=is_lit).metrics.tail(2))
 
 
 @pytest.mark.slow

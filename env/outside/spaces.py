@@ -80,6 +80,11 @@ def _entry(value: Any, key: Any, name: str) -> Any:
 
 
 def _flat(space: Any, value: Any, name: str) -> np.ndarray:
+    is_index = type(space) is spaces.Discrete and isinstance(value, int | np.integer)
+    if is_index and 0 <= (index := int(value) - int(space.start)) < space.n:
+        one_hot = np.zeros(space.n, np.float32)  # the usual case, without the slow checks below
+        one_hot[index] = 1
+        return one_hot
     if isinstance(space, spaces.Box):
         array = numbers(value, name, space.shape).ravel()
         return array / 255 if _is_bytes(space) else array
