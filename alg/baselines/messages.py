@@ -23,9 +23,12 @@ from lio.env.game import GameSpec
 
 
 class MessageSettings(PaySettings):
-    always_used = ("lr_critic", "target_rate")
-
     may_pay: Annotated[Graph | Literal["neighbours"] | None, ADDED] = "neighbours"
+
+    def unused(self) -> dict[str, str]:
+        """Under a learner without a critic, the messages bring one of their own."""
+        brought = ("lr_critic", "target_rate") if self.learner == "policy_gradient" else ()
+        return {key: why for key, why in super().unused().items() if key not in brought}
 
 
 class Messaging(Paying):
