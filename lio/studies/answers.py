@@ -124,7 +124,7 @@ class Answers:
             for row in rows
         ]
         note = f"A gain is over {CONTROL}. Seeds that went non-finite are left out of the means."
-        tables = [Table("returns", pd.DataFrame(rows), cells)]
+        tables = [Table("returns", pd.DataFrame(rows), _filled(cells))]
         return Answer("How much of that does each method win?", sentences, tables, note)
 
     def agents(self) -> Answer:
@@ -145,7 +145,12 @@ class Answers:
                 figures = statistics.mean(payoff).columns("payoff") | gain.columns("gain")
                 rows.append({"method": run.method, "agent": agent} | parts | figures)
             if verdicts and run is not self.ceiling:
-                sentences.append(f"Under {run.method}, {_who_gains(verdicts)}.")
+                worst, bar = run.payoffs()[_WORST_OFF], unpaid[_WORST_OFF].mean() - self.least
+                sentences.append(
+                    f"Under {run.method}, {_who_gains(verdicts)}. The worst-off agent's payoff "
+                    f"changes by {self._text(gain)}, and falls in {np.sum(worst < bar)} of "
+                    f"{len(worst)} seeds."
+                )
         cells = [["method", "agent", *_PARTS.values(), "payoff", "gain"]] + [
             [
                 *(row["method"], row["agent"]),
@@ -158,7 +163,7 @@ class Answers:
             "A payoff is the game reward, plus the pay received, less what giving is charged. "
             "Some methods charge nothing. Where roles are interchangeable, read the worst-off."
         )
-        tables = [Table("agents", pd.DataFrame(rows), cells)]
+        tables = [Table("agents", pd.DataFrame(rows), _filled(cells))]
         return Answer("Who gains and who loses?", sentences, tables, note)
 
     def pay(self) -> Answer:
@@ -224,6 +229,12 @@ class Answers:
         return estimate_cell(*estimate, like=self.size)
 
 
+def _filled(cells: Cells) -> Cells:
+    """Leave out the columns that have only a heading."""
+    columns = [column for column in zip(*cells, strict=True) if any(column[1:])]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
 def _mean(run: Found) -> Estimate:
     return statistics.mean(run.last("collective_return"))
 
@@ -234,15 +245,12 @@ def _estimate(row: dict[str, Any], name: str) -> Estimate:
 
 def _who_gains(verdicts: dict[str, tuple[str, str]]) -> str:
     """`verdicts` has each agent's gain as text, and what to make of it."""
-    worst = verdicts.pop(_WORST_OFF)[0].removeprefix(f"{_WORST_OFF} ")
     kinds = {verdict for _, verdict in verdicts.values()}
     if losers := [text for text, verdict in verdicts.values() if verdict == "loses"]:
-        summary = f"some are worse off: {', '.join(losers)}"
-    elif "unclear" in kinds:
-        summary = "the seeds are too few to tell for every agent"
-    else:
-        summary = "every agent is better off" if kinds == {"gains"} else "nobody is worse off"
-    return f"{summary}; the worst-off agent's payoff changes by {worst}"
+        return f"some are worse off: {', '.join(losers)}"
+    if "unclear" in kinds:
+        return "the seeds are too few to tell for every agent"
+    return "every agent is better off" if kinds == {"gains"} else "nobody is worse off"
 
 
 def _listed(name: str, runs: Sequence[Found]) -> Table:

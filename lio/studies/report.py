@@ -21,7 +21,7 @@ from lio.terminal import printable
 _PAGES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
     autoescape=True,
-    finalize=lambda value: name_cell(value) if isinstance(value, str) else value,
+    finalize=lambda value: name_cell(value) if type(value) is str else value,  # not our own markup
 )
 _CURVES = ["collective_return", "incentives_given"]
 

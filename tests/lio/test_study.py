@@ -76,10 +76,11 @@ def test_the_answers_are_those_worked_by_hand(tmp_path, capsys):
     assert "Under lio_wages, every agent is better off" in printed
     assert "Under lio_auto, some are worse off: <b>mill</b> -3.0 [-3.2, -2.8]" in printed
     assert "=fisher pays <b>mill</b> 7 in an episode, and the best paid action" in printed
+    assert "payoff changes by 7.0 [6.8, 7.2], and falls in 0 of 5 seeds" in printed
     assert 'is "b"' in printed
     assert "gains 0.0 by acting otherwise with pay on, and 4.0 with pay off" in printed
 
-    assert NAMES[0] not in page and html.escape(NAMES[0]) in page
+    assert NAMES[0] not in page and f"<td>{html.escape(NAMES[0])}</td>" in page
     agents = pd.read_csv(tmp_path / "tables" / "ipd" / "agents.csv").query("method == 'lio_wages'")
     assert list(agents["agent"][:2]) == [NAMES[0], f"'{NAMES[1]}"]
     assert list(agents["gain"]) == pytest.approx([3, 7, 7])
