@@ -7,7 +7,8 @@ Pay is `[replica, giver, recipient, episode, step]`, and tables have one more ax
 recipient's options. Rewards arrive divided by their typical size (`TypicalRewards`).
 """
 
-from typing import Annotated, Any, NamedTuple
+import warnings
+from typing import Annotated, Any, NamedTuple, Self
 
 import tensorflow as tf
 from pydantic import Field
@@ -56,6 +57,12 @@ class WagesSettings(PaySettings):
     """A gain earns no wage below this many standard deviations of the giver's advantage."""
     trial_iterations: Rate = 100.0
     """The iterations at the start without pay, which show what each agent would get unpaid."""
+
+    def completed(self, iterations: int, eval_every: int) -> Self:
+        if iterations <= self.trial_iterations:
+            message = "the run ends within alg.trial_iterations, so nobody pays; raise run.steps"
+            warnings.warn(message, stacklevel=2)
+        return self
 
 
 class Terms(NamedTuple):

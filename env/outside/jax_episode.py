@@ -106,7 +106,8 @@ class JaxEpisode:
             layout.agents, layout.observations, layout.actions, strict=True
         ):
             own = self._of(agent, seen)
-            mask = own[MASK] if view.has_mask else self._of(agent, masks)
+            mask = None if masks is None else self._of(agent, masks)
+            mask = own[MASK] if view.has_mask else mask
             observation.append(
                 jax_spaces.padded(jax_spaces.encoded(view, own), layout.observation_shape)
             )
@@ -132,12 +133,17 @@ class JaxEpisode:
     def _of(self, agent: Hashable, values: Any) -> Any:
         """Take an agent's entry from a dict, a tuple, or an array that leads with the agents."""
         place = self.agents.index(agent)
-        if not isinstance(values, Mapping):
-            return None if values is None else values[place]
-        for key in (agent, str(agent)):
+        for key in (agent, str(agent)) if isinstance(values, Mapping) else ():
             if key in values:
                 return values[key]
-        return jax.tree.map(lambda x: x[place], values)
+
+        def entry(each: Any) -> Any:
+            size = len(each) if isinstance(each, tuple | list) else jnp.shape(each)[:1]
+            if size not in (len(self.agents), (len(self.agents),)):  # JAX would clamp the index
+                raise InputError(f"it must return one entry for each of its agents {self.agents}")
+            return each[place]
+
+        return jax.tree.map(entry, values) if isinstance(values, Mapping) else entry(values)
 
     def _numbers(self, values: Any) -> Any:
         """Return `[agent]`. A single number stands for every agent."""

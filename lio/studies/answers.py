@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lio.plot import audit, statistics
-from lio.plot.cells import Cells, estimate_cell, shown
+from lio.plot.cells import Cells, estimate_cell, seeds_cell, shown
 from lio.plot.comparison import last_values
 from lio.plot.experiments import Experiment
 from lio.plot.statistics import Estimate
@@ -20,7 +20,8 @@ from lio.studies.findings import Rows
 
 _PARTS = {"return": "game reward", "received": "pay received", "given": "pay given"}
 _WORST_OFF = "the worst-off of each seed"
-_NOTICEABLE = 0.01  # of what is at stake; a smaller gain or loss is not remarked on
+_ALONE = f"That needs a method with incentives beside {CONTROL}; the report has the figures."
+_NOTICEABLE = 0.02  # of the range of returns; a smaller gain or loss counts as none
 
 
 class Found:
@@ -38,6 +39,10 @@ class Found:
         """Return the last value of each seed that stayed finite."""
         values = last_values(self.experiment, column)
         return np.asarray(values[np.isfinite(values)])
+
+    def has_free_pay(self) -> bool:
+        given, charged = (self.last(name).sum() for name in ("given", "charged"))
+        return bool(charged < 0.99 * given)
 
     def payoffs(self) -> dict[str, np.ndarray]:
         agents = self.findings.agents
@@ -66,7 +71,9 @@ class Answers:
         self.others = [run for run in runs if run is not self.control]
         self.stake = self._gain(self.ceiling) if self.ceiling else Estimate()
         returns = np.concatenate([run.last("collective_return") for run in runs])
-        self.size = np.ptp(returns) if len(returns) else 0  # sets the decimals
+        # Where the methods tie, only untrained play shows how large the game's range is.
+        untrained = runs[0].experiment.by_seed("collective_return").iloc[0].dropna()
+        self.size = np.ptp([*returns, *untrained] or [0])  # also sets the decimals
         self.least = _NOTICEABLE * self.size
 
     def all(self) -> list[Answer]:
@@ -114,7 +121,7 @@ class Answers:
         cells = [head + ([metric] if metric else [])] + [
             [
                 row["method"],
-                f"{row['seeds']}" + f" ({row['non_finite']} non-finite)" * bool(row["non_finite"]),
+                seeds_cell(row),
                 shown("{:.0f}", row["succeed"]),
                 self._text(Estimate(row["median"])),
                 *(self._text(_estimate(row, name)) for name in ("return", "gain")),
@@ -125,7 +132,7 @@ class Answers:
         ]
         note = f"A gain is over {CONTROL}. Seeds that went non-finite are left out of the means."
         tables = [Table("returns", pd.DataFrame(rows), _filled(cells))]
-        return Answer("How much of that does each method win?", sentences, tables, note)
+        return Answer("How much of that does each method win?", sentences or [_ALONE], tables, note)
 
     def agents(self) -> Answer:
         rows: Rows = []
@@ -150,6 +157,8 @@ class Answers:
                     f"Under {run.method}, {_who_gains(verdicts)}. The worst-off agent's payoff "
                     f"changes by {self._text(gain)}, and falls in {np.sum(worst < bar)} of "
                     f"{len(worst)} seeds."
+                    + " Its givers do not bear all that they pay."
+                    * run.has_free_pay()
                 )
         cells = [["method", "agent", *_PARTS.values(), "payoff", "gain"]] + [
             [
@@ -164,7 +173,7 @@ class Answers:
             "Some methods charge nothing. Where roles are interchangeable, read the worst-off."
         )
         tables = [Table("agents", pd.DataFrame(rows), _filled(cells))]
-        return Answer("Who gains and who loses?", sentences, tables, note)
+        return Answer("Who gains and who loses?", sentences or [_ALONE], tables, note)
 
     def pay(self) -> Answer:
         paying = [run for run in self.runs if run.findings.pay]

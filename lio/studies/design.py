@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from lio.alg.registry import METHODS
 from lio.config import factories, yaml_text
 from lio.config.resolve import Source, document_of, resolve
-from lio.config.settings import Config
+from lio.config.settings import IN_STEPS, Config
 from lio.config.suggestions import nearest
 from lio.env.base_settings import Count, Label, Settings
 from lio.errors import InputError
@@ -85,8 +85,11 @@ def from_file(source: str | Path) -> Design:
         raise InputError(f"there is no study {str(source)!r}; {nearest(str(source), built_in())}")
     path = Path(source) if Path(source).suffix else FOLDER / f"{source}.yaml"
     factories.search_in(path.parent if Path(source).suffix else FOLDER.parents[1] / "examples")
-    design: Design = validated(Design, yaml_text.read(path), str(source))
-    names = [*design.methods, *(f"{g}/{m}" for g in design.games for m in design.methods)]
+    document = yaml_text.read(path)
+    for key in document.keys() - Design.model_fields.keys():
+        raise InputError(f"{source}: unknown key {key!r}; {nearest(key, Design.model_fields)}")
+    design: Design = validated(Design, document, str(source))
+    names = [*design.methods, *(f"{g}/{m}" for g in design.games for m in _players(design, g))]
     for name in design.audit.keys() - names:
         raise InputError(f"{source}, audit: there is no {name!r}; {nearest(name, names)}")
     return design
@@ -104,63 +107,100 @@ def of_one_game(source: Source, overrides: Mapping[str, Any]) -> Design:
         raise InputError(
             f"{where} or a setting names a method; choose those with --methods or --add"
         )
-    factory = (game | dict(overrides)).get("env.factory")
-    name = _tidied(factories.label(str(factory)) if factory else base)
+    env = resolve({"base": f"{base}/{CONTROL}"} | document, _of_game(overrides)).env
+    if env.name == "outside" and not env.factory:
+        raise InputError("name your game, as in env.factory=my_module:MyEnv")
+    kwargs = getattr(env, "kwargs", {})  # a library's `make` is the same for all its games
+    name = _tidied(str(kwargs.get("env_id", kwargs.get("id", env.name if env.factory else base))))
     methods: dict[str, dict[str, Any]] = {method: {} for method in _OWN_METHODS}
     return Design(games={name: game}, methods=methods, audit={"lio_wages": _AUDIT_STEPS})
 
 
+def _of_game(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: x for key, x in settings.items() if not key.startswith("alg.")}
+
+
 def with_methods(design: Design, added: Sequence[str]) -> Design:
-    """Each of `added` is a built-in method or `module:Class`."""
+    """Each of `added` is a built-in method or `module:Class`, and plays every game."""
     methods = dict(design.methods)
     for name, reference in zip(names_of(added), added, strict=True):
         entry = {}
         if ":" in reference:
-            entry = {"base": CONTROL, "alg.factory": reference}
+            entry = {"alg.factory": reference}
             if methods.get(name, entry) != entry:
                 raise InputError(f"the study has a method named {name}; rename {reference}")
         elif reference not in (known := [*methods, *METHODS]):
             raise InputError(f"there is no method {reference!r}; {nearest(reference, known)}")
         methods.setdefault(name, entry)
-    return design.model_copy(update={"methods": methods})
+    everywhere: dict[str, Any] = {name: {} for name in names_of(added)}
+    games = {
+        game: rules | {"methods": everywhere | _players(design, game)}
+        for game, rules in design.games.items()
+    }
+    return design.model_copy(update={"methods": methods, "games": games})
+
+
+def _players(design: Design, game: str) -> dict[str, dict[str, Any]]:
+    """Return the methods that play a game, each with the settings of that pair."""
+    listed = {"methods": design.games[game].get("methods", [*design.methods])}
+    players: dict[str, dict[str, Any]] = validated(_Pairs, listed, game).methods
+    for name in players.keys() - design.methods.keys():
+        raise InputError(f"{game}: there is no method {name!r}; {nearest(name, design.methods)}")
+    return players
 
 
 def names_of(methods: Sequence[str]) -> list[str]:
     return [_tidied(factories.label(reference)) for reference in methods]
 
 
-def cells(design: Design, overrides: Mapping[str, Any], games: Sequence[str] = ()) -> list[Cell]:
-    """Return the cells of these games, or of all. Every mistake in the settings shows here."""
+def cells(
+    design: Design, overrides: Mapping[str, Any], games: Sequence[str] = (), chosen: Any = None
+) -> list[Cell]:
+    """Return the cells of these games, or of all.
+
+    A method that is not among those `chosen` is left out if the settings do not fit it.
+    """
     for name in set(games) - design.games.keys():
         raise InputError(f"the study has no game {name!r}; {nearest(name, design.games)}")
     found = []
     for game in dict.fromkeys(games or design.games):
-        rules = dict(design.games[game])
-        preset, metric = rules.pop("base", game), rules.pop("metric", None)
-        only = validated(_Pairs, {"methods": rules.pop("methods", [*design.methods])}, game).methods
-        for name in set(only) - design.methods.keys():
-            raise InputError(
-                f"{game}: there is no method {name!r}; {nearest(name, design.methods)}"
-            )
-        for method, entry in design.methods.items():
-            if method in only or "alg.factory" in entry:
-                settings = design.settings | rules | entry | only.get(method, {}) | dict(overrides)
-                try:
-                    config = _config(preset, settings.pop("base", method), settings)
-                except InputError as error:
+        rules, players = dict(design.games[game]), _players(design, game)
+        preset, metric, _ = (
+            rules.pop("base", game),
+            rules.pop("metric", None),
+            rules.pop("methods", 0),
+        )
+        for method in filter(players.__contains__, design.methods):
+            layers = design.settings, rules, design.methods[method], players[method], overrides
+            try:
+                config = _config(preset, method, _layered(layers))
+            except InputError as error:
+                if chosen is None or method in chosen:
                     raise InputError(f"{game}/{method}: {error}") from None
-                steps = design.audit.get(f"{game}/{method}", design.audit.get(method, 0))
-                found.append(Cell(game, method, config, metric, steps))
+                continue
+            steps = design.audit.get(f"{game}/{method}", design.audit.get(method, 0))
+            found.append(Cell(game, method, config, metric, steps))
     return found
+
+
+def _layered(layers: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """The later setting wins, also where a length is given in the other unit."""
+    settings: dict[str, Any] = {}
+    for layer in layers:
+        for pair in ({f"run.{key}" for key in pair} for pair in IN_STEPS.items()):
+            if pair & layer.keys():
+                settings = {key: x for key, x in settings.items() if key not in pair}
+        settings |= layer
+    return settings
 
 
 def _config(preset: str, method: str, settings: dict[str, Any]) -> Config:
     """A user's method keeps its own defaults, and takes only the game's rules and lengths."""
+    base = settings.pop("base", CONTROL if "alg.factory" in settings else method)
     if "alg.factory" not in settings:
-        return with_length(resolve(f"{preset}/{method}", settings))
-    rest = {key: x for key, x in settings.items() if not key.startswith("alg.")}
-    own = {key: x for key, x in settings.items() if key not in rest}
-    sections = resolve(f"{preset}/{method}", rest).with_one_length()
+        return with_length(resolve(f"{preset}/{base}", settings))
+    sections = resolve(f"{preset}/{base}", _of_game(settings)).with_one_length()
+    own = {key: x for key, x in settings.items() if key.startswith("alg.")}
     return with_length(resolve(sections | {"alg": {}}, own))
 
 

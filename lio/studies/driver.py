@@ -23,6 +23,7 @@ from lio.studies.design import Cell
 from lio.sweep.driver import SCRATCH
 from lio.sweep.executors import Local, OnRay, executor
 from lio.sweep.launch import RESULT
+from lio.sweep.metric import refuse_unknown_metric
 from lio.terminal import printable
 from lio.training.interrupts import interrupts_kept
 
@@ -59,13 +60,14 @@ def study(
     name = Path(file).stem if file else next(iter(asked.games))
     folder = Path(out or Path("results", f"study_{name}"))
     workers = executor(folder / SCRATCH, processes, ray, cpus, gpus)
-    whole = design.with_methods(asked, [*methods, *add])
-    cells = design.cells(whole, fixed, as_list(games))
+    whole = design.with_methods(asked, [*(x for x in methods if x not in asked.methods), *add])
     # With --add alone, a study file's other rows are shown if they exist, and are not trained.
     chosen = design.names_of([*methods, *add]) if methods or (add and file) else whole.methods
+    cells = design.cells(whole, fixed, as_list(games), chosen)
+    if not (wanted := [cell for cell in cells if cell.method in chosen]):
+        raise InputError("none of those methods plays those games; give them with --add instead")
 
     runs = Runs(folder, COMMITTED / name if file in design.built_in() and not retrain else None)
-    wanted = [cell for cell in cells if cell.method in chosen]
     failures = runs.train(wanted[job[0] - 1 :: job[1]] if job else wanted, workers)
     page = None
     if job:
@@ -83,6 +85,7 @@ class Runs:
 
     def __init__(self, out: Path, committed: Path | None) -> None:
         self.out, self.committed = out, committed
+        self.trained: set[str] = set()  # by the frozen source, whatever was edited meanwhile
         with naming(out):
             out.mkdir(parents=True, exist_ok=True)
         if contents(out) and not (out / _MARK).exists():
@@ -91,6 +94,8 @@ class Runs:
 
     def find(self, cell: Cell, explain: bool = False) -> Path | None:
         """Return the folder of a run that is just what `cell` asks for, if there is one."""
+        if cell.name in self.trained:
+            return self.out / "runs" / cell.name
         places = [self.out / "runs", *filter(None, [self.committed])]
         for path in (place / cell.name for place in places):
             if found := findings.read(path):
@@ -112,6 +117,8 @@ class Runs:
         print(f"{done} of {len(cells)} runs are done", flush=True)
         if not missing:
             return []
+        for cell in {cell.game: cell for cell in missing if cell.metric}.values():
+            refuse_unknown_metric(str(cell.metric), [cell.config], f"{cell.game}, metric")
         for cell in missing:
             self._prepare(cell, can_resume=isinstance(workers, Local))
         commit = git_commit()
@@ -154,3 +161,4 @@ class Runs:
         for name, text in files.items():
             write_text(kept / name, text)
         write_text(kept / findings.NAME, findings.as_text(found._replace(commit=commit)))
+        self.trained.add(cell.name)

@@ -1,6 +1,7 @@
 """What a study measures of a trained run, beyond its metrics. It is kept in the run's folder."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ class Findings(NamedTuple):
     audit_steps: int
     audit: Rows  # as `lio audit` returns them
     commit: str | None = None
+    warnings: Sequence[str] = ()
 
 
 def read(run: Path) -> Findings | None:

@@ -1,6 +1,7 @@
 """One job of a study: train a run and measure it. Its result is the run's tables, as JSON."""
 
 import json
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +19,17 @@ TABLES = ["config.yaml", "run.json", "metrics.csv"]
 
 
 def work(path: Path, config: Config, job: dict[str, Any]) -> str:
-    with claim(path, resume=True) as folder:
-        config = folder.continuation(config, force=False).completed()
-        if not folder.is_finished(config):
-            train_in(folder, config)
+    """Nobody reads a job's terminal, so its warnings go into the findings."""
+    with warnings.catch_warnings(record=True) as caught:
+        with claim(path, resume=True) as folder:
+            config = folder.continuation(config, force=False).completed()
+            if not folder.is_finished(config):
+                train_in(folder, config)
+        found = _measured(path, job["audit_steps"])
+    remarks = dict.fromkeys(str(x.message) for x in caught if x.category is UserWarning)
     files = {name: (path / name).read_text("utf-8") for name in TABLES}
     return json.dumps(
-        files | {findings.NAME: findings.as_text(_measured(path, job["audit_steps"]))}
+        files | {findings.NAME: findings.as_text(found._replace(warnings=[*remarks]))}
     )
 
 

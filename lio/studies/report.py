@@ -12,7 +12,7 @@ import pandas as pd
 from lio.plot.cells import aligned, as_csv, name_cell
 from lio.plot.comparison import comparison, last_values, with_scores
 from lio.plot.comparison_text import cell
-from lio.plot.games import REFERENCES
+from lio.plot.games import REFERENCES, game_names
 from lio.plot.learning_curves import figure
 from lio.runs.files import write_text
 from lio.studies.answers import Answer, Answers, Found, Table
@@ -31,6 +31,7 @@ class _Game(NamedTuple):
     answers: list[Answer]
     curves: str  # a PNG, in base 64
     sources: list[str]
+    warnings: list[str]
 
 
 def write(name: str, found: Sequence[Found], out: Path) -> Path:
@@ -47,7 +48,7 @@ def write(name: str, found: Sequence[Found], out: Path) -> Path:
 
     lines = []
     for game in games:
-        lines += ["", game.name]
+        lines += ["", game.name, *(f"warning: {text}" for text in game.warnings)]
         for number, answer in enumerate(game.answers, start=1):
             lines += [f"{number}. {answer.question}", *(f"   {x}" for x in answer.sentences)]
     lines = [*map(name_cell, lines), "", *([aligned(overview.cells)] if overview else [])]
@@ -66,7 +67,9 @@ def _game(name: str, runs: list[Found], folder: Path) -> _Game:
     experiments, labels = [run.experiment for run in runs], [run.method for run in runs]
     drawn = figure(experiments, _CURVES, labels=labels, x="steps", size="page")
     drawn.savefig(image := io.BytesIO(), format="png", dpi=160)
-    return _Game(name, answers, base64.b64encode(image.getvalue()).decode(), [*map(_source, runs)])
+    picture = base64.b64encode(image.getvalue()).decode()
+    remarks = dict.fromkeys(text for run in runs for text in run.findings.warnings)
+    return _Game(name, answers, picture, [*map(_source, runs)], [*remarks])
 
 
 def _source(run: Found) -> str:
@@ -86,8 +89,15 @@ def _overview(by_game: dict[str, list[Found]]) -> Table:
         tables.append(table.assign(game=game, method=[run.method for run in runs]))
         finals += [last_values(run.experiment, metrics[game]) for run in runs]
     table = pd.concat(tables, ignore_index=True)
-    if is_scored := all(game in REFERENCES.get(metric, {}) for game, metric in metrics.items()):
-        table = with_scores(table, finals).sort_values("score", ascending=False, kind="stable")
+    # A study may give any name to any rules, so references go by the rules.
+    rules = game_names([runs[0].experiment for runs in by_game.values()])
+    references: dict[str, Any] = {
+        game: REFERENCES.get(metrics[game], {}).get(preset)
+        for game, preset in zip(by_game, rules, strict=True)
+    }
+    if is_scored := all(references.values()):
+        table = with_scores(table, finals, references)
+        table = table.sort_values("score", ascending=False, kind="stable")
     texts: dict[Any, dict[str, str]] = {}
     for row in table.to_dict("records"):
         own = texts.setdefault(row["method"], {"score": cell(row, "score") if is_scored else ""})

@@ -10,7 +10,7 @@ from lio.errors import InputError
 from lio.runs.columns import LEADING, column_names
 
 
-def refuse_unknown_metric(metric: str, configs: Iterable[Config]) -> None:
+def refuse_unknown_metric(metric: str, configs: Iterable[Config], where: str = "--metric") -> None:
     known = dict.fromkeys(LEADING)
     for config in {_kind(config): config for config in configs}.values():
         if metric in known:
@@ -20,7 +20,7 @@ def refuse_unknown_metric(metric: str, configs: Iterable[Config]) -> None:
         except Exception:  # its job will say what is wrong, and may be the one with this column
             return
     if metric not in known:
-        raise InputError(f"--metric: there is no column {metric!r}; {nearest(metric, known)}")
+        raise InputError(f"{where}: there is no column {metric!r}; {nearest(metric, known)}")
 
 
 def _kind(config: Config) -> str:

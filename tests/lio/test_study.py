@@ -54,7 +54,7 @@ def write_run(folder, cell, noise=NOISE):
         for k, name in enumerate(NAMES * pays)
         for key, gain in [("on", 0.0), ("off", 2.0)]
     ]
-    measured = NAMES, 0, pay, by_action * pays, cell.audit_steps, audit
+    measured = NAMES, 0, pay, by_action * pays, cell.audit_steps, audit, None, ["it was cut short"]
     found = Findings(cell.config.run.iterations, *measured)
     (folder / findings.NAME).write_text(findings.as_text(found))
 
@@ -70,6 +70,7 @@ def test_the_answers_are_those_worked_by_hand(tmp_path, capsys):
     page = reported(tmp_path).read_text()
     printed = capsys.readouterr().out
     assert "4 of 4 runs are done" in printed
+    assert printed.count("warning: it was cut short") == 1
     # The variance of a difference is 2 · 0.1 / 5, and Student's t with 8 degrees is 2.306.
     assert "Yes: 10.0 [9.5, 10.5] is at stake" in printed
     assert "lio_auto gains 5.0 [4.5, 5.5], which is 50% of the stake." in printed
@@ -124,6 +125,15 @@ def test_the_later_setting_wins(tmp_path):
     gammas = {name: cell.config.alg.gamma for name, cell in cells.items()}
     assert gammas == {"ipd/pg": 0.6, "ipd/slow": 0.7, "room/slow": 0.8}
     assert {(x.config.run.seeds, x.config.run.first_seed) for x in cells.values()} == {(3, 7)}
+
+
+def test_an_added_method_plays_every_game_and_a_length_replaces_another():
+    asked = design.Design(
+        games={"ipd": {"methods": ["pg"], "run.steps": 1000}},
+        methods={"pg": {}, "mine": {"alg.factory": "lio.alg:LIOAuto"}},
+    )
+    cells = design.cells(design.with_methods(asked, ["mate"]), {"run.iterations": 7})
+    assert [(x.method, x.config.run.iterations) for x in cells] == [("pg", 7), ("mate", 7)]
 
 
 def test_an_added_class_keeps_its_own_defaults():

@@ -81,6 +81,12 @@ class Arrays(MultiAgentEnv):
         return seen, time + 1, rewards, dones, {}
 
 
+class OneShort(Arrays):
+    def step_env(self, key, time, actions):
+        seen, time, rewards, dones, infos = super().step_env(key, time, actions)
+        return seen, time, rewards[:2], dones, infos
+
+
 class Calling(Relay):
     def step_env(self, key, state, actions):
         time = jax.pure_callback(lambda x: x, state.time, state.time, vmap_method="sequential")

@@ -64,6 +64,11 @@ def test_a_game_that_calls_python_is_refused():
         played_on(jax_games.Calling)
 
 
+def test_a_missing_reward_is_refused():
+    with pytest.raises(GameError, match="one entry for each of its agents"):
+        played_on(jax_games.OneShort)
+
+
 def real(env_id, **settings):
     return pytest.param(lambda: jaxmarl.make(env_id, **settings), id=env_id, marks=pytest.mark.slow)
 
