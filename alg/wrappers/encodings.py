@@ -168,5 +168,6 @@ def _by_row(numbers: tf.Tensor, observation: tf.Tensor) -> tf.Tensor:
 
 def _relative(traces: tf.Tensor) -> tf.Tensor:
     """Of a number for each agent, keep only how they compare."""
-    centred = traces - tf.reduce_mean(traces, axis=-1, keepdims=True)
+    gaps = traces - traces[..., :1]  # exactly 0 for equal numbers, which their mean may not be
+    centred = gaps - tf.reduce_mean(gaps, axis=-1, keepdims=True)
     return tf.math.divide_no_nan(centred, tf.reduce_max(tf.abs(centred), axis=-1, keepdims=True))
