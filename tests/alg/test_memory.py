@@ -68,8 +68,8 @@ def test_a_game_that_needs_memory_is_solved_with_it_and_not_without(method, memo
         "run.eval_every": 600,
         "alg.memory": memory,
     }
-    overrides |= {"run.final_eval_episodes": 1000, "alg.lr_actor": 0.02, "alg.memory_units": 16}
-    overrides |= {"alg.policy_layers": [16]}
+    overrides |= {"run.final_eval_episodes": 1000, "alg.lr_actor": 0.02}
+    overrides |= {"alg.policy_layers": [16]} | ({"alg.memory_units": 16} if memory else {})
     if method == "lio":  # at this rate, untrained incentives of up to 2 would drown the reward
         overrides["alg.max_incentive"] = 0.2
     run = lio.train(f"outside/{method}", overrides, out=tmp_path, game=Recall)
