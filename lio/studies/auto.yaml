@@ -2,15 +2,9 @@
 settings: {run.first_seed: 1000, run.seeds: 5, run.eval_steps: 100_000, run.keep_steps: 1_000_000}
 methods: [lio_auto]
 games:
-  er_2_1:
-  er_3_2:
-  er_5_3:
-  er_10_5: {run.seeds: 2, run.steps: 300_000}
-  ipd:
-  stag_hunt:
-  stag_hunt_risky: {base: ipd, env.payoffs: [[[4, 4], [0, 3]], [[3, 0], [3, 3]]]}
-  chicken_large: {base: ipd, env.payoffs: [[[3000, 3000], [1000, 4000]], [[4000, 1000], [0, 0]]]}
-  public_goods: {base: ipd, env.factory: "public_goods:PublicGoods", env.n_agents: 5, env.growth: 3.4}
+  er_5_3: {run.steps: 200_000}
+  stag_hunt_risky: {base: ipd, env.payoffs: [[[4, 4], [0, 3]], [[3, 0], [3, 3]]], run.seeds: 10, run.steps: 200_000}
+  public_goods: {base: ipd, env.factory: "public_goods:PublicGoods", env.n_agents: 5, env.growth: 3.4, run.steps: 200_000}
   coin_2: {metric: own_coin_share}
   coin_4: {metric: own_coin_share, run.seeds: 2, run.steps: 2_000_000}
   cleanup_7x7: {run.seeds: 2, run.steps: 500_000}
