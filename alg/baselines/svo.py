@@ -16,6 +16,8 @@ from lio.env.base_settings import Number, Rate
 
 
 class SVOSettings(GraphSettings):
+    by_learner = {"shared": {"svo_weight": 1.5}}
+
     svo_weight: Rate = 0.5
     """w, the cost of each radian between the rewards' angle and the wanted one."""
     svo_angle: Annotated[Number, Field(ge=-math.pi, le=math.pi)] = math.pi / 2
