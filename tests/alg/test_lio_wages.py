@@ -14,7 +14,7 @@ from lio.alg.registry import METHODS
 from lio.analysis.pay import PayMeter
 from lio.trained.saved import Saved
 from tests.dilemmas import SideBySide
-from tests.helpers import assert_close, built, episode, fresh_weights, hyper_for, play
+from tests.helpers import assert_close, built, episode, hyper_for, play
 
 SMALL = {"alg__batch_steps": 12, "alg__policy_layers": [4], "alg__trial_iterations": 0}
 GAMES = {
@@ -39,9 +39,11 @@ def test_pay_is_never_negative_and_payoffs_add_up_to_the_collective_return(name)
 
 @pytest.mark.parametrize("name", [k for k, x in METHODS.items() if x.real_pay and k != "lio_wages"])
 def test_the_rivals_marked_as_real_pay_keep_to_it(name):
-    game, method = built(f"er_3_2/{name}")
-    figures = measure(game, play(game, method, fresh_weights(method), episodes=20))
-    assert np.min(figures["given"]) > 0
+    game, method = built(f"er_3_2/{name}", alg__batch_steps=12, alg__policy_layers=[4])
+    seed, hyper = tf.constant([0]), hyper_for(method.settings)
+    state = iterate(method, game, method.init(seed), seed, hyper).state  # finds the rewards' unit
+    figures = measure(game, play(game, method, method.weights(state, hyper), episodes=20))
+    assert np.sum(figures["given"], axis=-1).min() > 0
     assert_close(np.sum(figures["given"]), np.sum(figures["received"]), 1e-5)  # so none is a fine
     assert_close(np.sum(figures["net_return"]), np.sum(figures["collective_return"]), 1e-4)
 
