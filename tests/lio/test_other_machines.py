@@ -74,7 +74,8 @@ def test_hidden_gpus_stay_hidden_and_the_cpu_hides_them(gpus):
 def test_a_job_without_gpus_sees_none(tmp_path, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
     monkeypatch.setattr(launch.subprocess, "Popen", lambda *_, env, **__: env)
-    seen = [launch.start(tmp_path, "", 1, [], None, x)["CUDA_VISIBLE_DEVICES"] for x in (0.5, 0)]
+    job = '{"module": "any"}'
+    seen = [launch.start(tmp_path, job, 1, [], None, x)["CUDA_VISIBLE_DEVICES"] for x in (0.5, 0)]
     assert seen == ["0", ""]
 
 
