@@ -46,12 +46,12 @@ def test_in_parallel(factory):
 
 
 def poker():
-    return OpenSpielCompatibilityV0(game_name="kuhn_poker", config={"players": 3})
+    return OpenSpielCompatibilityV0(game_name="leduc_poker", config={"players": 3})
 
 
 def test_in_turns():
-    for env, moves, returns in episodes(poker, 10):
-        while not env.game_state.is_terminal():
+    for env, moves, returns in episodes(poker, 20):
+        while any(moves.values()):
             env.step(moves[env.agent_selection].pop(0))
         assert list(returns.values()) == env.game_state.returns()
 
