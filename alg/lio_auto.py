@@ -40,9 +40,9 @@ class AutoSettings(PaySettings):
     """Adam's rate for the incentive function. With 0, the shares stay where they start."""
     incentive_layers: Layers = (32, 32)
     """Hidden widths of the incentive function."""
-    cost_weight: Rate = 4e-3
+    cost_weight: Rate = 1.5e-3
     """The least cost of a unit of pay, as a share of the usual size of ∂M/∂g."""
-    cost_growth: Rate = 2e-3
+    cost_growth: Rate = 6e-3
     """The rate at which a giver's cost rises while it overspends and its return holds."""
     pay_budget: Rate = 0.4
     """A giver overspends when its pay is more than this share of the size of its return."""
