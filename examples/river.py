@@ -1,6 +1,6 @@
 """A slow commons in physical units: mills dump waste, and the water that all draw slowly spoils.
 
-cd examples && lio train --config outside/summed_reward env.factory=river:River env.max_steps=60
+cd examples && lio train --config outside/no_incentives env.factory=river:River env.max_steps=60
 
 Dumping saves a mill $400 on the day. Over the following weeks it costs each mill $350.
 """
