@@ -75,8 +75,9 @@ def copy_tables(run: Run, target: Path, columns: str, evaluations: int) -> None:
     for name in ("config.yaml", "vector_field.csv"):
         if (run.path / name).exists():
             shutil.copy(run.path / name, target)
-    # Commands hold the paths of whoever ran them.
-    record = {key: value for key, value in run.record.items() if key not in ("source", "columns")}
+    # Commands and folders hold the paths of whoever ran them.
+    left_out = ("source", "columns", "factory_folders")
+    record = {key: value for key, value in run.record.items() if key not in left_out}
     record["starts"] = [{**start, "command": None} for start in record["starts"]]
     write_text(target / "run.json", json.dumps(record, indent=1) + "\n")
 

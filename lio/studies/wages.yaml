@@ -2,53 +2,48 @@
 settings: {run.first_seed: 1000, run.seeds: 5, run.eval_steps: 100_000, run.keep_steps: 1_000_000}
 methods:
   no_incentives:
-  summed_reward:
   lio_wages:
   frozen: {base: lio_wages, alg.lr_incentive: 0}
-  stingy: {base: lio_wages, alg.first_rate: -3, alg.first_keep: 4, run.steps: 1_000_000}
+  stingy: {base: lio_wages, alg.first_rate: -3, alg.first_keep: 4}
   gifting:
   lio_charged:
 games:
-  er_2_1:
+  er_2_1: &small
     run.steps: 300_000
-    methods: &with_controls
-      {no_incentives: , lio_wages: {run.seeds: 20}, frozen: , stingy: , gifting: , lio_charged: }
-  ipd: {run.steps: 1_000_000, methods: *with_controls}
-  er_3_2: &small
-    run.steps: 300_000
-    methods: {no_incentives: , lio_wages: {run.seeds: 20}}
+    methods: {no_incentives: {}, lio_wages: {run.seeds: 20}}
+  er_3_2: *small
   er_5_3: *small
   stag_hunt: *small
   public_goods:
+    <<: *small
     base: ipd
     env.factory: public_goods:PublicGoods
     env.n_agents: 5
     env.growth: 3.4
-    run.steps: 300_000
-    methods: {no_incentives: , lio_wages: {run.seeds: 20}, stingy: }
-  er_10_5: {run.steps: 300_000, methods: [no_incentives, lio_wages]}
+  ipd:
+    run.steps: 1_000_000
+    methods:
+      no_incentives:
+      lio_wages: {run.seeds: 20}
+      frozen:
+      stingy:
+      gifting:
+      lio_charged:
   lighthouse:
     base: outside
     env.factory: lighthouse:Lighthouse
     env.max_steps: 5
     run.steps: 200_000
-    methods: [no_incentives, summed_reward, lio_wages]
-  river:
-    base: outside
-    env.factory: river:River
-    env.max_steps: 60
-    run.steps: 400_000
-    methods: [no_incentives, summed_reward, lio_wages]
-  coin_2: {metric: own_coin_share, methods: [no_incentives, lio_wages, frozen, stingy]}
-  # Does it last?
-  ipd-long: &long {base: ipd, run.seeds: 3, run.steps: 5_000_000, run.eval_steps: 500_000, methods: [lio_wages]}
-  er_3_2-long: {<<: *long, base: er_3_2}
-  coin_2-long: {<<: *long, base: coin_2, metric: own_coin_share, run.seeds: 2}
-  # These take from five to twenty minutes a seed.
-  coin_4: {metric: own_coin_share, run.seeds: 2, methods: [lio_wages]}
-  cleanup_10x10: {run.seeds: 2, run.steps: 2_500_000, methods: [lio_wages]}
+    methods: [no_incentives, lio_wages]
+  coin_2: {metric: own_coin_share, methods: [no_incentives, lio_wages, frozen]}
   ssd_cleanup: {run.seeds: 1, run.steps: 2_000_000, methods: [lio_wages]}
+  ipd-long: &long
+    base: ipd
+    run.seeds: 3
+    run.steps: 5_000_000
+    run.eval_steps: 500_000
+    methods: [lio_wages]
+  er_3_2-long: {<<: *long, base: er_3_2}
 audit:
   ipd-long/lio_wages: 200_000
   er_3_2-long/lio_wages: 200_000
-  coin_2-long/lio_wages: 200_000
