@@ -10,7 +10,7 @@ from lio.alg.core.optimizers import clipped
 from lio.alg.core.recording import held_constant
 from lio.alg.core.tensors import Weights, along, masked_mean, total
 from lio.alg.core.trajectory import Trajectory
-from lio.alg.learners.advantage import GAE, Critic, td_error
+from lio.alg.learners.advantage import GAE, Critic
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.timeline import Timeline
 from lio.alg.nets.network import Net
@@ -70,8 +70,7 @@ class ScaledGAE(GAE):
         )
 
     def errors(self, weights: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        values = tf.stop_gradient(self.values(weights, played))
-        errors = td_error(values, values, played, rewards, hyper)
+        errors = super().errors(weights, played, rewards, hyper)
         limit = along(_OUTLIER * weights.spread, errors)
         return tf.minimum(tf.maximum(errors, -limit), limit)
 

@@ -46,7 +46,7 @@ class JaxEpisode:
         key = np.zeros(2, np.uint32)
         seen, state = jax.eval_shape(self.env.reset, key)
         self.takes_dicts = isinstance(seen, Mapping) and self.agents[0] in seen
-        self.layout = Layout(self._described(key), settings)
+        self.layout = Layout(self._described(seen), settings)
 
         def one_step(key: Any) -> Any:
             return self.env.step(key, self.env.reset(key)[1], self._decoded(self._any_action()))[1]
@@ -186,11 +186,9 @@ class JaxEpisode:
         keys = jax.random.split(jax.random.PRNGKey(0), _TRIAL_EPISODES)
         return list(jax.jit(lambda: jax.lax.map(length, keys))().tolist())
 
-    def _described(self, key: Any) -> Any:
+    def _described(self, first: Any) -> Any:
         """Give the game Gymnasium's spaces. Observations go by their arrays, which cannot lie."""
-        seen = jax.eval_shape(
-            lambda key: [self._of(agent, self.env.reset(key)[0]) for agent in self.agents], key
-        )
+        seen = jax.eval_shape(lambda x: [self._of(agent, x) for agent in self.agents], first)
         declared = getattr(self.env, "observation_spaces", {})
         return SimpleNamespace(
             possible_agents=self.agents,

@@ -31,9 +31,13 @@ from lio.runs.tables import read_table
 from lio.terminal import printable
 
 
+def folder_name(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", text)
+
+
 def default_path(name: str, resuming: Config | None = None) -> Path:
     """The next free one of results/NAME, results/NAME-2, ...; or the last that `resuming` fits."""
-    name = re.sub(r"[^\w.-]+", "_", name)
+    name = folder_name(name)
 
     def paths() -> Iterator[Path]:
         return (Path("results", name + (f"-{n}" if n > 1 else "")) for n in itertools.count(1))

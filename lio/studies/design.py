@@ -14,6 +14,8 @@ from lio.config.settings import IN_STEPS, Config
 from lio.config.suggestions import nearest
 from lio.env.base_settings import Count, Label, Settings
 from lio.errors import InputError
+from lio.plot.statistics import LEAST_SEEDS
+from lio.runs.folder import folder_name
 from lio.sweep.executors import payload_of
 from lio.sweep.space import validated
 from lio.training.length import with_length
@@ -21,7 +23,6 @@ from lio.training.length import with_length
 FOLDER = Path(__file__).parent
 CONTROL, CEILING = "no_incentives", "summed_reward"
 _OWN_METHODS = [CONTROL, CEILING, "lio_wages", "lio_auto"]
-_OWN_SEEDS = 5  # the fewest that get intervals
 _AUDIT_STEPS = 100_000
 
 
@@ -99,7 +100,7 @@ def of_one_game(source: Source, overrides: Mapping[str, Any]) -> Design:
     """Return the study that says whether incentives help in the game of a preset or a config."""
     document, where = document_of(source)
     base, _, method = str(document.pop("base", "outside")).partition("/")
-    game: dict[str, Any] = {"base": base, "run.seeds": _OWN_SEEDS}
+    game: dict[str, Any] = {"base": base, "run.seeds": LEAST_SEEDS}
     for section, values in document.items():
         is_nested = isinstance(values, Mapping) and "." not in section
         game |= {f"{section}.{k}": x for k, x in values.items()} if is_nested else {section: values}
@@ -111,7 +112,9 @@ def of_one_game(source: Source, overrides: Mapping[str, Any]) -> Design:
     if env.name == "outside" and not env.factory:
         raise InputError("name your game, as in env.factory=my_module:MyEnv")
     kwargs = getattr(env, "kwargs", {})  # a library's `make` is the same for all its games
-    name = _tidied(str(kwargs.get("env_id", kwargs.get("id", env.name if env.factory else base))))
+    name = folder_name(
+        str(kwargs.get("env_id", kwargs.get("id", env.name if env.factory else base)))
+    )
     methods: dict[str, dict[str, Any]] = {method: {} for method in _OWN_METHODS}
     return Design(games={name: game}, methods=methods, audit={"lio_wages": _AUDIT_STEPS})
 
@@ -150,7 +153,7 @@ def _players(design: Design, game: str) -> dict[str, dict[str, Any]]:
 
 
 def names_of(methods: Sequence[str]) -> list[str]:
-    return [_tidied(factories.label(reference)) for reference in methods]
+    return [folder_name(factories.label(reference)) for reference in methods]
 
 
 def cells(
@@ -202,7 +205,3 @@ def _config(preset: str, method: str, settings: dict[str, Any]) -> Config:
     sections = resolve(f"{preset}/{base}", _of_game(settings)).with_one_length()
     own = {key: x for key, x in settings.items() if key.startswith("alg.")}
     return with_length(resolve(sections | {"alg": {}}, own))
-
-
-def _tidied(name: str) -> str:
-    return re.sub(r"[^\w.-]+", "_", name)

@@ -24,6 +24,7 @@ from lio.sweep.driver import SCRATCH
 from lio.sweep.executors import Local, OnRay, executor
 from lio.sweep.launch import RESULT
 from lio.sweep.metric import refuse_unknown_metric
+from lio.sweep.plan import share
 from lio.terminal import printable
 from lio.training.interrupts import interrupts_kept
 
@@ -68,7 +69,7 @@ def study(
         raise InputError("none of those methods plays those games; give them with --add instead")
 
     runs = Runs(folder, COMMITTED / name if file in design.built_in() and not retrain else None)
-    failures = runs.train(wanted[job[0] - 1 :: job[1]] if job else wanted, workers)
+    failures = runs.train(share(wanted, *job) if job else wanted, workers)
     page = None
     if job:
         print("When every share has ended, run the same command without --job for the report.")

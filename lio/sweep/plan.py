@@ -6,7 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from lio.config.migrations import job_identity
 from lio.config.resolve import resolve
@@ -14,6 +14,8 @@ from lio.config.settings import Config
 from lio.errors import InputError, described
 from lio.sweep.executors import payload_of
 from lio.sweep.space import Combination
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,6 @@ class Plan:
         return Job(self.configs[number].updated("run", first_seed=unused), {number: {}})
 
 
-def share(jobs: Sequence[Job], job: int, of: int) -> list[Job]:
+def share(jobs: Sequence[T], job: int, of: int) -> list[T]:
     """Share `job` of `of`, counted from 1."""
     return list(jobs[job - 1 :: of])
