@@ -19,6 +19,7 @@ from lio.alg.giving.reach import Reach
 from lio.alg.learners.advantage import td_error
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
+from lio.alg.nets.one_hot import expanded
 from lio.alg.settings import NetworkSettings
 from lio.env.game import GameSpec
 
@@ -45,7 +46,7 @@ class EmpathyState(NamedTuple):
 class Empathy:
     def __init__(self, settings: NetworkSettings, units: int, spec: GameSpec) -> None:
         self.n_agents, self.n_actions = n, actions = spec.n_agents, max(spec.n_actions)
-        pixels = math.prod(spec.observation_shape)
+        self.view_shape, pixels = spec.observation_shape, math.prod(spec.observation_shape)
         self.activation = keras.activations.get(settings.hidden_activation)
 
         def head(sizes: Sizes, outputs: int, extra: int | None = None) -> keras.Model:
@@ -163,13 +164,15 @@ class Empathy:
         `j`, `action` and the result are `[replica, agent, *rows]`, which the others begin with.
         """
         logits, view = self._imagined(weights, seen, j, legal)
+        seen = expanded(seen, self.view_shape[-1], view.dtype)
         gap = tf.reduce_sum(tf.reshape(tf.abs(view - seen), [*j.shape, -1]), axis=-1)
         return (1 - LIKENESS_WEIGHT) * _cross_entropy(logits, action) + LIKENESS_WEIGHT * gap
 
     def _imagined(self, weights: EmpathyWeights, seen: tf.Tensor, j: tf.Tensor, legal: Any) -> Any:
         """Return the logits of μᵢ(õⱼ), and õⱼ."""
-        who = tf.one_hot(j, self.n_agents, dtype=seen.dtype)
-        view = tf.reshape(tf.sigmoid(self.imagination(weights.imagination, seen, who)), seen.shape)
+        who = tf.one_hot(j, self.n_agents, dtype=weights.imagination[0].dtype)
+        view = tf.sigmoid(self.imagination(weights.imagination, seen, who))
+        view = tf.reshape(view, [*j.shape, *self.view_shape])
         return self._selfish(weights.judging, self._code(weights.judging, view), legal), view
 
     def _code(self, judging: Judging, observation: tf.Tensor) -> tf.Tensor:

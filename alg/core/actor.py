@@ -46,6 +46,10 @@ class Actor(ABC):
         """The weights for one rollout, with anything drawn that is fixed for an episode."""
         return weights
 
+    def compacted(self, weights: Any, view: View) -> View:
+        """The view as the rollout keeps it. The actor must make the same of either form."""
+        return view
+
     @abstractmethod
     def act(
         self, weights: Any, view: View, past: Past, noise: tf.Tensor, epsilon: tf.Tensor

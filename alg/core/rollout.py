@@ -83,7 +83,8 @@ class _Rollout:
         return view
 
     def for_actor(self, view: View) -> View:
-        return tree_map(self.from_game, view._replace(legal=legal_actions(self.spec, view)))
+        view = tree_map(self.from_game, view._replace(legal=legal_actions(self.spec, view)))
+        return self.actor.compacted(self.weights, view)
 
     def decide(self, carry: _Carry, view: View, noise: tf.Tensor) -> tuple[Any, tf.Tensor, Record]:
         """Returns the arguments of the game's step, the actor's next memory, and a record."""

@@ -18,6 +18,7 @@ from lio.alg.core.tensors import Weights, along, masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets import stacked
 from lio.alg.nets.layers import with_stock_layers
+from lio.alg.nets.one_hot import OneHot
 from lio.env.game import GameSpec
 from lio.errors import InputError, refuse_other_backend
 
@@ -104,15 +105,14 @@ class Network:
     def __call__(self, weights: Weights, *nested: Any) -> tf.Tensor:
         """Apply `[replica, agent, ...]` weights to `[replica, agent, *rows, *features]` inputs.
 
-        Returns `[replica, agent, *rows, outputs]`.
+        Returns `[replica, agent, *rows, outputs]`. The model sees a uint8 image `expanded`.
         """
         leading, weights, batches = self._stacked(weights, nested)
         if stacked.runs_by_hand(self.model):
             outputs = stacked.by_hand(self.model, weights, batches)
-        elif tf.executing_eagerly():  # `tf.vectorized_map` would trace again at every call
-            outputs = self._traced_once(self._model_for(weights), weights, batches)
-        else:
-            outputs = stacked.vectorized(self._model_for(weights), weights, batches)
+        else:  # eagerly, `tf.vectorized_map` would trace again at every call
+            run = self._traced_once if tf.executing_eagerly() else stacked.vectorized
+            outputs = run(self._model_for(weights), weights, list(map(stacked.features, batches)))
         return tf.reshape(outputs, [*leading, outputs.shape[-1]])
 
     def penalty_on(self, weights: Weights, real: tf.Tensor, *nested: Any) -> tf.Tensor | float:
@@ -120,6 +120,7 @@ class Network:
         if not self.is_regularized:
             return 0.0
         leading, weights, batches = self._stacked(weights, nested)
+        batches = list(map(stacked.features, batches))
         by_row = stacked.regularization(self._model_for(weights), weights, batches)
         return masked_mean(tf.reshape(by_row, leading), real)
 
@@ -132,13 +133,16 @@ class Network:
             for variable, w in zip(self.model.trainable_variables, weights, strict=True)
         ]
 
-    def _stacked(self, weights: Weights, nested: Any) -> tuple[Any, Weights, list[tf.Tensor]]:
+    def _stacked(self, weights: Weights, nested: Any) -> tuple[Any, Weights, list[Any]]:
         """Return the leading shape, `[stack, ...]` weights and `[stack, row, ...]` inputs."""
         inputs = tf.nest.flatten(nested)
         leading = inputs[0].shape[: 1 - len(self.model.inputs[0].shape)]
         stack, rows = math.prod(leading[:2]), math.prod(leading[2:])
         weights = [tf.reshape(w, [stack, *w.shape[2:]]) for w in weights]
         batches = [tf.reshape(x, [stack, rows, *x.shape[len(leading) :]]) for x in inputs]
+        if batches[0].dtype == tf.uint8:
+            dtype = weights[0].dtype if weights else tf.float32
+            batches[0] = OneHot(batches[0], self.model.inputs[0].shape[-1], dtype)
         return leading, weights, batches
 
     def _model_for(self, weights: Weights) -> keras.Model:

@@ -1,6 +1,7 @@
 """Running a one-agent Keras model on a stack of weights and inputs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ import keras
 import tensorflow as tf
 
 from lio.alg.nets.layers import PatchConv2D, convolve
+from lio.alg.nets.one_hot import OneHot
 from lio.alg.nets.products import product
 
 
@@ -46,14 +48,18 @@ def for_each_agent(function: Any, weight: tf.Tensor) -> tf.Tensor:
     return tf.reshape(tf.vectorized_map(function, stack), weight.shape)
 
 
-def by_hand(model: keras.Model, weights: Sequence[tf.Tensor], inputs: Sequence[tf.Tensor]) -> Any:
+def by_hand(model: keras.Model, weights: Sequence[tf.Tensor], inputs: Sequence[Any]) -> Any:
     """The same as `vectorized`, for models that `runs_by_hand`. It traces and runs faster."""
     stacked = {id(v): w for v, w in zip(model.trainable_variables, weights, strict=True)}
 
     def rule_for(layer: keras.Layer) -> Any:
         return partial(_RULES[type(layer)], layer, [stacked[id(v)] for v in layer.weights])
 
-    return model._run_through_graph(list(inputs), rule_for)
+    return features(model._run_through_graph(list(inputs), rule_for))
+
+
+def features(x: tf.Tensor | OneHot) -> tf.Tensor:
+    return x.features() if isinstance(x, OneHot) else x
 
 
 def runs_by_hand(model: keras.Model) -> bool:
@@ -69,14 +75,25 @@ def runs_by_hand(model: keras.Model) -> bool:
     return isinstance(model, keras.Function) and all(map(is_plain, model.operations))
 
 
-def _dense(layer: keras.Layer, weights: list[tf.Tensor], x: tf.Tensor) -> tf.Tensor:
-    x = product(x, weights[0])
+def _dense(layer: keras.Layer, weights: list[tf.Tensor], x: Any) -> tf.Tensor:
+    x = x.times(weights[0]) if isinstance(x, OneHot) else product(x, weights[0])
     return layer.activation(x + weights[1][:, None] if layer.use_bias else x)
+
+
+def _flatten(layer: keras.Layer, weights: list[tf.Tensor], x: Any) -> Any:
+    return x.flattened() if isinstance(x, OneHot) else tf.reshape(x, [*x.shape[:2], -1])
+
+
+def _concatenate(layer: keras.Layer, weights: list[tf.Tensor], xs: list[Any]) -> Any:
+    first, *rest = xs[0], *map(features, xs[1:])
+    if isinstance(first, OneHot) and first.beside is not None:
+        return replace(first, beside=(*first.beside, *rest))
+    return tf.concat([features(first), *rest], axis=-1)
 
 
 _RULES: dict[type, Any] = {
     keras.layers.Dense: _dense,
-    PatchConv2D: lambda layer, weights, x: layer.activation(convolve(x, *weights)),
-    keras.layers.Flatten: lambda layer, weights, x: tf.reshape(x, [*x.shape[:2], -1]),
-    keras.layers.Concatenate: lambda layer, weights, xs: tf.concat(xs, axis=-1),
+    PatchConv2D: lambda layer, weights, x: layer.activation(convolve(features(x), *weights)),
+    keras.layers.Flatten: _flatten,
+    keras.layers.Concatenate: _concatenate,
 }

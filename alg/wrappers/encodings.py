@@ -145,12 +145,16 @@ class Colours(NamedTuple):
     def applied(self, observation: Any) -> Any:
         if isinstance(observation, tuple):
             return self.applied(observation[0]), *map(_relative, observation[1:])
-        same = [
-            tf.abs(observation[..., k, None] - _by_row(self.palette[:, :, k], observation))
-            < _SAME_COLOUR
-            for k in range(3)
-        ]
-        return tf.cast(same[0] & same[1] & same[2], observation.dtype)
+        if observation.dtype == tf.uint8:
+            return observation
+        channels, numbers = tf.unstack(observation[..., None], axis=-2), tf.constant(0)
+        for number, colour in enumerate(tf.unstack(self.palette, axis=-1), start=1):
+            red, green, blue = (
+                tf.abs(seen - along(wanted, seen)) < _SAME_COLOUR
+                for seen, wanted in zip(channels, tf.unstack(colour, axis=-1), strict=True)
+            )
+            numbers = tf.where(red & green & blue, number, numbers)
+        return tf.cast(numbers, tf.uint8)
 
     def in_keras(self, observation: Any, agent: int) -> Any:
         gaps = ops.abs(ops.expand_dims(observation, -1) - self.palette[0, agent].numpy())

@@ -11,7 +11,7 @@ from lio.alg.core.trajectory import Steps, Trajectory, Transfers
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.nets.shared import policy_numbers
 from lio.alg.wrappers.base import MethodWrapper
-from lio.alg.wrappers.encodings import Encoding, Spread
+from lio.alg.wrappers.encodings import Colours, Encoding, Spread
 from lio.env.game import GameSpec, View
 
 
@@ -49,6 +49,9 @@ class Normalized(MethodWrapper):
 
     def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
         return super().diagnose(state, _normalized(state, played), hyper)
+
+    def compacted(self, weights: Any, view: View) -> Any:
+        return _seen(weights, view) if self.encoding is Colours else view
 
     def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.inner.act(weights.inner, _seen(weights, view), past, noise, epsilon)

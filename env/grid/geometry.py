@@ -3,6 +3,7 @@
 A cell is its index in reading order. Facings are 0 up, 1 right, 2 down, 3 left.
 """
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,7 +36,8 @@ class Geometry:
     def marked(self, cells: tf.Tensor) -> tf.Tensor:
         """[batch, cell], bool: which cells are among `[batch, any]` cells."""
         # Under a GPU's deterministic kernels, a scatter would write its entries one at a time.
-        return tf.reduce_any(cells[..., None] == tf.range(self.size), axis=1)
+        each = tf.unstack(cells[..., None], axis=1)  # XLA vectorises this, but not a reduction
+        return functools.reduce(tf.logical_or, [cell == tf.range(self.size) for cell in each])
 
     def step_table(self, moves: np.ndarray | None = None) -> np.ndarray:
         """[cell, move]: where each `(row, column)` move leads. A wall or the edge stops it.
