@@ -18,7 +18,7 @@ from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper, with_numbers
 from lio.alg.core.optimizers import Moments, PPOAdam
 from lio.alg.core.recording import report_gradient
-from lio.alg.core.tensors import Weights, along, discounted_sums, total, tree_map
+from lio.alg.core.tensors import Weights, along, sums_so_far, total, tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, given
 from lio.alg.giving.impacts import Impact, Impacts, ImpactState
 from lio.alg.giving.standing import Standing
@@ -170,7 +170,7 @@ class LIOWages(LearningMethod):
         # Pay at one step also reinforces the actions that led up to it.
         effect = (on_payoffs.taken - on_payoffs.mean(chances)) * played.acted[:, None]
         decay = along(hyper.gamma * hyper.gae_lambda, effect) + tf.zeros_like(effect)
-        so_far = tf.reverse(discounted_sums(tf.reverse(effect, [-1]), decay), [-1])
+        so_far = sums_so_far(effect, decay)
         shares = self.shares(weights, played) * (so_far - cost)
 
         eager = self.impacts.chances(on_payoffs.on_actor / _EAGER_TEMPERATURE, played)

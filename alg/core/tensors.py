@@ -36,6 +36,11 @@ def masked_mean(steps: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
     return total(steps * mask) / tf.maximum(total(mask), 1)
 
 
+def centred(steps: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    """Return `[..., episode, step]`, less its `masked_mean`."""
+    return steps - along(masked_mean(steps, mask), steps)
+
+
 def discounted_sums(rewards: tf.Tensor, discounts: tf.Tensor) -> tf.Tensor:
     """Gₜ = rₜ + dₜ·Gₜ₊₁ along the last axis.
 
@@ -47,6 +52,11 @@ def discounted_sums(rewards: tf.Tensor, discounts: tf.Tensor) -> tf.Tensor:
         discounts *= later(discounts, horizon)
         horizon *= 2
     return rewards
+
+
+def sums_so_far(x: tf.Tensor, links: tf.Tensor) -> tf.Tensor:
+    """Sₜ = xₜ + linksₜ₋₁·Sₜ₋₁ along the last axis."""
+    return tf.reverse(discounted_sums(tf.reverse(x, [-1]), later(tf.reverse(links, [-1]))), [-1])
 
 
 def later(x: tf.Tensor, by: int = 1) -> tf.Tensor:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import along, discounted_sums, later
+from lio.alg.core.tensors import along, discounted_sums, later, sums_so_far
 
 
 class Turns(NamedTuple):
@@ -23,14 +23,14 @@ class Turns(NamedTuple):
     def of(cls, present: tf.Tensor, acted: tf.Tensor) -> "Turns":
         has_been_here = tf.cast(tf.cumsum(present, axis=-1) > 0, present.dtype)
         stays = 1 - has_been_here * (1 - present) * later(present)
-        made = _sums_so_far(acted, stays)
+        made = sums_so_far(acted, stays)
         waits = stays * (1 - later(acted) * tf.sign(made))
         goes_on = later(acted) + present * (1 - later(present))
         return cls(present, stays, waits, goes_on, tf.maximum(made - 1, 0))
 
     def by_decision(self, x: tf.Tensor) -> tf.Tensor:
         """At each step, the sum of `x` over all the steps of its decision."""
-        return _sums_so_far(x, self.waits) + self.waits * later(discounted_sums(x, self.waits))
+        return sums_so_far(x, self.waits) + self.waits * later(discounted_sums(x, self.waits))
 
     def following(self, values: tf.Tensor) -> tf.Tensor:
         """Of `[..., step + 1]` values, that at the next decision or the final observation."""
@@ -60,8 +60,3 @@ class Lockstep(NamedTuple):
 
     def discounting(self, gamma: tf.Tensor, like: tf.Tensor) -> tf.Tensor:
         return along(gamma, like) ** tf.range(like.shape[-1], dtype=gamma.dtype)
-
-
-def _sums_so_far(x: tf.Tensor, links: tf.Tensor) -> tf.Tensor:
-    """Sₜ = xₜ + linksₜ₋₁·Sₜ₋₁"""
-    return tf.reverse(discounted_sums(tf.reverse(x, [-1]), later(tf.reverse(links, [-1]))), [-1])

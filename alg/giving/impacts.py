@@ -12,7 +12,7 @@ from scipy.stats import qmc
 
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import Moments, PPOAdam
-from lio.alg.core.tensors import Weights, along, masked_mean
+from lio.alg.core.tensors import Weights, along, centred, masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.categorical import masked
 from lio.alg.learners.minibatches import over_minibatches
@@ -160,6 +160,6 @@ class Impacts:
                 *self.optimizer.step(before.moments, before.weights, gradient, hyper.lr_impact)
             )
 
-        centred = [x - along(masked_mean(x, played.acted), x) for x in advantages]
+        advantages = [centred(x, played.acted) for x in advantages]
         sizes = self.settings.ppo_epochs, self.settings.minibatches
-        return over_minibatches(learn, state, played, (chances, centred), *sizes)
+        return over_minibatches(learn, state, played, (chances, advantages), *sizes)

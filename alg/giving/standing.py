@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import along, masked_mean, total
+from lio.alg.core.tensors import along, centred, masked_mean, total
 from lio.alg.core.trajectory import Trajectory
 
 _AVERAGING = 0.05  # the weight of the latest batch
@@ -30,8 +30,7 @@ class Standing(NamedTuple):
         rate = tf.where(self.lowest < _UNSEEN / 2, tf.cast(_AVERAGING, self.lowest.dtype), 1)
         latest = [total(played.units * played.payoffs) / played.acted.shape[2]]
         for x in advantages:
-            centred = x - along(masked_mean(x, played.acted), x)
-            latest.append(tf.sqrt(masked_mean(centred**2, played.acted)))
+            latest.append(tf.sqrt(masked_mean(centred(x, played.acted) ** 2, played.acted)))
         before = self.payoff, self.game_noise, self.payoff_noise
         payoff, *noises = (x + rate * (new - x) for x, new in zip(before, latest, strict=True))
         rewards = tf.where(played.acted > 0, played.units * played.reward, _UNSEEN)

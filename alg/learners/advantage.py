@@ -11,7 +11,7 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.loops import repeat
 from lio.alg.core.optimizers import Adam, Moments, PPOAdam, clipped, follow
 from lio.alg.core.recording import held_constant
-from lio.alg.core.tensors import Weights, along, discounted_sums, masked_mean, tree_map
+from lio.alg.core.tensors import Weights, along, centred, discounted_sums, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets.network import Net
 
@@ -158,7 +158,9 @@ class GAE(TDError):
         return super().init(seed)._replace(target=[])
 
     def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        errors = self.errors(state.value, played, rewards, hyper)
+        return self.traced(self.errors(state.value, played, rewards, hyper), played, hyper)
+
+    def traced(self, errors: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         decay = along(hyper.gamma, errors) * along(self.trace(errors, played, hyper), errors)
         return discounted_from_each_step(errors, decay, played)
 
@@ -236,9 +238,9 @@ def standardized(advantages: tf.Tensor, acted: tf.Tensor, floor: tf.Tensor) -> t
 
     The mean keeps its gradient and the standard deviation does not. `floor` is `[replica]`.
     """
-    centred = advantages - along(masked_mean(advantages, acted), advantages)
-    deviation = tf.sqrt(masked_mean(held_constant(centred) ** 2, acted))
-    return tf.math.divide_no_nan(centred, along(deviation + along(floor, deviation), centred))
+    gaps = centred(advantages, acted)
+    deviation = tf.sqrt(masked_mean(held_constant(gaps) ** 2, acted))
+    return tf.math.divide_no_nan(gaps, along(deviation + along(floor, deviation), gaps))
 
 
 def td_error(

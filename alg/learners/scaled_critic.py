@@ -8,9 +8,9 @@ from lio.alg.core.actor import Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import clipped
 from lio.alg.core.recording import held_constant
-from lio.alg.core.tensors import Weights, along, masked_mean, total
+from lio.alg.core.tensors import Weights, along, centred, masked_mean, total
 from lio.alg.core.trajectory import Trajectory
-from lio.alg.learners.advantage import GAE, Critic
+from lio.alg.learners.advantage import GAE, Critic, td_error
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.timeline import Timeline
 from lio.alg.nets.network import Net
@@ -48,9 +48,13 @@ class ScaledGAE(GAE):
         return state._replace(value=own._replace(timeline=timeline, gamma=gamma))
 
     def values(self, weights: Any, played: Trajectory) -> tf.Tensor:
+        return tf.add(*self._parts(weights, played))
+
+    def _parts(self, weights: ScaledValue, played: Trajectory) -> tuple[tf.Tensor, tf.Tensor]:
+        """Return b(t) and spread·f(o)."""
         outputs = super().values(weights.network, played)
         by_step = _at_steps(weights.timeline.values(weights.gamma), played, outputs.shape[-1])
-        return by_step + along(weights.spread, outputs) * outputs
+        return by_step, along(weights.spread, outputs) * outputs
 
     def value(self, state: Critic, observation: Any, past: Past) -> tf.Tensor | None:
         """The value at an episode's first step."""
@@ -70,9 +74,7 @@ class ScaledGAE(GAE):
         )
 
     def errors(self, weights: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        errors = super().errors(weights, played, rewards, hyper)
-        limit = along(_OUTLIER * weights.spread, errors)
-        return tf.minimum(tf.maximum(errors, -limit), limit)
+        return _limited(super().errors(weights, played, rewards, hyper), weights.spread)
 
     def trace(self, errors: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         """Move λ towards 1 by the share of the surprise that comes only as an episode ends.
@@ -93,17 +95,14 @@ class ScaledGAE(GAE):
         """Fit f to the λ-returns, less b and divided by the spread."""
         state = self.observed(state, played, rewards, hyper)
         own, acted = state.value, played.acted
-        advantages = GAE.estimate(self, state, played, held_constant(rewards), hyper)
-        outputs = GAE.values(self, own.network, played)[..., :-1]
-        returns = along(own.spread, outputs) * outputs + advantages
+        by_step, rest = self._parts(own, played)
+        errors = td_error(by_step + rest, by_step + rest, played, held_constant(rewards), hyper)
+        advantages = self.traced(_limited(errors, own.spread), played, hyper)
+        returns = rest[..., :-1] + advantages
 
-        squares = [masked_mean(x**2, acted) for x in (returns, advantages)]
-        variances = [
-            s - masked_mean(x, acted) ** 2
-            for s, x in zip(squares, (returns, advantages), strict=True)
-        ]
+        size = tf.sqrt(masked_mean(returns**2, acted))
         rate = tf.maximum(1 / (own.batches + 1), _AVERAGING)
-        spread = own.spread * ((tf.sqrt(squares[0]) + _LEAST_SPREAD) / own.spread) ** rate
+        spread = own.spread * ((size + _LEAST_SPREAD) / own.spread) ** rate
 
         def learn(before: tuple[Weights, Any], part: Trajectory, targets: tf.Tensor) -> Any:
             network, moments = before
@@ -118,11 +117,17 @@ class ScaledGAE(GAE):
         network, moments = over_minibatches(
             learn, start, played, targets, self.epochs, self.minibatches
         )
-        explained = tf.math.divide_no_nan(variances[0] - variances[1], variances[0])
+        whole, left = (masked_mean(centred(x, acted) ** 2, acted) for x in (returns, advantages))
+        explained = tf.maximum(tf.math.divide_no_nan(whole - left, whole), -1)
         own = own._replace(
             network=network, spread=spread, batches=own.batches + 1, explained=explained
         )
         return Critic(own, [], moments)
+
+
+def _limited(errors: tf.Tensor, spread: tf.Tensor) -> tf.Tensor:
+    limit = along(_OUTLIER * spread, errors)
+    return tf.minimum(tf.maximum(errors, -limit), limit)
 
 
 def _at_steps(table: tf.Tensor, played: Trajectory, steps: int) -> tf.Tensor:

@@ -84,14 +84,14 @@ class SharedLearner(PPO):
 
 
 def barrier(likelihood: Likelihood, legal: tf.Tensor, hyper: Hyper) -> tf.Tensor:
-    """Return w·meanₐ (x − log x − 1), where x = min(π(a)/π_rare, 1), in the shape of a log_prob.
+    """Return w·meanₐ (1 − √x)², where x = min(π(a)/π_rare, 1), in the shape of a log_prob.
 
-    The entropy bonus fades as a policy settles, and this does not. So an agent goes on trying
-    every action now and then, and notices when one has come to pay.
+    An agent goes on trying every action now and then, and notices when one has come to pay. A
+    costly action is tried at a rate of 1/cost², so its trials add no more noise than a cheap one's.
     """
     logs = likelihood.log_policy
     log_x = tf.minimum(logs - along(tf.math.log(hyper.rare_below), logs), 0)
-    each = tf.reduce_sum(tf.where(legal, tf.exp(log_x) - log_x - 1, 0), axis=-1)
+    each = tf.reduce_sum(tf.where(legal, (1 - tf.exp(log_x / 2)) ** 2, 0), axis=-1)
     choices = tf.reduce_sum(tf.cast(legal, each.dtype), axis=-1)
     return along(hyper.barrier_weight, each) * tf.math.divide_no_nan(each, choices)
 

@@ -62,11 +62,20 @@ class Timeline(NamedTuple):
         )
 
     def usual_rewards(self) -> tf.Tensor:
-        """A step's own mean counts only as far as it stands out from that of all steps."""
-        overall = self._mean(self.reward * self.decisions)
-        gap = tf.where(self.decisions > _FEW, self.reward - overall, 0)
-        doubt = tf.math.divide_no_nan(_STANDARD_ERRORS**2 * self.variance, self.decisions * gap**2)
-        return overall + gap * tf.nn.relu(1 - doubt)
+        """Return the mean of all steps, and a step's own only where it stands out from both sides.
+
+        A trend is left to the network, which could not otherwise learn the state that causes it.
+        """
+        is_known = self.decisions > _FEW
+        own = tf.where(is_known, self.reward, self._mean(self.reward * self.decisions))
+        sides = tf.pad(
+            own, [[0, 0], [0, 0], [1, 1]], "REFLECT" if own.shape[-1] > 1 else "SYMMETRIC"
+        )
+        earlier, next_ = sides[..., :-2], sides[..., 2:]
+        peak = own - tf.clip_by_value(own, tf.minimum(earlier, next_), tf.maximum(earlier, next_))
+        doubt = tf.math.divide_no_nan(_STANDARD_ERRORS**2 * self.variance, self.decisions)
+        peak = tf.where(is_known, peak * tf.nn.relu(1 - tf.math.divide_no_nan(doubt, peak**2)), 0)
+        return self._mean((own - peak) * self.decisions) + peak
 
     def values(self, gamma: tf.Tensor) -> tf.Tensor:
         """Return `[replica, agent, step + 1]`: b(t) = reward(t) + γ·(1 − P(end at t))·b(t + 1)."""

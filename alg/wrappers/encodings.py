@@ -112,11 +112,19 @@ class Spread(NamedTuple):
         if isinstance(observation, tuple):
             return self.applied(observation[0]), *map(_relative, observation[1:])
         scaled = (observation - _by_row(self.mean, observation)) * _by_row(self._scale, observation)
-        return tf.minimum(tf.maximum(scaled, -_MOST_DEVIATIONS), _MOST_DEVIATIONS)
+        scaled = tf.minimum(tf.maximum(scaled, -_MOST_DEVIATIONS), _MOST_DEVIATIONS)
+        return scaled + _by_row(self._stand_in, observation)
 
     def in_keras(self, observation: Any, agent: int) -> Any:
-        mean, scale = (x[0, agent].numpy() for x in (self.mean, self._scale))
-        return ops.clip((observation - mean) * scale, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+        mean, scale, fill = (x[0, agent].numpy() for x in (self.mean, self._scale, self._stand_in))
+        return ops.clip((observation - mean) * scale, -_MOST_DEVIATIONS, _MOST_DEVIATIONS) + fill
+
+    @property
+    def _stand_in(self) -> tf.Tensor:
+        """Ones, for an agent whose observation has never varied. On zeros only biases learn."""
+        scale = tf.reshape(self._scale, [*self.count.shape, -1])
+        is_blind = (self.count > 0) & tf.reduce_all(scale == 0, axis=-1)
+        return tf.where(along(is_blind, self.mean), tf.ones_like(self.mean), 0)
 
     @property
     def _scale(self) -> tf.Tensor:
@@ -127,7 +135,10 @@ class Spread(NamedTuple):
 
 
 class Colours(NamedTuple):
-    """Each cell of a grid game's view, one-hot in its colour. The floor is all zeros."""
+    """Each cell of a grid game's view, one-hot in its colour. The floor is all zeros.
+
+    The result is kept as one byte a cell; see alg/nets/one_hot.py.
+    """
 
     palette: tf.Tensor  # [replica, agent, RGB, colour]
 

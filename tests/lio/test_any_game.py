@@ -73,21 +73,16 @@ def test_an_offset_is_part_of_a_game_that_can_end_early(offset, stays):
 
 
 def test_a_settled_policy_follows_a_change_of_the_rewards():
-    """Once the payoffs are negated, the selfish choice is to cooperate."""
-    settled, before = train("no_incentives", "dilemma")(1000)
-    _, after = train("no_incentives", "dilemma")(150, settled, factor=-1)
+    """Once the payoffs are negated, the selfish choice is to cooperate.
+
+    The agents see nothing, or some pairs would rightly hold each other to defecting by threats.
+    """
+    settled, before = train("no_incentives", "dilemma")(1000, observation_factor=0)
+    _, after = train("no_incentives", "dilemma")(150, settled, observation_factor=0, factor=-1)
     assert before.max() < -19.5 and after.min() > -10.5
 
 
-SLOW_HARM = pytest.mark.xfail(
-    reason="the policy settles on dumping before the critic has learned its slow harm",
-    raises=AssertionError,
-)
-
-
-@pytest.mark.parametrize(
-    ("method", "best"), [("no_incentives", 1), pytest.param("summed_reward", 0, marks=SLOW_HARM)]
-)
+@pytest.mark.parametrize(("method", "best"), [("no_incentives", 1), ("summed_reward", 0)])
 def test_the_river_is_spoiled_by_selfish_mills_and_saved_by_a_team(
     tmp_path, monkeypatch, method, best
 ):
