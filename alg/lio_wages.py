@@ -30,7 +30,9 @@ from lio.env.base_settings import Number, Probability, Rate
 from lio.env.game import GameSpec, View
 
 _UNPAID_TEMPERATURE = 0.3  # of the choice that an agent is taken to make without pay
-_EAGER_SHARE, _EAGER_TEMPERATURE = 0.25, 0.03  # how a giver pictures a recipient that has caught up
+_EAGER_SHARE = 0.25  # of a recipient's policy that a giver pictures as having caught up
+_LEAST_SWAY = 0.25  # of the largest impact on a giver; below that, an agent is a bystander
+_TINY = 1e-9
 _GAME_LAMBDA = 0.5  # a short trace, because noise in a game impact would be paid for
 
 
@@ -43,8 +45,8 @@ class WagesSettings(PaySettings):
     """Adam's rate for the shares and the wage rates. With 0, they stay where they start."""
     lr_impact: Rate = 5e-4
     """Adam's rate for the networks that estimate impacts."""
-    impact_pull: Rate = 3e-3
-    """The weight of a pull towards zero on each impact, so that noise is not paid for."""
+    impact_pull: Rate = 0.02
+    """A pull towards zero on each impact, per unit of variance, so that noise is not paid for."""
     first_rate: Number = 1.5
     """The logit of every wage rate at the start."""
     first_keep: Number = 0.0
@@ -55,6 +57,8 @@ class WagesSettings(PaySettings):
     """The iterations over which the price rises from 0."""
     dead_zone: Rate = 0.2
     """A gain earns no wage below this many standard deviations of the giver's advantage."""
+    eager_temperature: Annotated[Rate, Field(gt=0)] = 0.15
+    """How soon a giver fears that a recipient will stop working. It sets the margin of a wage."""
     trial_iterations: Rate = 100.0
     """The iterations at the start without pay, which show what each agent would get unpaid."""
 
@@ -165,26 +169,41 @@ class LIOWages(LearningMethod):
         a, which is worth a's impact on the giver's payoff, and it costs the giver π(a) units.
         """
         on_rewards, on_payoffs = self.impacts(weights.impacts, played)
-        cost = self.price_of_pay(weights.standing, hyper)[:, None, :, None, None]
+        cost = self.price_of_pay(weights.standing, on_rewards, played, hyper)[..., None, None]
+        # A giver that would do as well without the deal has no reason to keep it up.
+        stake = tf.nn.relu(weights.standing.comfort())[:, :, None, None, None]
+        # Pay does not move an action that only the barrier keeps in use.
+        movable = tf.where(chances > along(hyper.rare_below, chances), chances, _TINY)
+        movable /= tf.reduce_sum(movable, axis=-1, keepdims=True)
 
         # Pay at one step also reinforces the actions that led up to it.
-        effect = (on_payoffs.taken - on_payoffs.mean(chances)) * played.acted[:, None]
+        effect = (on_payoffs.taken - on_payoffs.mean(movable)) * played.acted[:, None]
         decay = along(hyper.gamma * hyper.gae_lambda, effect) + tf.zeros_like(effect)
         so_far = sums_so_far(effect, decay)
-        shares = self.shares(weights, played) * (so_far - cost)
+        shares = self.shares(weights, played) * (stake * so_far - cost)
 
-        eager = self.impacts.chances(on_payoffs.on_actor / _EAGER_TEMPERATURE, played)
-        chances += _EAGER_SHARE * (eager - chances)
-        worth = on_payoffs.options + (so_far - effect - on_payoffs.mean(chances) - cost)[..., None]
+        own = on_payoffs.on_actor
+        eager = self.impacts.chances(own / along(hyper.eager_temperature, own), played)
+        chances, movable = (x + _EAGER_SHARE * (eager - x) for x in (chances, movable))
+        benefit = on_payoffs.options + (so_far - effect - on_payoffs.mean(movable))[..., None]
+        worth = stake[..., None] * benefit - cost[..., None]
         wages = Impact(self.wages(weights, on_rewards, played).options * worth, ()).mean(chances)
         return -tf.reduce_sum(total(shares + wages), axis=2) / total(tf.ones_like(effect[0, 0, 0]))
 
-    def price_of_pay(self, standing: Standing, hyper: Hyper) -> tf.Tensor:
-        """Return price·T, by `[replica, recipient]`. Pay is cheap to one who is about to quit."""
+    def price_of_pay(
+        self, standing: Standing, on_rewards: Impact, played: Trajectory, hyper: Hyper
+    ) -> tf.Tensor:
+        """Return price·T, by `[replica, giver, recipient]`.
+
+        Pay is cheap to one who is about to quit, if the giver would miss its work.
+        """
+        sizes = tf.reduce_mean(tf.abs(on_rewards.options), axis=-1)
+        sway = total(sizes * self.reach.payable(played.steps))
+        matters = sway > _LEAST_SWAY * tf.reduce_max(sway, axis=2, keepdims=True)
         risen = tf.cast(hyper.iteration, hyper.price.dtype) / hyper.price_iterations
         deviation = standing.payoff_noise + hyper.deviation_floor[:, None]
-        temperature = hyper.entropy_coeff[:, None] * deviation
-        return (hyper.price * tf.minimum(risen, 1))[:, None] * temperature * standing.comfort()
+        price = (hyper.price * tf.minimum(risen, 1) * hyper.entropy_coeff)[:, None] * deviation
+        return price[:, None] * tf.where(matters, standing.comfort()[:, None], 1)
 
     # Paying
 

@@ -149,9 +149,9 @@ class Impacts:
                 tape.watch(before.weights)
                 loss = sum(
                     (advantage[:, :, None] - impact.taken + impact.mean(chances)) ** 2
-                    + along(hyper.impact_pull, impact.taken) * tf.reduce_sum(impact.options**2, -1)
-                    for impact, advantage in zip(
-                        self(before.weights, part), advantages, strict=True
+                    + along(pull, impact.taken) * tf.reduce_sum(impact.options**2, -1)
+                    for impact, advantage, pull in zip(
+                        self(before.weights, part), advantages, pulls, strict=True
                     )
                 )
                 loss = masked_mean(tf.reduce_sum(loss, axis=1), part.acted)
@@ -161,5 +161,7 @@ class Impacts:
             )
 
         advantages = [centred(x, played.acted) for x in advantages]
+        # Where advantages hardly vary, a few trials of a rare action are evidence enough.
+        pulls = [hyper.impact_pull[:, None] * masked_mean(x**2, played.acted) for x in advantages]
         sizes = self.settings.ppo_epochs, self.settings.minibatches
         return over_minibatches(learn, state, played, (chances, advantages), *sizes)

@@ -9,6 +9,7 @@ from lio.alg.core.trajectory import Trajectory
 
 _AVERAGING = 0.05  # the weight of the latest batch
 _UNSEEN = 1e30
+_ENOUGH = 0.4  # of the mean gain; the trial is short, and can understate an unpaid payoff
 
 
 class Standing(NamedTuple):
@@ -43,9 +44,9 @@ class Standing(NamedTuple):
         return tf.nn.relu(played.reward - tf.math.divide_no_nan(floor, played.units))
 
     def comfort(self) -> tf.Tensor:
-        """Return each agent's gain over going unpaid, relative to half the mean gain, within ±1."""
+        """Return how far an agent's gain over going unpaid lies beyond enough, within ±1."""
         gain = self.payoff - self.unpaid
         usual = tf.reduce_mean(gain, axis=1, keepdims=True)
         return tf.where(
-            usual > 0, tf.clip_by_value(tf.math.divide_no_nan(2 * gain, usual), -1, 1), 1
+            usual > 0, tf.clip_by_value(tf.math.divide_no_nan(gain, _ENOUGH * usual) - 1, -1, 1), 1
         )

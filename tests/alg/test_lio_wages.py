@@ -71,6 +71,7 @@ def test_the_givers_gradient_is_that_of_its_payoff_in_an_exact_game():
             return [exact(rewards), exact(outcome(0.5)[0])]
 
     settings = {"price": 1, "first_rate": 0.5, "entropy_coeff": 0.03, "deviation_floor": 1}
+    settings["eager_temperature"] = 0.03
     game, method = built("ipd/lio_wages", **{f"alg__{key}": x for key, x in settings.items()})
     method, hyper = method.inner.inner, hyper_for(method.settings, iteration=10**6)
     weights = method.weights(method.init(tf.constant([0])), hyper)
