@@ -173,11 +173,15 @@ class LIOWages(LearningMethod):
         # A giver that would do as well without the deal has no reason to keep it up.
         stake = tf.nn.relu(weights.standing.comfort())[:, :, None, None, None]
         # Pay does not move an action that only the barrier keeps in use.
-        movable = tf.where(chances > along(hyper.rare_below, chances), chances, _TINY)
+        is_movable = chances > along(hyper.rare_below, chances)
+        has_choice = tf.cast(tf.math.count_nonzero(is_movable, axis=-1) > 1, chances.dtype)
+        movable = tf.where(is_movable, chances, _TINY)
         movable /= tf.reduce_sum(movable, axis=-1, keepdims=True)
 
         # Pay at one step also reinforces the actions that led up to it.
-        effect = (on_payoffs.taken - on_payoffs.mean(movable)) * played.acted[:, None]
+        effect = (on_payoffs.taken - on_payoffs.mean(movable)) * (has_choice * played.acted)[
+            :, None
+        ]
         decay = along(hyper.gamma * hyper.gae_lambda, effect) + tf.zeros_like(effect)
         so_far = sums_so_far(effect, decay)
         shares = self.shares(weights, played) * (stake * so_far - cost)

@@ -20,6 +20,7 @@ games:
     env.factory: public_goods:PublicGoods
     env.n_agents: 5
     env.growth: 3.4
+  er_10_5: {run.seeds: 4, run.steps: 300_000, methods: [no_incentives, lio_wages]}
   ipd:
     run.steps: 1_000_000
     methods:
@@ -35,8 +36,30 @@ games:
     env.max_steps: 5
     run.steps: 200_000
     methods: [no_incentives, lio_wages]
-  coin_2: {metric: own_coin_share, methods: [no_incentives, lio_wages, frozen]}
-  ssd_cleanup: {run.seeds: 1, run.steps: 2_000_000, methods: [lio_wages]}
+  river:
+    base: outside
+    env.factory: river:River
+    env.max_steps: 60
+    run.seeds: 3
+    run.steps: 240_000
+    methods: [lio_wages]
+  coin_2: {metric: own_coin_share, methods: [no_incentives, lio_wages, frozen, stingy]}
+  coin_4: {metric: own_coin_share, run.seeds: 3, methods: [lio_wages]}
+  cleanup_10x10: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages]}
+  harvest_12: {run.seeds: 2, run.steps: 2_000_000, methods: [no_incentives, lio_wages]}
+  ssd_cleanup: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages]}
+  er_2_1-controls: &controls
+    base: er_2_1
+    run.seeds: 3
+    run.steps: 1_500_000
+    run.eval_steps: 300_000
+    methods: [lio_wages, frozen, stingy]
+  public_goods-controls:
+    <<: *controls
+    base: ipd
+    env.factory: public_goods:PublicGoods
+    env.n_agents: 5
+    env.growth: 3.4
   ipd-long: &long
     base: ipd
     run.seeds: 3
@@ -44,6 +67,8 @@ games:
     run.eval_steps: 500_000
     methods: [lio_wages]
   er_3_2-long: {<<: *long, base: er_3_2}
+  coin_2-long: {<<: *long, base: coin_2, metric: own_coin_share}
 audit:
   ipd-long/lio_wages: 200_000
   er_3_2-long/lio_wages: 200_000
+  coin_2-long/lio_wages: 200_000
