@@ -71,11 +71,11 @@ class Timeline(NamedTuple):
         sides = tf.pad(
             own, [[0, 0], [0, 0], [1, 1]], "REFLECT" if own.shape[-1] > 1 else "SYMMETRIC"
         )
-        earlier, next_ = sides[..., :-2], sides[..., 2:]
-        peak = own - tf.clip_by_value(own, tf.minimum(earlier, next_), tf.maximum(earlier, next_))
+        peak = own - _between(own, sides[..., :-2], sides[..., 2:])
         doubt = tf.math.divide_no_nan(_STANDARD_ERRORS**2 * self.variance, self.decisions)
         peak = tf.where(is_known, peak * tf.nn.relu(1 - tf.math.divide_no_nan(doubt, peak**2)), 0)
-        return self._mean((own - peak) * self.decisions) + peak
+        level = self._mean((own - peak) * self.decisions)
+        return _between(level + peak, level, own)
 
     def values(self, gamma: tf.Tensor) -> tf.Tensor:
         """Return `[replica, agent, step + 1]`: b(t) = reward(t) + γ·(1 − P(end at t))·b(t + 1)."""
@@ -95,3 +95,7 @@ class Timeline(NamedTuple):
         """Return the mean per decision over all steps, as `[replica, agent, 1]`."""
         both = (tf.reduce_sum(x, axis=-1, keepdims=True) for x in (sums, self.decisions))
         return tf.math.divide_no_nan(*both)
+
+
+def _between(x: tf.Tensor, one: tf.Tensor, other: tf.Tensor) -> tf.Tensor:
+    return tf.minimum(tf.maximum(x, tf.minimum(one, other)), tf.maximum(one, other))

@@ -8,6 +8,7 @@ from scipy.special import expit, softmax
 import lio
 from lio.alg.core.measures import measure
 from lio.alg.giving.impacts import Impact, Impacts
+from lio.alg.giving.standing import Standing
 from lio.alg.gradient_check import check_gradients
 from lio.alg.iteration import iterate
 from lio.alg.registry import METHODS
@@ -83,6 +84,18 @@ def test_the_givers_gradient_is_that_of_its_payoff_in_an_exact_game():
         loss = method.giver_loss(weights, played, chances, hyper)
     slope = (givers_payoff(0.5 + 1e-6) - givers_payoff(0.5 - 1e-6)) / 2e-6
     assert_close(tape.gradient(loss, weights.terms.rates)[0], [[0, -0.03 * slope], [0, 0]])
+
+
+def test_pay_is_cheap_only_to_a_worker_who_gains_too_little_and_would_be_missed():
+    """Agent 0 gains 9. Of the two that gain nothing, agent 1 works for it, and 2 only stands by."""
+    _, method = built("er_3_2/lio_wages", alg__entropy_coeff=0.5, alg__deviation_floor=2)
+    method, hyper = method.inner.inner, hyper_for(method.settings, iteration=10**6)
+    standing = Standing.start(1, 3)._replace(payoff=tf.constant([[9.0, 0, 0]]))
+    options = np.zeros((1, 3, 3, 1, 1, 2), np.float32)
+    options[0, 0, 1:, 0, 0] = [[-1, 1], [-0.1, 0.1]]
+    played = episode(np.zeros((2, 3, 1)), [[0] * 3], [[0] * 3], 2)
+    prices = method.price_of_pay(standing, Impact(tf.constant(options), ()), played, hyper)
+    assert_close(prices[0, 0, 1:], [-1, 1])
 
 
 @pytest.mark.slow

@@ -1,15 +1,21 @@
 """The parts of the shared learner, against hand-worked numbers and NumPy."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import tensorflow as tf
 
+from lio.alg.core.tensors import swapped
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.policy import Likelihood
 from lio.alg.learners.shared import barrier
 from lio.alg.learners.timeline import Timeline
+from lio.alg.nets.models import default_model
+from lio.alg.nets.network import Network
+from lio.alg.nets.one_hot import expanded
 from lio.alg.wrappers.encodings import Spread
-from tests.helpers import assert_close, built, episode, fresh_weights, hyper_for, play
+from tests.helpers import assert_close, built, compiled, episode, fresh_weights, hyper_for, play
 
 RNG = np.random.default_rng(0)
 
@@ -33,7 +39,7 @@ def test_the_barrier_acts_only_on_rare_legal_actions():
     hyper = hyper_for(built("ipd/no_incentives", alg__rare_below=0.01)[1].settings)
     logs = tf.math.log([[[0.5, 0.5, 1e-9], [0.999, 0.001, 1e-9]]])
     legal = tf.constant([[[True, True, False]] * 2])
-    expected = [[0, 0.03 * (0.1 - np.log(0.1) - 1) / 2]]
+    expected = [[0, 0.03 * (1 - np.sqrt(0.1)) ** 2 / 2]]
     assert_close(barrier(Likelihood(None, None, logs), legal, hyper), expected)
 
 
@@ -43,6 +49,30 @@ def test_the_timeline_by_hand(ended, last):
     played = episode(np.zeros((3, 1, 1)), [[0]] * 2, [[2], [4]], 2, ended=ended)
     timeline = Timeline.empty(1, 1, 2).observed(played, played.reward, tf.constant([[20.0]]))
     assert_close(timeline.values(tf.constant([0.5]))[0, 0, :2], [2 + last / 2, last])
+
+
+@pytest.mark.parametrize(
+    ("rewards", "usual"),
+    [
+        ([1, 1, 9, 1, 1], [1, 1, 9, 1, 1]),
+        ([0, 0, 0, 0, 9], [0, 0, 0, 0, 9]),
+        ([8, 8, 5, 2, 2], [5, 5, 5, 5, 5]),
+    ],
+)
+def test_the_timeline_keeps_a_peak_and_leaves_a_trend_to_the_network(rewards, usual):
+    played = episode(np.zeros((6, 1, 1)), [[0]] * 5, np.c_[rewards], 2)
+    timeline = Timeline.empty(1, 1, 5).observed(played, played.reward, tf.constant([[20.0]]))
+    assert_close(timeline.usual_rewards()[0, 0], usual)
+
+
+def test_an_agent_that_always_sees_the_same_is_shown_ones():
+    seen = np.full((1, 2, 1, 4, 2), 7, np.float32)
+    seen[0, 1, 0, :, 0] = [0, 2, 0, 2]
+    spread = Spread(*[tf.zeros([1, 2, 2])] * 2, tf.zeros([1, 2]), tf.zeros([1, 2, 2]))
+    spread = spread.updated(tf.constant(seen), tf.ones([1, 2, 1, 4]))
+    for agent, expected in enumerate([[1, 1], [-1, 0]]):
+        assert_close(spread.applied(tf.constant(seen))[0, agent, 0, 0], expected)
+        assert_close(spread.in_keras(seen[0, agent, 0, 0], agent), expected)
 
 
 def test_features_of_any_size_offset_and_rarity_come_out_near_one():
@@ -62,7 +92,36 @@ def test_features_of_any_size_offset_and_rarity_come_out_near_one():
 def test_one_hot_colours_lose_nothing_of_a_view(preset):
     game, method = built(f"{preset}/no_incentives", env__max_steps=8)
     weights = fresh_weights(method)
-    seen = play(game, method, weights).observations
-    encoded = weights.statistics.applied(seen).numpy()
+    view = game.observe(game.reset(tf.constant(RNG.random((3, game.spec.reset_noise)), tf.float32)))
+    seen = swapped(view.observation[None])
+    encoded = expanded(weights.statistics.applied(seen), len(game.spec.palette), tf.float32).numpy()
     assert encoded.sum(axis=-1).max() == 1
     assert_close(encoded @ np.array(game.spec.palette), seen)
+    assert_close(weights.statistics.in_keras(seen, 0), encoded)
+    assert play(game, method, weights).observations.dtype == tf.uint8
+
+
+@pytest.mark.parametrize("extra", [None, 3])
+def test_a_network_makes_the_same_of_one_byte_a_cell_as_of_one_hot_floats(extra):
+    """That covers its outputs, and their first and second derivatives."""
+    game, method = built("cleanup_7x7/no_incentives")
+    spec = replace(game.spec, observation_shapes=[(2, 3, 4)] * 2)
+    network = Network("", lambda sizes: default_model(method.settings, sizes, [5], 2, extra), spec)
+    weights = network.init(tf.constant([0, 1]))
+    image = RNG.integers(5, size=(2, 2, 9, 2, 3, 1), dtype=np.uint8)
+    beside = [tf.constant(RNG.normal(size=(2, 2, 9, extra)), tf.float32)] if extra else []
+
+    def derivatives(observation):
+        with tf.GradientTape() as outer:
+            outer.watch(weights)
+            with tf.GradientTape() as inner:
+                inner.watch(weights)
+                outputs = network(weights, observation, *beside)
+                loss = outputs**3
+            first = inner.gradient(loss, weights)
+            size = sum(tf.reduce_sum(x**2) for x in first)
+        return outputs, *first, *outer.gradient(size, weights)
+
+    expected = derivatives(tf.constant(np.eye(5, dtype=np.float32)[image[..., 0], 1:]))
+    for found, right in zip(compiled(derivatives)(tf.constant(image)), expected, strict=True):
+        assert_close(found, right)
