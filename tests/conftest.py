@@ -20,6 +20,13 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers(config):
+    """A process can hold only about forty compiled programs, and the slow tests make a hundred."""
+    workers = yield
+    return workers if config.getoption("markexpr") == "not slow" else max(workers, 4)
+
+
 def pytest_configure(config):
     if config.getoption("device") == "cpu":  # subprocesses would take a GPU, and round otherwise
         os.environ["CUDA_VISIBLE_DEVICES"] = ""

@@ -10,6 +10,7 @@ from lio.errors import InputError
 
 PROCESS_BYTES = 2**30  # TensorFlow itself
 SHARED_BY = "LIO_MEMORY_SHARED_BY"  # a sweep tells its jobs how many run at once
+_PROGRAM_MAPPINGS = 4000  # twice those of lio_wages on the five-agent Cleanup
 
 
 class TooLarge(InputError):
@@ -22,6 +23,20 @@ def memory_limit(root: Path = Path("/")) -> int:
     """Return bytes. `root` is where /proc and /sys are found."""
     whole = min([psutil.virtual_memory().total, *_cgroup_limits(root), *_slurm_limits()])
     return whole // int(os.environ.get(SHARED_BY, 1))
+
+
+def refuse_if_out_of_mappings(root: Path = Path("/")) -> None:
+    """TensorFlow never frees a compiled program, and aborts once Linux will map no more code."""
+    try:
+        limit = int((root / "proc/sys/vm/max_map_count").read_text())
+        used = (root / "proc/self/maps").read_bytes().count(b"\n")
+    except OSError:  # this is not Linux
+        return
+    if used > limit - _PROGRAM_MAPPINGS:
+        raise OSError(
+            f"this process has compiled all the programs that it can hold (vm.max_map_count is "
+            f"{limit:,}); start Python again, or use lio.sweep or lio.study for many runs"
+        )
 
 
 def _cgroup_limits(root: Path) -> list[int]:

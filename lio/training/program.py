@@ -16,6 +16,7 @@ from lio.alg.evaluation import evaluate
 from lio.alg.iteration import Iteration, iterate
 from lio.alg.method import Method, Metrics
 from lio.alg.shortcut import verify_shortcut
+from lio.compute.memory import refuse_if_out_of_mappings
 from lio.compute.shards import Shard
 from lio.config.settings import RunSettings
 from lio.env.game import Game
@@ -27,6 +28,7 @@ class Program:
         """`example` gives the shapes of a shard; its `totals` are found here."""
         self.game, self.method, self.batch = game, method, run.eval_episodes
         if run.compile:
+            refuse_if_out_of_mappings()
             verify_shortcut(method, example.method, example.numbers)
         # Loops need the layout of their results in advance, so their bodies are traced first.
         arguments = (example.method, example.seed, example.numbers, example.iteration)

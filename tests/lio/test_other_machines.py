@@ -22,7 +22,7 @@ from tensorflow.python.eager import context
 import lio
 from lio.cli import main
 from lio.compute import compile_cache, runtime
-from lio.compute.memory import SHARED_BY, TooLarge, memory_limit
+from lio.compute.memory import SHARED_BY, TooLarge, memory_limit, refuse_if_out_of_mappings
 from lio.config.settings import RunSettings
 from lio.errors import RunError
 from lio.runs import locks
@@ -288,3 +288,15 @@ def test_jobs_that_do_not_fit_side_by_side_run_later_with_fewer(tmp_path, monkey
     whole = memory_limit()
     monkeypatch.setenv(SHARED_BY, "4")
     assert memory_limit() == whole // 4
+
+
+def test_a_process_that_can_hold_no_more_programs_says_so(tmp_path):
+    refuse_if_out_of_mappings(tmp_path)  # as on a system without /proc
+    limit, maps = tmp_path / "proc/sys/vm/max_map_count", tmp_path / "proc/self/maps"
+    for file, text in [(limit, "65530\n"), (maps, "r-xp\n" * 60_000)]:
+        file.parent.mkdir(parents=True)
+        file.write_text(text)
+    refuse_if_out_of_mappings(tmp_path)
+    maps.write_text("r-xp\n" * 64_000)
+    with pytest.raises(OSError, match="max_map_count is 65,530"):
+        refuse_if_out_of_mappings(tmp_path)
