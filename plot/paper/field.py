@@ -9,6 +9,12 @@ from lio.plot.paper.sheet import Sheet, main
 from lio.plot.style import PAGE_WIDTH, look_of
 
 RUNS = [f"field/{game}/{method}" for game in GAMES | OTHER_REWARDS for method in METHODS]
+# The columns of curves: LIO and its kin, protocols and gifts, and changed preferences.
+FAMILIES = [
+    ["lio_auto", "fixed_shares", "lio", "adalign"],
+    ["mate", "drive", "lase"],
+    [method for method, facts in METHODS.items() if not facts.is_selfish],
+]
 
 
 def draw(sheet: Sheet) -> None:
@@ -29,12 +35,16 @@ def draw(sheet: Sheet) -> None:
                 "own coin share",
             )
             axes.set_xlim(0, 1.05)
-    with sheet.figure("field_curves", 2, 3) as grid:
-        for axes, (game, (metric, *_)) in zip(grid.flat, GAMES.items(), strict=False):
-            sheet.returns(
-                axes, title(game), f"field/{game}", list(METHODS), metric, x="steps", smooth=3
-            )
-        grid[-1, -1].remove()
+    with sheet.figure("field_curves", len(GAMES), len(FAMILIES), size=(PAGE_WIDTH, 9.5)) as grid:
+        for row, (game, (metric, *_)) in zip(grid, GAMES.items(), strict=True):
+            for axes, methods in zip(row, FAMILIES, strict=True):
+                axes.sharey(row[0])
+                shown = [*methods, "no_incentives"]
+                sheet.returns(
+                    axes, title(game), f"field/{game}", shown, metric, x="steps", smooth=3
+                )
+        for axes in grid[-1]:
+            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.4))
     if len(results):
         write_tables(sheet, results, other_rewards)
 

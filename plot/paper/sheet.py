@@ -99,9 +99,12 @@ def mark_not_run(row: Sequence[Axes], preset: str) -> None:
 
 
 def by_role(experiment: Experiment, name: str, agents: np.ndarray) -> pd.DataFrame:
-    """The per-agent column `name` by evaluation and seed, averaged over `[seed, role]` agents."""
+    """The per-agent column `name` by evaluation and seed, averaged over some agents.
+
+    `agents` is `[seed, role]`, or `[evaluation, seed, role]` if the roles change.
+    """
     tables = [experiment.by_seed(f"{name}_{k}") for k in range(experiment.n_agents)]
-    picked = np.take_along_axis(np.stack(tables, axis=-1), agents[None], axis=-1)
+    picked = np.take_along_axis(np.stack(tables, axis=-1), np.array(agents, ndmin=3), axis=-1)
     return pd.DataFrame(picked.mean(axis=-1), tables[0].index, tables[0].columns)
 
 
