@@ -1,7 +1,7 @@
 """Escape Room LIO in plain JAX, checked against the recordings and timed beside ours.
 
 python benchmarks/jax_peer.py [SEEDS ...]           (default: 1 20 1000; needs `pip install jax`)
-python benchmarks/jax_peer.py coin [SEEDS ...]      (the same for jax_coin.py and PPO on Coin)
+python benchmarks/jax_peer.py GAME [SEEDS ...]      (the same for jax_ppo.py on coin or spread)
 
 Both sides train on one core, without evaluation or files, in processes that take turns.
 To give JAX our XLA flag too, set XLA_FLAGS=--xla_cpu_experimental_ynn_fusion_type=-reduce.
@@ -17,7 +17,7 @@ from pathlib import Path
 
 import jax
 import jax.numpy as jnp
-import jax_coin
+import jax_ppo
 import numpy as np
 
 RECORDINGS = Path(__file__).parents[1] / "tests" / "data"
@@ -191,7 +191,9 @@ def check_gradients(path):
 
 # In a process of its own: the two libraries' copies of XLA read the same flags.
 OURS = """
-import sys, time
+import os, sys, time
+answers = os.fdopen(os.dup(1), "w")
+os.dup2(2, 1)  # JaxMARL prints as it is imported
 from lio.config.resolve import resolve
 from lio.compute import runtime
 seeds, iterations = map(int, sys.argv[2:])
@@ -212,7 +214,7 @@ shards = list(map(program.started, shards))
 for line in sys.stdin:
     began = time.perf_counter()
     shards = [program.advance(each, tf.constant(0), tf.constant(iterations))[0] for each in shards]
-    print(time.perf_counter() - began, flush=True)
+    print(time.perf_counter() - began, file=answers, flush=True)
 """
 
 
@@ -243,24 +245,37 @@ def check_escape_room():
             sys.exit("that is not the same mathematics")
 
 
-def check_coin():
-    state = jax_coin.init(jax.random.split(jax.random.key(0), 1))
-    for done in (20, 40):
-        state = jax_coin.train(state, 20)
-        print(f"the JAX version takes {state[-1][0]:.0f} coins an episode at iteration {done}")
+# Each game's recipe in JAX, and the same in our settings.
+PPO = {
+    "coin": (jax_ppo.coin, "coin_2/no_incentives alg.learner=ppo"),
+    "spread": (
+        jax_ppo.spread,
+        "outside/no_incentives env.factory=jaxmarl:make env.kwargs.env_id=MPE_simple_spread_v3 "
+        "env.max_steps=25",
+    ),
+}
+
+
+def checked_ppo(game):
+    """Return our settings, and JAX's `init` and `train`, after showing that those learn."""
+    recipe, ours = PPO[game]
+    init, train = jax_ppo.programs(recipe())
+    state = init(jax.random.split(jax.random.key(0), 1))
+    for done in range(20, 201, 20):
+        state = train(state, 20)
+        if done in (20, 200):
+            print(f"the JAX version has a return of {state[-1][0]:.1f} at iteration {done}")
+    return ours, init, train
 
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     jax.config.update("jax_platforms", "cpu")
-    is_coin = sys.argv[1:2] == ["coin"]
-    check_coin() if is_coin else check_escape_room()
-    for seeds in map(int, sys.argv[1 + is_coin :] or [1, 20, 1000]):
-        if is_coin:
-            sizes = seeds, max(1, 20 // seeds), 9 if seeds < 100 else 1
-            times = race(
-                "coin_2/no_incentives alg.learner=ppo", jax_coin.init, jax_coin.train, *sizes
-            )
+    game = sys.argv.pop(1) if sys.argv[1:] and sys.argv[1] in PPO else None
+    peers = checked_ppo(game) if game else check_escape_room()
+    for seeds in map(int, sys.argv[1:] or [1, 20, 1000]):
+        if game:
+            times = race(*peers, seeds, max(1, 20 // seeds), turns=9 if seeds < 100 else 1)
         else:
             times = race("er_2_1", init, train, seeds, max(50, 4000 // seeds), turns=9)
         line = "{} seeds: lio {:.1f} µs, JAX {:.1f} µs, JAX in shards {:.1f} µs"

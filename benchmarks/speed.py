@@ -18,6 +18,7 @@ import lio
 from lio.runs.checkpoints import Checkpoints
 
 REFERENCE_GFLOPS = 91
+SPREAD = "env.factory=mpe2.simple_spread_v4:parallel_env env.max_steps=25"
 
 
 def short(every: int) -> str:
@@ -34,23 +35,22 @@ GROUPS = {
         ("er_2_1", 2, "run.iterations=10000"),
         ("er_2_1", 2, "run.iterations=10000"),  # again, for the start-up of a repeat
     ],
-    "agents": [
-        ("er_2_1/lio_auto", 1, f"env.n_agents={n} run.seeds=1 {short(k)}")
-        for n, k in [(5, 200), (50, 5)]
+    "first_command": [("er_2_1/lio_wages", 2, "run.steps=120000")],
+    "scale": [
+        ("ipd_150/lio_wages", 1, f"run.seeds=2 env.max_steps=600 {short(150)}"),
+        ("ipd_150/lio_wages", 1, f"run.seeds=20 env.max_steps=600 {short(15)}"),
+        ("ipd_150/lio_wages", 1, f"run.seeds=2 env.max_steps=6000 {short(15)}"),
+        ("er_2_1/lio_wages", 1, f"env.n_agents=3 run.seeds=1 {short(150)}"),
+        ("er_2_1/lio_wages", 1, f"env.n_agents=30 run.seeds=1 {short(5)}"),
     ],
-    "coin": [
-        ("coin_2/lio_auto", 1, f"run.seeds=20 {short(50)}"),
-        ("coin_2/lio_auto", 2, f"run.seeds=20 {short(50)}"),
-        ("coin_2/no_incentives", 1, f"run.seeds=20 {short(100)}"),
-    ],
-    "harvest": [
-        ("harvest_12/lio_auto", 1, short(15)),
-        ("harvest_12/no_incentives", 1, short(30)),
-    ],
+    "coin": [("coin_2/lio_wages", 1, f"run.seeds=10 {short(50)}")],
+    "harvest": [("harvest_12/lio_wages", 1, f"run.seeds=1 {short(30)}")],
     "ssd_cleanup": [
-        ("ssd_cleanup/lio_auto", 1, short(8)),
-        ("ssd_cleanup/no_incentives", 1, short(16)),
+        ("ssd_cleanup/summed_reward", 1, f"run.seeds=1 {short(20)}"),
+        ("ssd_cleanup/lio_wages", 1, f"run.seeds=1 {short(15)}"),
+        ("ssd_cleanup/lio_wages", 1, f"run.seeds=5 {short(3)}"),
     ],
+    "in_python": [("outside/lio_wages", 2, f"{SPREAD} run.seeds=1 {short(5)}")],
     "baselines": [
         (f"er_2_1/{method}", 1, "run.iterations=6000")
         for method in ("pg", "pg_d", "pg_c", "central")
@@ -91,7 +91,7 @@ def start(arguments: list[str], cores: int | None, **variables: str) -> "subproc
 def arithmetic(folder: Path) -> float:
     """Return the FLOPs of one forward and backward pass through all the networks, for one step."""
     arrays = Checkpoints(folder).load(Checkpoints(folder).chosen(None))
-    own = r"method/(inner/)*(policy|incentive|critic/value|game_critic/value)/\d+"
+    own = r"method/(inner/)*(policy|incentive|impacts/weights|\w*critic/value(/network)?)/\d+"
     kernels = [x[0] for name, x in arrays.items() if re.fullmatch(own, name) and x.ndim > 3]
     # A convolution's kernel is used at every place, and the dense layer after it reads them all.
     places = [b.shape[1] // a.shape[-1] if a.ndim > 3 else 1 for a, b in pairwise(kernels)]
@@ -115,7 +115,7 @@ def measure(
     # A row is written one chunk after its evaluation, and the last is larger, so it is left out.
     metrics = pd.read_csv(folder / "metrics.csv")
     clock = metrics.groupby("iteration")["seconds"].first()
-    clock = clock.iloc[:-1]
+    clock = clock.iloc[1:-1]  # the first, of untrained play, follows the start-up
     each = (clock.iloc[-1] - clock.iloc[0]) / (clock.index[-1] - clock.index[0])
     each /= metrics["seed"].nunique()
     last, limit = metrics.iloc[-1], lio.Run(folder).config["env"]["max_steps"]

@@ -1,10 +1,12 @@
-# The results of docs/lio_wages.md: the method, its two controls, and its rivals with real pay.
+# The results of docs/lio_wages.md: the method, its controls and ablations, and rivals with real pay.
 settings: {run.first_seed: 1000, run.seeds: 5, run.eval_steps: 100_000, run.keep_steps: 1_000_000}
 methods:
   no_incentives:
   lio_wages:
   frozen: {base: lio_wages, alg.lr_incentive: 0}
   stingy: {base: lio_wages, alg.first_rate: -3, alg.first_keep: 4}
+  no_shares: {base: lio_wages, alg.first_keep: 50}
+  no_wages: {base: lio_wages, alg.first_rate: -50}
   gifting:
   lio_charged:
 games:
@@ -28,6 +30,8 @@ games:
       lio_wages: {run.seeds: 20}
       frozen:
       stingy:
+      no_shares:
+      no_wages:
       gifting:
       lio_charged:
   lighthouse:
@@ -43,7 +47,9 @@ games:
     run.seeds: 3
     run.steps: 240_000
     methods: [lio_wages]
-  coin_2: {metric: own_coin_share, methods: [no_incentives, lio_wages, frozen, stingy]}
+  coin_2:
+    metric: own_coin_share
+    methods: [no_incentives, lio_wages, frozen, stingy, no_shares, no_wages]
   coin_4: {metric: own_coin_share, run.seeds: 3, methods: [lio_wages]}
   cleanup_10x10: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages]}
   harvest_12: {run.seeds: 2, run.steps: 2_000_000, methods: [no_incentives, lio_wages]}
@@ -53,9 +59,10 @@ games:
     run.seeds: 3
     run.steps: 1_500_000
     run.eval_steps: 300_000
-    methods: [lio_wages, frozen, stingy]
+    methods: [lio_wages, frozen, stingy, no_shares, no_wages]
   public_goods-controls:
     <<: *controls
+    methods: [lio_wages, frozen, stingy]
     base: ipd
     env.factory: public_goods:PublicGoods
     env.n_agents: 5
