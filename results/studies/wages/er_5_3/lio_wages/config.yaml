@@ -68,10 +68,11 @@ alg:
   givers: null
   lr_incentive: 0.003
   lr_impact: 0.0005
-  impact_pull: 0.003
+  impact_pull: 0.02
   first_rate: 1.5
   first_keep: 0.0
   price: 1.0
   price_iterations: 1500.0
   dead_zone: 0.2
+  eager_temperature: 0.15
   trial_iterations: 100.0
