@@ -18,7 +18,7 @@ from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper, with_numbers
 from lio.alg.core.optimizers import Moments, PPOAdam
 from lio.alg.core.recording import report_gradient
-from lio.alg.core.tensors import Weights, along, sums_so_far, total, tree_map
+from lio.alg.core.tensors import Weights, along, later, sums_so_far, total, tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, given
 from lio.alg.giving.impacts import Impact, Impacts, ImpactState
 from lio.alg.giving.standing import Standing
@@ -32,13 +32,12 @@ from lio.env.game import GameSpec, View
 _UNPAID_TEMPERATURE = 0.3  # of the choice that an agent is taken to make without pay
 _EAGER_SHARE = 0.25  # of a recipient's policy that a giver pictures as having caught up
 _LEAST_SWAY = 0.25  # of the largest impact on a giver; below that, an agent is a bystander
-_TINY = 1e-9
 _GAME_LAMBDA = 0.5  # a short trace, because noise in a game impact would be paid for
 
 
 class WagesSettings(PaySettings):
     constants = ("first_rate", "first_keep")
-    always_used = ("gae_lambda", "lr_critic", "max_grad_norm", "deviation_floor")
+    always_used = ("gae_lambda", "lr_critic", "max_grad_norm", "deviation_floor", "rare_below")
     defaults = {"normalize_rewards": True}
 
     lr_incentive: Rate = 3e-3
@@ -163,7 +162,7 @@ class LIOWages(LearningMethod):
     def giver_loss(
         self, weights: WageWeights, played: Trajectory, chances: tf.Tensor, hyper: Hyper
     ) -> tf.Tensor:
-        """Return a `[replica, giver]` loss, whose gradient is that of −T times the giver's payoff.
+        """Return a `[replica, giver]` loss, whose gradient estimates −T times its payoff's.
 
         A recipient settles at π(a) ∝ exp(Q(a)/T). So a unit of pay for a moves π by π(a)/T towards
         a, which is worth a's impact on the giver's payoff, and it costs the giver π(a) units.
@@ -172,27 +171,26 @@ class LIOWages(LearningMethod):
         cost = self.price_of_pay(weights.standing, on_rewards, played, hyper)[..., None, None]
         # A giver that would do as well without the deal has no reason to keep it up.
         stake = tf.nn.relu(weights.standing.comfort())[:, :, None, None, None]
-        # Pay does not move an action that only the barrier keeps in use.
-        is_movable = chances > along(hyper.rare_below, chances)
-        has_choice = tf.cast(tf.math.count_nonzero(is_movable, axis=-1) > 1, chances.dtype)
-        movable = tf.where(is_movable, chances, _TINY)
-        movable /= tf.reduce_sum(movable, axis=-1, keepdims=True)
-
-        # Pay at one step also reinforces the actions that led up to it.
+        movable, has_choice = self.impacts.movable(chances, hyper)
         effect = (on_payoffs.taken - on_payoffs.mean(movable)) * (has_choice * played.acted)[
             :, None
         ]
-        decay = along(hyper.gamma * hyper.gae_lambda, effect) + tf.zeros_like(effect)
-        so_far = sums_so_far(effect, decay)
+        so_far = self.trace(effect, played, hyper)
         shares = self.shares(weights, played) * (stake * so_far - cost)
 
         own = on_payoffs.on_actor
         eager = self.impacts.chances(own / along(hyper.eager_temperature, own), played)
-        chances, movable = (x + _EAGER_SHARE * (eager - x) for x in (chances, movable))
-        benefit = on_payoffs.options + (so_far - effect - on_payoffs.mean(movable))[..., None]
+        pictured, usual = (x + _EAGER_SHARE * (eager - x) for x in (chances, movable))
+        benefit = on_payoffs.options + (so_far - effect - on_payoffs.mean(usual))[..., None]
         worth = stake[..., None] * benefit - cost[..., None]
-        wages = Impact(self.wages(weights, on_rewards, played).options * worth, ()).mean(chances)
+        wages = Impact(self.wages(weights, on_rewards, played).options * worth, ()).mean(pictured)
         return -tf.reduce_sum(total(shares + wages), axis=2) / total(tf.ones_like(effect[0, 0, 0]))
+
+    def trace(self, effect: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """Sum a recipient's effects so far, because pay also reinforces what led up to it."""
+        decay = along(hyper.gamma * hyper.gae_lambda, played.acted)
+        links = tf.where(later(played.acted) > 0, decay, 1) * played.turns.stays
+        return sums_so_far(effect, links[:, None])
 
     def price_of_pay(
         self, standing: Standing, on_rewards: Impact, played: Trajectory, hyper: Hyper
@@ -201,8 +199,7 @@ class LIOWages(LearningMethod):
 
         Pay is cheap to one who is about to quit, if the giver would miss its work.
         """
-        sizes = tf.reduce_mean(tf.abs(on_rewards.options), axis=-1)
-        sway = total(sizes * self.reach.payable(played.steps))
+        sway = total(self.impacts.size(on_rewards, played) * self.reach.payable(played.steps))
         matters = sway > _LEAST_SWAY * tf.reduce_max(sway, axis=2, keepdims=True)
         risen = tf.cast(hyper.iteration, hyper.price.dtype) / hyper.price_iterations
         deviation = standing.payoff_noise + hyper.deviation_floor[:, None]

@@ -75,7 +75,11 @@ class _RandomGame(Game):
         )
 
     def reset(self, noise: tf.Tensor) -> list[tf.Tensor]:
-        return [self._random(*shape) / math.sqrt(math.prod(shape[1:])) for shape in self.shapes]
+        state = [self._random(*shape) / math.sqrt(math.prod(shape[1:])) for shape in self.shapes]
+        if self.spec.palette is not None:  # noise would match none of the colours
+            cells = self.rng.choice(self.spec.palette, state[0].shape[:-1].as_list())
+            state[0] = tf.constant(cells, tf.float32)
+        return state
 
     def observe(self, state: list[tf.Tensor]) -> View:
         return View(state[0])

@@ -32,10 +32,12 @@ def export(folder: Path, preset: str, seeds: int, settings: list[str]) -> None:
     import tensorflow as tf
 
     from lio.alg.core.tensors import named
+    from lio.alg.nets import one_hot
     from lio.assembly import build
     from lio.compute.shards import initializer
     from lio.training.program import Program
 
+    one_hot.rows_are_faster = lambda: False  # the program is for a GPU
     game, method = build(config)
     if game.spec.on_host or config.alg.seats:
         sys.exit("this exports neither a game in Python nor seated agents")

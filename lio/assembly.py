@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from lio.alg.method import Method
+from lio.alg.nets.one_hot import MAX_CHANNELS
 from lio.alg.settings import GraphSettings
 from lio.alg.wrappers.encodings import Colours, Spread, Statistics
 from lio.alg.wrappers.normalized import Normalized
@@ -48,7 +49,7 @@ def _encoding(config: Config, spec: GameSpec, is_shared: bool) -> tuple[Any, Gam
     """Return how observations are encoded, if they are, and the spec that the networks then see."""
     if not config.alg.normalize_observations:
         return None, spec
-    if not is_shared or spec.palette is None:
+    if not is_shared or spec.palette is None or len(spec.palette) > MAX_CHANNELS:
         return Spread if is_shared else Statistics, spec
     shapes = [(*shape[:-1], len(spec.palette)) for shape in spec.observation_shapes]
     return Colours, replace(spec, observation_shapes=shapes)

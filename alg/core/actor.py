@@ -47,7 +47,10 @@ class Actor(ABC):
         return weights
 
     def compacted(self, weights: Any, view: View) -> View:
-        """The view as the rollout keeps it. The actor must make the same of either form."""
+        """The view as the rollout keeps it. The actor must make the same of either form.
+
+        An actor that is made of others leaves it whole, because their forms may differ.
+        """
         return view
 
     @abstractmethod

@@ -23,13 +23,14 @@ from lio.alg.settings import LearnerSettings
 from lio.env.game import GameSpec
 
 _SAMPLES = 15  # of a continuous action, spread evenly over its range
+_TINY = 1e-9
 
 
 class DiscreteOptions:
     """An agent's options are its actions, and each has an impact of its own."""
 
     def __init__(self, spec: GameSpec) -> None:
-        self.features = max(spec.n_actions)
+        self.features, self.continuous = max(spec.n_actions), np.zeros(spec.n_agents, bool)
 
     def of_each(self, coefficients: tf.Tensor) -> tf.Tensor:
         return coefficients
@@ -132,6 +133,22 @@ class Impacts:
     def policy_chances(self, policy: Policy, weights: Weights, played: Trajectory) -> tf.Tensor:
         outputs = policy.network.over(weights, played)
         return self.chances(self.options.log_chances(policy, outputs, played), played)
+
+    def movable(self, chances: tf.Tensor, hyper: Hyper) -> tuple[tf.Tensor, tf.Tensor]:
+        """Return the chances among the options that pay can move, and 1 where there are several.
+
+        Pay does not move an action that only the learner's barrier keeps in use.
+        """
+        is_so = chances > along(hyper.rare_below, chances)
+        is_so |= self.options.continuous[:, None, None, None]
+        kept = tf.where(is_so, chances, _TINY)
+        has_choice = tf.cast(tf.math.count_nonzero(is_so, axis=-1) > 1, chances.dtype)
+        return kept / tf.reduce_sum(kept, axis=-1, keepdims=True), has_choice
+
+    def size(self, impact: Impact, played: Trajectory) -> tf.Tensor:
+        """Return the mean size of a table's entries over the legal options."""
+        evenly = self.chances(tf.zeros_like(impact.on_actor), played)
+        return Impact(tf.abs(impact.options), ()).mean(evenly)
 
     def fit(
         self,

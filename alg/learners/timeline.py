@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import along, discounted_sums
+from lio.alg.core.tensors import along, discounted_sums, later
 from lio.alg.core.trajectory import Trajectory, present
 
 _MEMORY = 0.95  # the share of the counts that is kept from one batch to the next
@@ -67,11 +67,11 @@ class Timeline(NamedTuple):
         A trend is left to the network, which could not otherwise learn the state that causes it.
         """
         is_known = self.decisions > _FEW
-        own = tf.where(is_known, self.reward, self._mean(self.reward * self.decisions))
-        sides = tf.pad(
-            own, [[0, 0], [0, 0], [1, 1]], "REFLECT" if own.shape[-1] > 1 else "SYMMETRIC"
-        )
-        peak = own - _between(own, sides[..., :-2], sides[..., 2:])
+        own, known = self.reward, tf.cast(is_known, self.reward.dtype)
+        after, has_after = _next_known(own, known)
+        before, has_before = (_flipped(x) for x in _next_known(_flipped(own), _flipped(known)))
+        sides = before + (1 - has_before) * after, after + (1 - has_after) * before
+        peak = tf.where(has_before + has_after > 0, own - _between(own, *sides), 0)
         doubt = tf.math.divide_no_nan(_STANDARD_ERRORS**2 * self.variance, self.decisions)
         peak = tf.where(is_known, peak * tf.nn.relu(1 - tf.math.divide_no_nan(doubt, peak**2)), 0)
         level = self._mean((own - peak) * self.decisions)
@@ -95,6 +95,15 @@ class Timeline(NamedTuple):
         """Return the mean per decision over all steps, as `[replica, agent, 1]`."""
         both = (tf.reduce_sum(x, axis=-1, keepdims=True) for x in (sums, self.decisions))
         return tf.math.divide_no_nan(*both)
+
+
+def _next_known(x: tf.Tensor, known: tf.Tensor) -> list[tf.Tensor]:
+    """Return `x` at the next step where `known` is 1, and 1 where there is such a step."""
+    return [later(discounted_sums(each, 1 - known)) for each in (x * known, known)]
+
+
+def _flipped(x: tf.Tensor) -> tf.Tensor:
+    return tf.reverse(x, [-1])
 
 
 def _between(x: tf.Tensor, one: tf.Tensor, other: tf.Tensor) -> tf.Tensor:

@@ -141,6 +141,8 @@ class Network:
         weights = [tf.reshape(w, [stack, *w.shape[2:]]) for w in weights]
         batches = [tf.reshape(x, [stack, rows, *x.shape[len(leading) :]]) for x in inputs]
         if batches[0].dtype == tf.uint8:
+            if batches[0].shape.rank != 5 or batches[0].shape[-1] != 1:
+                raise InputError("a game's observations must be float32, not uint8")
             dtype = weights[0].dtype if weights else tf.float32
             batches[0] = OneHot(batches[0], self.model.inputs[0].shape[-1], dtype)
         return leading, weights, batches

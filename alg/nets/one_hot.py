@@ -14,6 +14,8 @@ import tensorflow as tf
 
 from lio.alg.nets.products import product
 
+MAX_CHANNELS = 255
+
 
 def expanded(image: tf.Tensor, channels: int, dtype: tf.DType) -> tf.Tensor:
     """Return `[..., channel]` features. Any other tensor already is its features."""
@@ -42,14 +44,18 @@ class OneHot:
 
     def times(self, kernel: tf.Tensor) -> tf.Tensor:
         """Return features·kernel, from a `[stack, feature, unit]` kernel."""
-        # Deterministic GPU kernels would add into the rows one at a time.
-        if tf.config.get_visible_devices("GPU"):
+        if not rows_are_faster():
             return product(self.features(), kernel)
         cells = tf.transpose(self.image[..., 0], [2, 3, 0, 1])
         if not self.beside:
             return _sum_of_rows(cells, kernel)
         own, rest = tf.split(kernel, [math.prod(cells.shape[:2]) * self.channels, -1], axis=1)
         return _sum_of_rows(cells, own) + product(tf.concat(self.beside, axis=-1), rest)
+
+
+def rows_are_faster() -> bool:
+    """Eager loops are slow, and deterministic GPU kernels add into the rows one at a time."""
+    return not (tf.executing_eagerly() or tf.config.get_visible_devices("GPU"))
 
 
 def _sum_of_rows(cells: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:

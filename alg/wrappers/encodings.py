@@ -121,10 +121,11 @@ class Spread(NamedTuple):
 
     @property
     def _stand_in(self) -> tf.Tensor:
-        """Ones, for an agent whose observation has never varied. On zeros only biases learn."""
+        """A first feature of 1, if an observation has never varied. On zeros only biases learn."""
         scale = tf.reshape(self._scale, [*self.count.shape, -1])
         is_blind = (self.count > 0) & tf.reduce_all(scale == 0, axis=-1)
-        return tf.where(along(is_blind, self.mean), tf.ones_like(self.mean), 0)
+        first = tf.where(is_blind[..., None], tf.one_hot(0, scale.shape[-1], dtype=scale.dtype), 0)
+        return tf.reshape(first, self.mean.shape)
 
     @property
     def _scale(self) -> tf.Tensor:

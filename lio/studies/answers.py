@@ -22,6 +22,7 @@ _PARTS = {"return": "game reward", "received": "pay received", "given": "pay giv
 _WORST_OFF = "the worst-off of each seed"
 _ALONE = f"That needs a method with incentives beside {CONTROL}; the report has the figures."
 _NOTICEABLE = 0.02  # of the range of returns; a smaller gain or loss counts as none
+_ROUNDING = 1e-6  # of the same range; less pay counts as none
 
 
 class Found:
@@ -176,7 +177,12 @@ class Answers:
         return Answer("Who gains and who loses?", sentences or [_ALONE], tables, note)
 
     def pay(self) -> Answer:
-        paying = [run for run in self.runs if run.findings.pay]
+        def pays(run: Found) -> bool:
+            return any(
+                row["paid"] + row["fined"] > _ROUNDING * self.size for row in run.findings.pay
+            )
+
+        paying = [run for run in self.runs if pays(run)]
         sentences = []
         for run in paying:
             most = max(run.findings.pay, key=lambda row: row["paid"] + row["fined"])

@@ -25,4 +25,4 @@ games:
   coin_2: {metric: own_coin_share, run.seeds: 4, run.steps: 1_000_000, run.eval_steps: 200_000}
   coin_4: {metric: own_coin_share, run.seeds: 2, run.steps: 2_000_000, run.eval_steps: 200_000}
   cleanup_7x7: {run.seeds: 3, run.steps: 480_000, run.eval_steps: 120_000}
-  cleanup_10x10: {run.seeds: 2, run.steps: 2_000_000, run.eval_steps: 200_000}
+  cleanup_10x10: {run.seeds: 2, run.steps: 1_000_000, run.eval_steps: 200_000}

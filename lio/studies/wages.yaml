@@ -2,6 +2,7 @@
 settings: {run.first_seed: 1000, run.seeds: 5, run.eval_steps: 100_000, run.keep_steps: 1_000_000}
 methods:
   no_incentives:
+  summed_reward:
   lio_wages:
   frozen: {base: lio_wages, alg.lr_incentive: 0}
   stingy: {base: lio_wages, alg.first_rate: -3, alg.first_keep: 4}
@@ -27,6 +28,7 @@ games:
     run.steps: 1_000_000
     methods:
       no_incentives:
+      summed_reward:
       lio_wages: {run.seeds: 20}
       frozen:
       stingy:

@@ -7,6 +7,7 @@ from scipy.special import expit, softmax
 
 import lio
 from lio.alg.core.measures import measure
+from lio.alg.core.turns import Turns
 from lio.alg.giving.impacts import Impact, Impacts
 from lio.alg.giving.standing import Standing
 from lio.alg.gradient_check import check_gradients
@@ -96,6 +97,15 @@ def test_pay_is_cheap_only_to_a_worker_who_gains_too_little_and_would_be_missed(
     played = episode(np.zeros((2, 3, 1)), [[0] * 3], [[0] * 3], 2)
     prices = method.price_of_pay(standing, Impact(tf.constant(options), ()), played, hyper)
     assert_close(prices[0, 0, 1:], [-1, 1])
+
+
+def test_an_effect_fades_with_the_recipients_own_decisions():
+    _, method = built("ipd/lio_wages", alg__gamma=1, alg__gae_lambda=0.5)
+    acted = tf.constant([[[[1.0, 0, 0, 1, 1]]]])
+    played = episode(np.zeros((6, 1, 1)), [[0]] * 5, [[0]] * 5, 2)
+    played = played._replace(acted=acted, turns=Turns.of(tf.ones_like(acted), acted))
+    found = method.inner.inner.trace(8 * acted[:, None], played, hyper_for(method.settings))
+    assert_close(found[0, 0, 0, 0], [8, 8, 8, 12, 14])
 
 
 @pytest.mark.slow

@@ -15,6 +15,7 @@ from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network
 from lio.alg.nets.one_hot import expanded
 from lio.alg.wrappers.encodings import Spread
+from lio.errors import InputError
 from tests.helpers import assert_close, built, compiled, episode, fresh_weights, hyper_for, play
 
 RNG = np.random.default_rng(0)
@@ -63,14 +64,17 @@ def test_the_timeline_keeps_a_peak_and_leaves_a_trend_to_the_network(rewards, us
     played = episode(np.zeros((6, 1, 1)), [[0]] * 5, np.c_[rewards], 2)
     timeline = Timeline.empty(1, 1, 5).observed(played, played.reward, tf.constant([[20.0]]))
     assert_close(timeline.usual_rewards()[0, 0], usual)
+    # The same holds for an agent that acts at every second step.
+    spaced = [tf.reshape(tf.stack([x, 0 * x], -1), [1, 1, 10]) for x in timeline[:5]]
+    assert_close(Timeline(*spaced, timeline.unit).usual_rewards()[0, 0, ::2], usual)
 
 
-def test_an_agent_that_always_sees_the_same_is_shown_ones():
+def test_an_agent_that_always_sees_the_same_is_shown_a_one():
     seen = np.full((1, 2, 1, 4, 2), 7, np.float32)
     seen[0, 1, 0, :, 0] = [0, 2, 0, 2]
     spread = Spread(*[tf.zeros([1, 2, 2])] * 2, tf.zeros([1, 2]), tf.zeros([1, 2, 2]))
     spread = spread.updated(tf.constant(seen), tf.ones([1, 2, 1, 4]))
-    for agent, expected in enumerate([[1, 1], [-1, 0]]):
+    for agent, expected in enumerate([[1, 0], [-1, 0]]):
         assert_close(spread.applied(tf.constant(seen))[0, agent, 0, 0], expected)
         assert_close(spread.in_keras(seen[0, agent, 0, 0], agent), expected)
 
@@ -123,5 +127,8 @@ def test_a_network_makes_the_same_of_one_byte_a_cell_as_of_one_hot_floats(extra)
         return outputs, *first, *outer.gradient(size, weights)
 
     expected = derivatives(tf.constant(np.eye(5, dtype=np.float32)[image[..., 0], 1:]))
-    for found, right in zip(compiled(derivatives)(tf.constant(image)), expected, strict=True):
-        assert_close(found, right)
+    for function in derivatives, compiled(derivatives):
+        for found, right in zip(function(tf.constant(image)), expected, strict=True):
+            assert_close(found, right)
+    with pytest.raises(InputError, match="must be float32"):
+        network(weights, tf.zeros([2, 2, 9, 2, 3, 4], tf.uint8), *beside)
