@@ -86,7 +86,7 @@ def trainer(preset, seeds, **settings):
     floats = {key: x for key, x in Varied.Settings.model_fields.items() if x.annotation is float}
 
     @compiled
-    def advance(state, iterations, numbers):
+    def advance(first, state, iterations, numbers):
         game.settings = given.model_copy(update=numbers)
 
         def hyper(done):
@@ -94,22 +94,24 @@ def trainer(preset, seeds, **settings):
                 numbers_of(method.settings, len(seeds), tf.float32), tf.fill(seed.shape, done)
             )
 
-        _, state = tf.while_loop(
-            lambda done, _: done < iterations,
+        done, state = tf.while_loop(
+            lambda done, _: done < first + iterations,
             lambda done, x: (done + 1, iterate(method, game, x, seed, hyper(done)).state),
-            (0, state),
+            (first, state),
         )
         played = play(
             game, method, method.weights(state, hyper(0)), seeds, episodes=50, epsilon=0.0
         )
-        return state, tf.reduce_sum(played.counts["plain"], axis=[1, 2, 3]) / 50
+        return (done, state), tf.reduce_sum(played.counts["plain"], axis=[1, 2, 3]) / 50
 
     def train(iterations, state=None, **changes):
         numbers = {
             key: tf.constant(float(changes.pop(key, x.default))) for key, x in floats.items()
         }
         assert not changes
-        state, returns = advance(state or method.init(seed), tf.constant(iterations), numbers)
+        # The count of iterations goes on, or each call would meet the same random numbers.
+        state = state or (tf.constant(0), method.init(seed))
+        state, returns = advance(*state, tf.constant(iterations), numbers)
         return state, returns.numpy()
 
     return train

@@ -62,20 +62,24 @@ class Timeline(NamedTuple):
         )
 
     def usual_rewards(self) -> tf.Tensor:
-        """Return the mean of all steps, and a step's own only where it stands out from both sides.
+        """Return the mean of all steps, with the sudden jumps that always come at the same step.
 
         A trend is left to the network, which could not otherwise learn the state that causes it.
         """
-        is_known = self.decisions > _FEW
-        own, known = self.reward, tf.cast(is_known, self.reward.dtype)
-        after, has_after = _next_known(own, known)
-        before, has_before = (_flipped(x) for x in _next_known(_flipped(own), _flipped(known)))
-        sides = before + (1 - has_before) * after, after + (1 - has_after) * before
-        peak = tf.where(has_before + has_after > 0, own - _between(own, *sides), 0)
+        own, known = self.reward, tf.cast(self.decisions > _FEW, self.reward.dtype)
+        before, has_before = _last_known(own, known)
+        has_rise = known * has_before
+        rise = (own - before) * has_rise
+        earlier, has_earlier = _last_known(rise, has_rise)
+        coming, has_coming = _next_known(rise, has_rise)
+        sides = earlier + (1 - has_earlier) * coming, coming + (1 - has_coming) * earlier
+        jump = _between(rise - _between(rise, *sides), 0 * rise, rise)
+
         doubt = tf.math.divide_no_nan(_STANDARD_ERRORS**2 * self.variance, self.decisions)
-        peak = tf.where(is_known, peak * tf.nn.relu(1 - tf.math.divide_no_nan(doubt, peak**2)), 0)
-        level = self._mean((own - peak) * self.decisions)
-        return _between(level + peak, level, own)
+        doubt += _last_known(doubt, known)[0]
+        jumps = tf.cumsum(jump * tf.nn.relu(1 - tf.math.divide_no_nan(doubt, jump**2)), axis=-1)
+        level, mean = (self._mean(x * self.decisions) for x in (own - jumps, own))
+        return tf.where(known > 0, _between(level + jumps, mean, own), mean)
 
     def values(self, gamma: tf.Tensor) -> tf.Tensor:
         """Return `[replica, agent, step + 1]`: b(t) = reward(t) + γ·(1 − P(end at t))·b(t + 1)."""
@@ -102,8 +106,9 @@ def _next_known(x: tf.Tensor, known: tf.Tensor) -> list[tf.Tensor]:
     return [later(discounted_sums(each, 1 - known)) for each in (x * known, known)]
 
 
-def _flipped(x: tf.Tensor) -> tf.Tensor:
-    return tf.reverse(x, [-1])
+def _last_known(x: tf.Tensor, known: tf.Tensor) -> list[tf.Tensor]:
+    found = _next_known(tf.reverse(x, [-1]), tf.reverse(known, [-1]))
+    return [tf.reverse(each, [-1]) for each in found]
 
 
 def _between(x: tf.Tensor, one: tf.Tensor, other: tf.Tensor) -> tf.Tensor:

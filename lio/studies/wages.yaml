@@ -6,6 +6,7 @@ methods:
   lio_wages:
   frozen: {base: lio_wages, alg.lr_incentive: 0}
   stingy: {base: lio_wages, alg.first_rate: -3, alg.first_keep: 4}
+  low_price: {base: lio_wages, alg.price: 0.15}
   no_shares: {base: lio_wages, alg.first_keep: 50}
   no_wages: {base: lio_wages, alg.first_rate: -50}
   gifting:
@@ -52,10 +53,10 @@ games:
   coin_2:
     metric: own_coin_share
     methods: [no_incentives, lio_wages, frozen, stingy, no_shares, no_wages]
-  coin_4: {metric: own_coin_share, run.seeds: 3, methods: [lio_wages]}
+  coin_4: {metric: own_coin_share, run.seeds: 3, methods: [lio_wages, low_price]}
   cleanup_10x10: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages]}
   harvest_12: {run.seeds: 2, run.steps: 2_000_000, methods: [no_incentives, lio_wages]}
-  ssd_cleanup: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages]}
+  ssd_cleanup: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages, low_price]}
   er_2_1-controls: &controls
     base: er_2_1
     run.seeds: 3

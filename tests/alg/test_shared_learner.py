@@ -57,10 +57,11 @@ def test_the_timeline_by_hand(ended, last):
     [
         ([1, 1, 9, 1, 1], [1, 1, 9, 1, 1]),
         ([0, 0, 0, 0, 9], [0, 0, 0, 0, 9]),
+        ([0, 0, 4, 4, 4], [0, 0, 4, 4, 4]),
         ([8, 8, 5, 2, 2], [5, 5, 5, 5, 5]),
     ],
 )
-def test_the_timeline_keeps_a_peak_and_leaves_a_trend_to_the_network(rewards, usual):
+def test_the_timeline_keeps_a_jump_and_leaves_a_trend_to_the_network(rewards, usual):
     played = episode(np.zeros((6, 1, 1)), [[0]] * 5, np.c_[rewards], 2)
     timeline = Timeline.empty(1, 1, 5).observed(played, played.reward, tf.constant([[20.0]]))
     assert_close(timeline.usual_rewards()[0, 0], usual)
