@@ -16,7 +16,8 @@ def draw(sheet: Sheet) -> None:
             first, second = (run.by_seed(f"waste_cleared_{k}").to_numpy() for k in range(2))
             cleaner = (second > first).astype(int)[..., None]
             roles = {"cleaner": cleaner, "harvester": 1 - cleaner}
-            for (probe, label), *look in zip(PROBES.items(), ROLE_COLOURS, DASHES[1:], strict=True):
+            looks = zip(ROLE_COLOURS, DASHES[1:], strict=True)
+            for (probe, label), look in zip(PROBES.items(), looks, strict=True):
                 paid = by_role(run, f"probe_{probe}", roles["harvester"])
                 curve(probes, run, paid, *look).set_label(f"a script that {label}")
             probes.set_ylabel("paid by the harvester")
