@@ -42,7 +42,7 @@ class AutoSettings(PaySettings):
     """Hidden widths of the incentive function."""
     cost_weight: Rate = 1.5e-3
     """The least cost of a unit of pay, as a share of the usual size of ∂M/∂g."""
-    cost_growth: Rate = 6e-3
+    cost_growth: Rate = 0.0
     """The rate at which a giver's cost rises while it overspends and its return holds."""
     pay_budget: Rate = 0.4
     """A giver overspends when its pay is more than this share of the size of its return."""
