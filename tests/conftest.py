@@ -20,13 +20,6 @@ def pytest_addoption(parser):
     )
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_xdist_auto_num_workers(config):
-    """A process can hold only about forty compiled programs, and the slow tests make a hundred."""
-    workers = yield
-    return workers if config.getoption("markexpr") == "not slow" else max(workers, 4)
-
-
 def pytest_configure(config):
     if config.getoption("device") == "cpu":  # subprocesses would take a GPU, and round otherwise
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
@@ -67,6 +60,7 @@ def on_device(request):
 @pytest.fixture(autouse=True, scope="module")
 def _collect_less():
     """Traced graphs are millions of lasting objects, which each full collection would scan."""
+    gc.collect()  # or the last module's graphs would be frozen too
     gc.freeze()
     gc.set_threshold(50_000)
 
