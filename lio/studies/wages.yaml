@@ -6,7 +6,6 @@ methods:
   lio_wages:
   frozen: {base: lio_wages, alg.lr_incentive: 0}
   stingy: {base: lio_wages, alg.first_rate: -3, alg.first_keep: 4}
-  low_price: {base: lio_wages, alg.price: 0.15}
   no_shares: {base: lio_wages, alg.first_keep: 50}
   no_wages: {base: lio_wages, alg.first_rate: -50}
   gifting:
@@ -24,7 +23,6 @@ games:
     env.factory: public_goods:PublicGoods
     env.n_agents: 5
     env.growth: 3.4
-  er_10_5: {run.seeds: 4, run.steps: 300_000, methods: [no_incentives, lio_wages]}
   ipd:
     run.steps: 1_000_000
     methods:
@@ -43,33 +41,11 @@ games:
     env.max_steps: 5
     run.steps: 200_000
     methods: [no_incentives, lio_wages]
-  river:
-    base: outside
-    env.factory: river:River
-    env.max_steps: 60
-    run.seeds: 3
-    run.steps: 240_000
-    methods: [lio_wages]
   coin_2:
     metric: own_coin_share
     methods: [no_incentives, lio_wages, frozen, stingy, no_shares, no_wages]
-  coin_4: {metric: own_coin_share, run.seeds: 3, methods: [lio_wages, low_price]}
-  cleanup_10x10: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages]}
-  harvest_12: {run.seeds: 2, run.steps: 2_000_000, methods: [no_incentives, lio_wages]}
-  ssd_cleanup: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages, low_price]}
-  er_2_1-controls: &controls
-    base: er_2_1
-    run.seeds: 3
-    run.steps: 1_500_000
-    run.eval_steps: 300_000
-    methods: [lio_wages, frozen, stingy, no_shares, no_wages]
-  public_goods-controls:
-    <<: *controls
-    methods: [lio_wages, frozen, stingy]
-    base: ipd
-    env.factory: public_goods:PublicGoods
-    env.n_agents: 5
-    env.growth: 3.4
+  coin_4: {metric: own_coin_share, run.seeds: 3, methods: [lio_wages]}
+  ssd_cleanup: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages]}
   ipd-long: &long
     base: ipd
     run.seeds: 3
@@ -77,8 +53,6 @@ games:
     run.eval_steps: 500_000
     methods: [lio_wages]
   er_3_2-long: {<<: *long, base: er_3_2}
-  coin_2-long: {<<: *long, base: coin_2, metric: own_coin_share}
 audit:
   ipd-long/lio_wages: 200_000
   er_3_2-long/lio_wages: 200_000
-  coin_2-long/lio_wages: 200_000
