@@ -172,9 +172,8 @@ class LIOWages(LearningMethod):
         # A giver that would do as well without the deal has no reason to keep it up.
         stake = tf.nn.relu(weights.standing.comfort())[:, :, None, None, None]
         movable, has_choice = self.impacts.movable(chances, hyper)
-        effect = (on_payoffs.taken - on_payoffs.mean(movable)) * (has_choice * played.acted)[
-            :, None
-        ]
+        chose = has_choice * played.acted
+        effect = (on_payoffs.taken - on_payoffs.mean(movable)) * chose[:, None]
         so_far = self.trace(effect, played, hyper)
         shares = self.shares(weights, played) * (stake * so_far - cost)
 

@@ -41,6 +41,11 @@ def centred(steps: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
     return steps - along(masked_mean(steps, mask), steps)
 
 
+def limited(x: tf.Tensor, size: tf.Tensor) -> tf.Tensor:
+    """Clip `x` to ±`size`, which has its leading axes."""
+    return tf.minimum(tf.maximum(x, -along(size, x)), along(size, x))
+
+
 def discounted_sums(rewards: tf.Tensor, discounts: tf.Tensor) -> tf.Tensor:
     """Gₜ = rₜ + dₜ·Gₜ₊₁ along the last axis.
 

@@ -8,7 +8,7 @@ from lio.alg.core.actor import Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import clipped
 from lio.alg.core.recording import held_constant
-from lio.alg.core.tensors import Weights, along, centred, masked_mean, total
+from lio.alg.core.tensors import Weights, along, centred, limited, masked_mean, total
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import GAE, Critic, td_error
 from lio.alg.learners.minibatches import over_minibatches
@@ -74,7 +74,7 @@ class ScaledGAE(GAE):
         )
 
     def errors(self, weights: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        return _limited(super().errors(weights, played, rewards, hyper), weights.spread)
+        return limited(super().errors(weights, played, rewards, hyper), _OUTLIER * weights.spread)
 
     def trace(self, errors: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         """Move λ towards 1 by the share of the surprise that comes only as an episode ends.
@@ -97,7 +97,7 @@ class ScaledGAE(GAE):
         own, acted = state.value, played.acted
         by_step, rest = self._parts(own, played)
         errors = td_error(by_step + rest, by_step + rest, played, held_constant(rewards), hyper)
-        advantages = self.traced(_limited(errors, own.spread), played, hyper)
+        advantages = self.traced(limited(errors, _OUTLIER * own.spread), played, hyper)
         returns = rest[..., :-1] + advantages
 
         size = tf.sqrt(masked_mean(returns**2, acted))
@@ -123,11 +123,6 @@ class ScaledGAE(GAE):
             network=network, spread=spread, batches=own.batches + 1, explained=explained
         )
         return Critic(own, [], moments)
-
-
-def _limited(errors: tf.Tensor, spread: tf.Tensor) -> tf.Tensor:
-    limit = along(_OUTLIER * spread, errors)
-    return tf.minimum(tf.maximum(errors, -limit), limit)
 
 
 def _at_steps(table: tf.Tensor, played: Trajectory, steps: int) -> tf.Tensor:

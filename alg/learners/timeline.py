@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import along, discounted_sums, later
+from lio.alg.core.tensors import along, discounted_sums, later, limited
 from lio.alg.core.trajectory import Trajectory, present
 
 _MEMORY = 0.95  # the share of the counts that is kept from one batch to the next
@@ -41,15 +41,12 @@ class Timeline(NamedTuple):
                 tf.reduce_sum(x, axis=2), [[0, 0], [0, 0], [0, self.ends.shape[-1] - steps]]
             )
 
-        def limited(x: tf.Tensor) -> tf.Tensor:
-            return tf.minimum(tf.maximum(x, -along(limit, x)), along(limit, x))
-
         unit = tf.reduce_max(played.units, axis=[2, 3])
         factor = tf.math.divide_no_nan(self.unit, unit)[..., None]
         rewards, count = turns.by_decision(rewards), by_step(acted)
         first = tf.math.divide_no_nan(by_step(rewards * acted), count)
         before = tf.where(self.decisions > _FEW, factor * self.reward, first)
-        misses = limited(rewards - before[:, :, None, :steps]) * acted
+        misses = limited(rewards - before[:, :, None, :steps], limit) * acted
         decisions = _MEMORY * self.decisions + count
         variance = factor**2 * self.variance
         return Timeline(
