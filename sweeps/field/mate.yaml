@@ -1,7 +1,7 @@
-# Six candidates on four games, as every method of `lio reproduce field` gets.
+# Six candidates on four games, as every method of `lio study benchmark` gets.
 base: coin_2/mate
 run: {seeds: 2, first_seed: 200, final_eval_episodes: 100}
 sweep:
   vary:
     base: [ipd_150/mate, coin_2/mate, coin_4/mate, er_5_3/mate]
-    alg.token: [0.05, 0.1, 0.25, 0.5, 1, 2]
+    alg.token: [0.25, 0.5, 1, 1.5, 2, 4]
