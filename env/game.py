@@ -93,6 +93,14 @@ class Turn(NamedTuple):
     acts: tf.Tensor
 
 
+class Painting(NamedTuple):
+    """A picture's colours by number, which saves matching each pixel against `spec.palette`."""
+
+    picture: tf.Tensor
+    numbers: tf.Tensor
+    """[batch, agent, row, column], int32: a colour of the palette counted from 1, or 0."""
+
+
 class View(NamedTuple):
     observation: tf.Tensor
     """[batch, agent, *observation_shape], float32."""
@@ -104,6 +112,8 @@ class View(NamedTuple):
     """Filled in by the rollout, for an actor that asks: `whole_state`, with an agent axis of 1."""
     turn: Any = ()
     """A `Turn`, unless every agent acts at every step."""
+    painting: Any = ()
+    """A grid game's `Painting`. It counts only while its picture is still the observation."""
 
 
 class Report(NamedTuple):

@@ -78,6 +78,8 @@ class _Rollout:
 
     def observe(self, state: Any) -> View:
         view = self.game.observe(state)
+        if view.painting and view.painting.picture is not tf.nest.flatten(view.observation)[0]:
+            view = view._replace(painting=())  # a wrapper has changed the picture
         if self.actor.sees_whole_state or self.keeps_whole:
             view = view._replace(whole=self.game.whole_state(state)[:, None])
         return view

@@ -24,10 +24,10 @@ def over_minibatches(
     """Apply `learn(carry, minibatch, its targets)` to each of `count` minibatches, in each epoch.
 
     `targets` is a nest of `[replica, agent, episode, step]` tensors. A minibatch takes every
-    `count`th episode, or of too few episodes every `count`th step. A memory needs whole episodes.
+    `count`th episode, or every `count`th step if those do not divide. A memory needs whole ones.
     """
     episodes, steps = played.acted.shape[_EPISODE:]
-    axis = _EPISODE if episodes >= count or played.previous else _STEP
+    axis = _EPISODE if episodes % count == 0 or played.previous else _STEP
     count = min(count, episodes if axis == _EPISODE else steps)
 
     def body(carry: tuple[tf.Tensor, T]) -> tuple[tf.Tensor, T]:

@@ -36,11 +36,11 @@ class Statistics(NamedTuple):
         """Add `[replica, agent, episode, step, ...]` observations where `real` is 1."""
         added = tf.reduce_sum(real, axis=[2, 3])
         count = self.count + added
-        weight = along(real / tf.maximum(count, 1)[..., None, None], observation)
+        weight = real / tf.maximum(count, 1)[..., None, None]
         gap = observation - self.mean[:, :, None, None]
-        shift = tf.reduce_sum(weight * gap, axis=[2, 3])
+        shift = _weighted_sum(weight, gap)
         kept = along(1 - added / tf.maximum(count, 1), shift)
-        variance = kept * self.variance + tf.reduce_sum(weight * gap**2, axis=[2, 3]) - shift**2
+        variance = kept * self.variance + _weighted_sum(weight, gap**2) - shift**2
         return Statistics(self.mean + shift, tf.maximum(variance, 0), count)
 
     def prepared(self, updated: "Statistics") -> "Statistics":
@@ -80,14 +80,13 @@ class Spread(NamedTuple):
 
     def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Spread":
         # Begin from a rough mean, because a large offset would swamp the variance in float32.
-        rough = Statistics(*self[:3]).updated(observation, real).mean
+        seen = tf.reduce_sum(real, axis=[2, 3], keepdims=True)
+        rough = _weighted_sum(tf.math.divide_no_nan(real, seen), observation)
         start = tf.where(along(self.count > 0, rough), self.mean, rough)
         mean, variance, count = Statistics(start, *self[1:3]).updated(observation, real)
-        weight = along(real / tf.maximum(count, 1)[..., None, None], observation)
+        weight = real / tf.maximum(count, 1)[..., None, None]
         gap = tf.abs(observation - mean[:, :, None, None]) - self.distance[:, :, None, None]
-        return Spread(
-            mean, variance, count, self.distance + tf.reduce_sum(weight * gap, axis=[2, 3])
-        )
+        return Spread(mean, variance, count, self.distance + _weighted_sum(weight, gap))
 
     def pooled(self, policies: Sequence[int]) -> "Spread":
         """Give the agents of each policy one encoding, which keeps what tells them apart."""
@@ -168,12 +167,27 @@ class Colours(NamedTuple):
             numbers = tf.where(red & green & blue, number, numbers)
         return tf.cast(numbers, tf.uint8)
 
+    def renumbered(self, numbers: tf.Tensor, colours: Any) -> tf.Tensor:
+        """`applied`, to `[replica, agent, ...]` cells that count from 1 in `[colour, RGB]`."""
+        table = self.applied(tf.constant(colours[None, None], self.palette.dtype))
+        cells, own = numbers[..., None], tf.constant(0, tf.uint8)
+        for number, entry in enumerate(tf.unstack(table, axis=2), start=1):
+            own = tf.where(cells == number, along(entry, cells), own)
+        return own
+
     def in_keras(self, observation: Any, agent: int) -> Any:
         gaps = ops.abs(ops.expand_dims(observation, -1) - self.palette[0, agent].numpy())
         return ops.cast(ops.less(ops.max(gaps, axis=-2), _SAME_COLOUR), "float32")
 
 
 Encoding = Statistics | Spread | Colours
+
+
+def _weighted_sum(weight: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
+    """Sum `[replica, agent, episode, step, ...]` over episodes and steps. A product is fastest."""
+    rows = tf.reshape(weight, [*weight.shape[:2], 1, -1])
+    sums = rows @ tf.reshape(x, [*x.shape[:2], rows.shape[-1], -1])
+    return tf.reshape(sums, [*x.shape[:2], *x.shape[4:]])
 
 
 def _by_row(numbers: tf.Tensor, observation: tf.Tensor) -> tf.Tensor:

@@ -51,7 +51,13 @@ class Normalized(MethodWrapper):
         return super().diagnose(state, _normalized(state, played), hyper)
 
     def compacted(self, weights: Any, view: View) -> Any:
-        return _seen(weights, view) if self.encoding is Colours else view
+        if self.encoding is not Colours:
+            return view
+        if view.painting:
+            cells = weights.statistics.renumbered(view.painting.numbers, self.spec.palette)
+            parts = [cells, *tf.nest.flatten(view.observation)[1:]]
+            view = view._replace(observation=tf.nest.pack_sequence_as(view.observation, parts))
+        return _seen(weights, view)
 
     def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.inner.act(weights.inner, _seen(weights, view), past, noise, epsilon)

@@ -84,10 +84,7 @@ class SSDGame(OrchardGame):
         """No beam is drawn, and at first no agent. Facing left or right, what is ahead is below."""
         drawn_at = tf.where(state.started[:, None], state.position, -1)
         drawn = self._drawn(state._replace(position=drawn_at, beam=tf.zeros_like(state.beam)))
-        radius = self.settings.view_radius
-        return View(
-            self._pixels(self.geometry.views(drawn, state.position, -state.facing % 4, radius))
-        )
+        return self._view(drawn, state.position, -state.facing % 4)
 
     def summarize(self, counts: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         return {}  # sustainability has the field's meaning here, and not the orchard's

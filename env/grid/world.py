@@ -7,7 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from lio.env import maps
-from lio.env.game import Board, Game, GameSpec, Outcome, View
+from lio.env.game import Board, Game, GameSpec, Outcome, Painting, View
 from lio.env.grid.geometry import AHEAD, Geometry, ranks, resolve_moves
 from lio.env.settings import GridWorldSettings
 
@@ -170,9 +170,18 @@ class GridWorld(Game):
         return self.spawn(state, for_spawn), outcome
 
     def observe(self, state: Any) -> View:
-        radius = self.settings.view_radius
-        seen = self.geometry.views(self._drawn(state), state.position, state.facing, radius)
-        return View(self._pixels(seen))
+        return self._view(self._drawn(state), state.position, state.facing)
+
+    def _view(self, drawn: tf.Tensor, position: tf.Tensor, facing: tf.Tensor) -> View:
+        def seen(board: tf.Tensor) -> tf.Tensor:
+            return self.geometry.views(board, position, facing, self.settings.view_radius)
+
+        picture = self._pixels(seen(drawn))
+        if self.spec.palette is None:
+            return View(picture)
+        is_colour = (self.palette[:, None] / self.pixel_scale == self.spec.palette).all(axis=-1)
+        numbers = is_colour @ np.arange(1, is_colour.shape[1] + 1, dtype=np.int32)
+        return View(picture, painting=Painting(picture, seen(tf.gather(numbers, drawn))))
 
     def whole_state(self, state: Any) -> tf.Tensor:
         return self._pixels(tf.reshape(self._drawn(state), [-1, *self.geometry.shape]))

@@ -30,11 +30,11 @@ class GiftActions(Wrapper):
     def observe(self, state: Any) -> View:
         view = self.game.observe(state)
         if view.legal is None:
-            return View(view.observation, turn=view.turn)
+            return view._replace(scripts={})
         legal = tf.reshape(legal_actions(self.game.spec, view), [view.legal.shape[0], -1])
         move = np.arange(max(self.spec.n_actions)) % self.moves[:, None]
         row = np.arange(len(self.moves))[:, None] * self.moves.max()
-        return View(view.observation, tf.gather(legal, row + move, axis=1), turn=view.turn)
+        return view._replace(legal=tf.gather(legal, row + move, axis=1), scripts={})
 
     def step(
         self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor

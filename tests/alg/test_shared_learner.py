@@ -133,3 +133,22 @@ def test_a_network_makes_the_same_of_one_byte_a_cell_as_of_one_hot_floats(extra)
             assert_close(found, right)
     with pytest.raises(InputError, match="must be float32"):
         network(weights, tf.zeros([2, 2, 9, 2, 3, 4], tf.uint8), *beside)
+
+
+@pytest.mark.parametrize("hides", [False, True])
+@pytest.mark.parametrize("preset", ["cleanup_7x7", "ssd_cleanup"])
+def test_a_rollout_keeps_the_colours_that_the_observations_show(preset, hides, monkeypatch):
+    game, method = built(f"{preset}/no_incentives", env__max_steps=8)
+    weights, observe, pictures = fresh_weights(method), game.observe, []
+
+    def noted(state):
+        view = observe(state)
+        if hides:
+            view = view._replace(observation=0 * view.observation)
+        pictures.append(swapped(view.observation[None]))
+        return view
+
+    monkeypatch.setattr(game, "observe", noted)
+    kept = play(game, method, weights, episodes=2).observations
+    assert kept.numpy().any() != hides
+    assert (kept.numpy() == weights.statistics.applied(tf.stack(pictures, axis=3))).numpy().all()
