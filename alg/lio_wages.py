@@ -16,7 +16,7 @@ from pydantic import Field
 from lio.alg import choose
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper, with_numbers
-from lio.alg.core.optimizers import Moments, PPOAdam
+from lio.alg.core.optimizers import Moments, PPOAdam, follow
 from lio.alg.core.recording import report_gradient
 from lio.alg.core.tensors import Weights, along, later, sums_so_far, total, tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, given
@@ -29,7 +29,7 @@ from lio.alg.settings import PaySettings
 from lio.env.base_settings import Number, Probability, Rate
 from lio.env.game import GameSpec, View
 
-_UNPAID_TEMPERATURE = 0.3  # of the choice that an agent is taken to make without pay
+_UNPAID_TEMPERATURE = 0.1  # of the choice that an agent is taken to make without pay
 _EAGER_SHARE = 0.25  # of a recipient's policy that a giver pictures as having caught up
 _LEAST_SWAY = 0.25  # of the largest impact on a giver; below that, an agent is a bystander
 _GAME_LAMBDA = 0.5  # a short trace, because noise in a game impact would be paid for
@@ -40,8 +40,10 @@ class WagesSettings(PaySettings):
     always_used = ("gae_lambda", "lr_critic", "max_grad_norm", "deviation_floor", "rare_below")
     defaults = {"normalize_rewards": True}
 
-    lr_incentive: Rate = 3e-3
-    """Adam's rate for the shares and the wage rates. With 0, they stay where they start."""
+    lr_incentive: Rate = 6e-3
+    """Adam's rate for the wage rates. With 0, they and the shares stay where they start."""
+    share_pace: Rate = 0.1
+    """The shares' rate, as a part of that. They must last until the wages know what to pay for."""
     lr_impact: Rate = 5e-4
     """Adam's rate for the networks that estimate impacts."""
     impact_pull: Rate = 0.02
@@ -56,7 +58,7 @@ class WagesSettings(PaySettings):
     """The iterations over which the price rises from 0."""
     dead_zone: Rate = 0.2
     """A gain earns no wage below this many standard deviations of the giver's advantage."""
-    eager_temperature: Annotated[Rate, Field(gt=0)] = 0.15
+    eager_temperature: Annotated[Rate, Field(gt=0)] = 0.12
     """How soon a giver fears that a recipient will stop working. It sets the margin of a wage."""
     trial_iterations: Rate = 100.0
     """The iterations at the start without pay, which show what each agent would get unpaid."""
@@ -137,6 +139,7 @@ class LIOWages(LearningMethod):
         gradient = tape.gradient(losses, state.terms)
         report_gradient(losses, state.terms, gradient)
         terms, moments = TermsAdam().step(state.moments, state.terms, gradient, hyper.lr_incentive)
+        terms = terms._replace(shares=follow(state.terms.shares, terms.shares, hyper.share_pace))
 
         # 2. The agents estimate what each one's actions do to every other.
         short = with_numbers(hyper, gae_lambda=_GAME_LAMBDA + 0 * hyper.gae_lambda)
@@ -169,19 +172,18 @@ class LIOWages(LearningMethod):
         """
         on_rewards, on_payoffs = self.impacts(weights.impacts, played)
         cost = self.price_of_pay(weights.standing, on_rewards, played, hyper)[..., None, None]
-        # A giver that would do as well without the deal has no reason to keep it up.
-        stake = tf.nn.relu(weights.standing.comfort())[:, :, None, None, None]
         movable, has_choice = self.impacts.movable(chances, hyper)
         chose = has_choice * played.acted
         effect = (on_payoffs.taken - on_payoffs.mean(movable)) * chose[:, None]
         so_far = self.trace(effect, played, hyper)
+        stake = weights.standing.stake()[:, :, None, None, None]
         shares = self.shares(weights, played) * (stake * so_far - cost)
 
         own = on_payoffs.on_actor
         eager = self.impacts.chances(own / along(hyper.eager_temperature, own), played)
         pictured, usual = (x + _EAGER_SHARE * (eager - x) for x in (chances, movable))
         benefit = on_payoffs.options + (so_far - effect - on_payoffs.mean(usual))[..., None]
-        worth = stake[..., None] * benefit - cost[..., None]
+        worth = benefit - cost[..., None]
         wages = Impact(self.wages(weights, on_rewards, played).options * worth, ()).mean(pictured)
         return -tf.reduce_sum(total(shares + wages), axis=2) / total(tf.ones_like(effect[0, 0, 0]))
 
@@ -196,14 +198,16 @@ class LIOWages(LearningMethod):
     ) -> tf.Tensor:
         """Return price·T, by `[replica, giver, recipient]`.
 
-        Pay is cheap to one who is about to quit, if the giver would miss its work.
+        Pay is cheap to one who is about to quit, if the giver would miss its work. It is a gain
+        only to a giver that has a stake in the deal.
         """
         sway = total(self.impacts.size(on_rewards, played) * self.reach.payable(played.steps))
         matters = sway > _LEAST_SWAY * tf.reduce_max(sway, axis=2, keepdims=True)
         risen = tf.cast(hyper.iteration, hyper.price.dtype) / hyper.price_iterations
         deviation = standing.payoff_noise + hyper.deviation_floor[:, None]
         price = (hyper.price * tf.minimum(risen, 1) * hyper.entropy_coeff)[:, None] * deviation
-        return price[:, None] * tf.where(matters, standing.comfort()[:, None], 1)
+        comfort = tf.where(matters, standing.comfort()[:, None], 1)
+        return price[:, None] * tf.maximum(comfort, standing.stake()[..., None] * comfort)
 
     # Paying
 

@@ -1,7 +1,6 @@
-# What holds back pay on Coin[4]: its price, or the pull on the impacts.
+# Shares that fall quickly are gone before the wages can hold cooperation up.
 base: coin_4/lio_wages
-run: {seeds: 1, steps: 1_500_000, eval_steps: 300_000}
+run: {seeds: 1, steps: 3_000_000, eval_steps: 300_000}
 sweep:
   vary:
-    alg.price: [0.15, 1]
-    alg.impact_pull: [0.003, 0.02]
+    alg.share_pace: [0.05, 0.1, 0.5]

@@ -50,3 +50,7 @@ class Standing(NamedTuple):
         return tf.where(
             usual > 0, tf.clip_by_value(tf.math.divide_no_nan(gain, _ENOUGH * usual) - 1, -1, 1), 1
         )
+
+    def stake(self) -> tf.Tensor:
+        """Return how much the deal is worth keeping up: 0 to one that would do as well without."""
+        return tf.nn.relu(self.comfort())

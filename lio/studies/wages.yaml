@@ -5,20 +5,24 @@ methods:
   summed_reward:
   lio_wages:
   frozen: {base: lio_wages, alg.lr_incentive: 0}
-  stingy: {base: lio_wages, alg.first_rate: -3, alg.first_keep: 4}
+  stingy: {base: lio_wages, alg.first_rate: -3, alg.first_keep: 4, run.steps: 2_000_000}
   no_shares: {base: lio_wages, alg.first_keep: 50}
   no_wages: {base: lio_wages, alg.first_rate: -50}
   gifting:
   lio_charged:
 games:
-  er_2_1: &small
-    run.steps: 300_000
-    methods: {no_incentives: {}, lio_wages: {run.seeds: 20}}
-  er_3_2: *small
+  er_2_1: &with_controls
+    run.steps: 1_000_000
+    methods:
+      <<: &pair {no_incentives: {run.steps: 300_000}, lio_wages: {run.seeds: 20}}
+      frozen:
+      stingy:
+  er_3_2: &small {run.steps: 1_000_000, methods: *pair}
   er_5_3: *small
+  er_10_5: {run.steps: 300_000, methods: *pair}
   stag_hunt: *small
   public_goods:
-    <<: *small
+    <<: *with_controls
     base: ipd
     env.factory: public_goods:PublicGoods
     env.n_agents: 5
@@ -41,11 +45,25 @@ games:
     env.max_steps: 5
     run.steps: 200_000
     methods: [no_incentives, lio_wages]
+  river:
+    base: outside
+    env.factory: river:River
+    env.max_steps: 60
+    run.steps: 300_000
+    methods:
+      no_incentives: {run.steps: 100_000}
+      lio_wages:
+      stingy: {run.seeds: 3, run.steps: 1_000_000}
   coin_2:
     metric: own_coin_share
     methods: [no_incentives, lio_wages, frozen, stingy, no_shares, no_wages]
-  coin_4: {metric: own_coin_share, run.seeds: 3, methods: [lio_wages]}
-  ssd_cleanup: {run.seeds: 3, run.steps: 2_000_000, methods: [lio_wages]}
+  coin_4: {metric: own_coin_share, methods: [no_incentives, lio_wages]}
+  cleanup_10x10: {run.steps: 1_500_000, methods: [no_incentives, lio_wages]}
+  harvest_12: {run.seeds: 3, methods: [no_incentives, lio_wages]}
+  ssd_cleanup:
+    run.seeds: 3
+    run.eval_steps: 500_000
+    methods: {no_incentives: {run.steps: 1_000_000}, lio_wages: {run.steps: 5_000_000}}
   ipd-long: &long
     base: ipd
     run.seeds: 3
@@ -53,6 +71,8 @@ games:
     run.eval_steps: 500_000
     methods: [lio_wages]
   er_3_2-long: {<<: *long, base: er_3_2}
+  coin_2-long: {<<: *long, base: coin_2, metric: own_coin_share}
 audit:
   ipd-long/lio_wages: 200_000
   er_3_2-long/lio_wages: 200_000
+  coin_2-long/lio_wages: 200_000

@@ -53,7 +53,7 @@ def test_the_rivals_marked_as_real_pay_keep_to_it(name):
 def test_the_givers_gradient_is_that_of_its_payoff_in_an_exact_game():
     """Work costs agent 1 0.04, and gives agent 0 0.1. Agent 1 settles at softmax(Q/0.03)."""
     rewards = np.array([[0, 0.1], [0, -0.04]])
-    gain = np.maximum(rewards[0] - softmax(rewards[1] / 0.3) @ rewards[0], 0)
+    gain = np.maximum(rewards[0] - softmax(rewards[1] / 0.1) @ rewards[0], 0)
 
     def outcome(logit):
         payoffs = rewards + np.outer([-1, 1], expit(logit) * gain)
