@@ -35,5 +35,9 @@ def test_an_installed_lio_trains_in_any_folder(tmp_path, source):
     result = run_python(*command, cwd=work, env=env)
     assert result.returncode == 0, result.stderr
     assert (work / "results" / "quick" / "curves.png").exists()
+    study = "study --config ipd --methods no_incentives --out study run.seeds=1 run.iterations=1"
+    result = run_python(command[0], *study.split(), "run.compile=false", cwd=work, env=env)
+    assert result.returncode == 0, result.stderr
+    assert "<td>no_incentives</td>" in (work / "study" / "report.html").read_text()
     where = run_python("-c", "import lio.alg; print(lio.alg.__file__)", cwd=work, env=env).stdout
     assert where.startswith(str(tmp_path / "site"))

@@ -19,7 +19,7 @@ from lio.studies.design import CEILING, CONTROL, Cell
 from lio.studies.findings import Rows
 
 _PARTS = {"return": "game reward", "received": "pay received", "given": "pay given"}
-_WORST_OFF = "the worst-off of each seed"
+WORST_OFF = "the worst-off of each seed"
 _ALONE = f"That needs a method with incentives beside {CONTROL}; the report has the figures."
 _NOTICEABLE = 0.02  # of the range of returns; a smaller gain or loss counts as none
 _ROUNDING = 1e-6  # of the same range; less pay counts as none
@@ -48,7 +48,7 @@ class Found:
     def payoffs(self) -> dict[str, np.ndarray]:
         agents = self.findings.agents
         each = {name: self.last(f"net_return_{k}") for k, name in enumerate(agents)}
-        return each | {_WORST_OFF: np.min(list(each.values()), axis=0)}
+        return each | {WORST_OFF: np.min(list(each.values()), axis=0)}
 
 
 class Table(NamedTuple):
@@ -148,12 +148,12 @@ class Answers:
                     verdicts[agent] = f"{agent} {self._text(gain)}", self._verdict(gain)
                 parts = {
                     name: statistics.mean(run.last(f"{name}_{k}")).value
-                    for name in (_PARTS if agent != _WORST_OFF else ())
+                    for name in (_PARTS if agent != WORST_OFF else ())
                 }
                 figures = statistics.mean(payoff).columns("payoff") | gain.columns("gain")
                 rows.append({"method": run.method, "agent": agent} | parts | figures)
             if verdicts and run is not self.ceiling:
-                worst, bar = run.payoffs()[_WORST_OFF], unpaid[_WORST_OFF].mean() - self.least
+                worst, bar = run.payoffs()[WORST_OFF], unpaid[WORST_OFF].mean() - self.least
                 sentences.append(
                     f"Under {run.method}, {_who_gains(verdicts)}. The worst-off agent's payoff "
                     f"changes by {self._text(gain)}, and falls in {np.sum(worst < bar)} of "

@@ -16,7 +16,7 @@ from lio.runs.archive import SWEEP_DATA_BYTES, source_archive
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.files import naming, write_text
 from lio.runs.folder import RunFolder, contents, is_finished_or_set_aside, set_aside
-from lio.runs.provenance import git_commit
+from lio.runs.provenance import factory_folders, git_commit
 from lio.studies import design, findings, report
 from lio.studies.answers import Found
 from lio.studies.design import Cell
@@ -124,6 +124,8 @@ class Runs:
             self._prepare(cell, can_resume=isinstance(workers, Local))
         commit = git_commit()
         source = source_archive([cell.config for cell in missing], SWEEP_DATA_BYTES)
+        if isinstance(workers, Local):
+            print(printable(f"each shows its progress in {self.out / SCRATCH}/GAME/METHOD/log.txt"))
         missing.sort(key=lambda cell: -cell.audit_steps)  # the longest first
         for cell, result, failure in workers.run(missing, source):
             if result is None:
@@ -159,6 +161,10 @@ class Runs:
             shutil.rmtree(scratch)
         kept.mkdir(exist_ok=True)
         found = findings.Findings(**json.loads(files.pop(findings.NAME)))
+        # The job imported the user's code from a frozen copy, which is gone.
+        record = json.loads(files["run.json"])
+        record["factory_folders"] = factory_folders(cell.config, kept)
+        files["run.json"] = json.dumps(record, indent=1) + "\n"
         for name, text in files.items():
             write_text(kept / name, text)
         write_text(kept / findings.NAME, findings.as_text(found._replace(commit=commit)))

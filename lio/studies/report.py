@@ -4,18 +4,16 @@ import base64
 import io
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jinja2
 import pandas as pd
 
 from lio.plot.cells import aligned, as_csv, name_cell
-from lio.plot.comparison import comparison, last_values, with_scores
-from lio.plot.comparison_text import cell
-from lio.plot.games import REFERENCES, game_names
 from lio.plot.learning_curves import figure
 from lio.runs.files import write_text
-from lio.studies.answers import Answer, Answers, Found, Table
+from lio.studies.answers import Answer, Answers, Found
+from lio.studies.overview import NOTE, overview_of
 from lio.terminal import printable
 
 _PAGES = jinja2.Environment(
@@ -40,10 +38,12 @@ def write(name: str, found: Sequence[Found], out: Path) -> Path:
     for run in found:
         by_game[run.cell.game].append(run)
     games = [_game(game, runs, out / "tables" / game) for game, runs in by_game.items()]
-    overview = _overview(by_game) if len(games) > 1 else None
+    overview = overview_of(by_game) if len(games) > 1 else None
     if overview:
         write_text(out / "tables" / "overview.csv", as_csv(overview.rows))
-    page = _PAGES.get_template("report.html").render(name=name, games=games, overview=overview)
+    page = _PAGES.get_template("report.html").render(
+        name=name, games=games, overview=overview, note=NOTE
+    )
     write_text(out / "report.html", page)
 
     lines = []
@@ -51,7 +51,7 @@ def write(name: str, found: Sequence[Found], out: Path) -> Path:
         lines += ["", game.name, *(f"warning: {text}" for text in game.warnings)]
         for number, answer in enumerate(game.answers, start=1):
             lines += [f"{number}. {answer.question}", *(f"   {x}" for x in answer.sentences)]
-    lines = [*map(name_cell, lines), "", *([aligned(overview.cells)] if overview else [])]
+    lines = [*map(name_cell, lines), "", *([aligned(overview.cells), NOTE] if overview else [])]
     print(printable("\n".join([*lines, f"Brackets are 95% intervals. {out / 'report.html'}"])))
     return out / "report.html"
 
@@ -78,32 +78,3 @@ def _source(run: Found) -> str:
     steps = f"{run.experiment.by_seed('env_steps').iloc[-1].mean():,.0f} game steps each"
     audit = f", audited for {run.findings.audit_steps:,} steps" * bool(run.findings.audit)
     return f"{run.method}: {seeds}, {steps}{audit}" + (f", at commit {commit}" if commit else "")
-
-
-def _overview(by_game: dict[str, list[Found]]) -> Table:
-    """Return the methods by the games. Only a method that has played them all gets a score."""
-    metrics = {game: runs[0].cell.metric or "collective_return" for game, runs in by_game.items()}
-    tables, finals = [], []
-    for game, runs in by_game.items():
-        table = comparison([run.experiment for run in runs], metrics[game])
-        tables.append(table.assign(game=game, method=[run.method for run in runs]))
-        finals += [last_values(run.experiment, metrics[game]) for run in runs]
-    table = pd.concat(tables, ignore_index=True)
-    # A study may give any name to any rules, so references go by the rules.
-    rules = game_names([runs[0].experiment for runs in by_game.values()])
-    references: dict[str, Any] = {
-        game: REFERENCES.get(metrics[game], {}).get(preset)
-        for game, preset in zip(by_game, rules, strict=True)
-    }
-    if is_scored := all(references.values()):
-        table = with_scores(table, finals, references)
-        table = table.sort_values("score", ascending=False, kind="stable")
-    texts: dict[Any, dict[str, str]] = {}
-    for row in table.to_dict("records"):
-        own = texts.setdefault(row["method"], {"score": cell(row, "score") if is_scored else ""})
-        own[row["game"]] = cell(row, "mean")
-    columns = [*by_game, *["score"] * is_scored]
-    head = [", ".join(filter(None, [game, runs[0].cell.metric])) for game, runs in by_game.items()]
-    head += ["score"] * is_scored
-    body = [[method, *(own.get(x, "") for x in columns)] for method, own in texts.items()]
-    return Table("overview", table.drop(columns="run"), [["mean at the end", *head], *body])

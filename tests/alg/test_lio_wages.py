@@ -12,12 +12,13 @@ from lio.alg.giving.impacts import Impact, Impacts
 from lio.alg.giving.standing import Standing
 from lio.alg.gradient_check import check_gradients
 from lio.alg.iteration import iterate
-from lio.alg.registry import METHODS
+from lio.alg.registry import METHODS, REAL_PAY
 from lio.analysis.pay import PayMeter
 from lio.trained.saved import Saved
 from tests.dilemmas import SideBySide
 from tests.helpers import assert_close, built, episode, hyper_for, play
 
+RIVALS = [k for k, x in METHODS.items() if x.assumes is REAL_PAY and k != "lio_wages"]
 SMALL = {"alg__batch_steps": 12, "alg__policy_layers": [4], "alg__trial_iterations": 0}
 GAMES = {
     "a graph": ("er_3_2", {"alg__may_pay": {0: [1], 1: [0, 2]}}),
@@ -39,7 +40,7 @@ def test_pay_is_never_negative_and_payoffs_add_up_to_the_collective_return(name)
     np.testing.assert_array_equal(np.any(played.incentives, axis=(0, 3, 4)), graph)
 
 
-@pytest.mark.parametrize("name", [k for k, x in METHODS.items() if x.real_pay and k != "lio_wages"])
+@pytest.mark.parametrize("name", RIVALS)
 def test_the_rivals_marked_as_real_pay_keep_to_it(name):
     game, method = built(f"er_3_2/{name}", alg__batch_steps=12, alg__policy_layers=[4])
     seed, hyper = tf.constant([0]), hyper_for(method.settings)
@@ -97,6 +98,11 @@ def test_pay_is_cheap_only_to_a_worker_who_gains_too_little_and_would_be_missed(
     played = episode(np.zeros((2, 3, 1)), [[0] * 3], [[0] * 3], 2)
     prices = method.price_of_pay(standing, Impact(tf.constant(options), ()), played, hyper)
     assert_close(prices[0, 0, 1:], [-1, 1])
+
+    # A giver that gains nothing itself is not drawn to give away what it has.
+    standing = standing._replace(payoff=tf.constant([[0.0, 0, 9]]))
+    prices = method.price_of_pay(standing, Impact(tf.constant(options), ()), played, hyper)
+    assert_close(prices[0, 0, 1:], [0, 1])
 
 
 def test_an_effect_fades_with_the_recipients_own_decisions():

@@ -182,3 +182,19 @@ def test_a_study_trains_what_is_missing_and_loses_nothing(tmp_path, capsys):
     assert main([*command, "run.iterations=1", "alg.gamma=0.5"]) == 0
     assert lio.Run(run).config["alg"]["gamma"] == 0.5
     assert lio.Run(out / "set_aside" / "ipd" / "pg_c-1").finished
+
+
+def test_the_overview_groups_the_methods_and_scores_only_whole_rows(tmp_path):
+    games = {"ipd": None, "stag_hunt": {"methods": ["lio_auto", "no_incentives", "lio_wages"]}}
+    (out := tmp_path / "out").mkdir()
+    (out / "study.txt").touch()
+    for cell in cells_of({"games": games, "methods": [*OUTCOMES]}, tmp_path).values():
+        write_run(out / "runs", cell)
+    lio.study(tmp_path / "study.yaml", out=out)
+    table = pd.read_csv(out / "tables" / "overview.csv").drop_duplicates("method")
+    assert list(table["method"]) == ["lio_wages", "lio_auto", "summed_reward", "no_incentives"]
+    assert list(table["assumes"][:2]) == ["real pay", "free incentives"]
+    # The games' references are −20 to −10 and 20 to 40, so two agents' shares are 5 and 10.
+    nothing = float("nan")
+    assert list(table["score"]) == pytest.approx([2.15, 1.775, nothing, 1.4], nan_ok=True)
+    assert list(table["worst_off"]) == pytest.approx([1.05, 0.75, nothing, 0], nan_ok=True)

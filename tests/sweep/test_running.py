@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import time
@@ -10,7 +11,7 @@ import pytest
 
 import lio
 from lio.cli import main
-from tests.helpers import start_python
+from tests.helpers import run_python, start_python
 
 pytestmark = pytest.mark.slow
 
@@ -142,3 +143,27 @@ def test_on_ray_a_sweep_outlives_a_killed_worker_and_a_killed_driver(two_nodes, 
     assert [len(rooms.starts(name)) for name in ("a", "held", "b")] == [2, 3, 1]
     assert len(pd.read_csv(rooms.out / "ranking.csv")) == 3
     assert not (rooms.out / "unfinished").exists()
+
+
+def test_on_ray_a_study_trains_a_users_game_and_its_run_finds_that_game(two_nodes, tmp_path):
+    (tmp_path / "rooms.py").write_text(GAME)
+    game = {"factory": "rooms:room", "kwargs": {"name": "a", "signals": str(tmp_path)}}
+    (tmp_path / "game.json").write_text(json.dumps({"base": "er_2_1", "env": game}))
+    command = [
+        "-m",
+        "lio",
+        "study",
+        "--config",
+        "game.json",
+        "--methods",
+        "no_incentives",
+        "--out",
+        "out",
+        "--ray",
+    ]
+    settings = ["run.seeds=1", "run.iterations=1", "run.compile=false"]
+    result = run_python(*command, two_nodes, *settings, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    (path,) = (tmp_path / "out").glob("runs/*/no_incentives")
+    assert lio.Run(path).finished
+    assert [(path / x).resolve() for x in lio.Run(path).record["factory_folders"]] == [tmp_path]
