@@ -4,9 +4,10 @@ python benchmarks/stablehlo.py export FOLDER PRESET SEEDS [section.key=value ...
 python benchmarks/stablehlo.py run FOLDER [ITERATIONS]                              # needs only jax
 
 `run` first checks a few iterations against TensorFlow's results on the CPU. To keep the folder
-small, the seeds repeat the first four's initial weights; each has its own noise.
+small, the seeds repeat the first two's initial weights; each has its own noise.
 """
 
+import gzip
 import json
 import sys
 import time
@@ -14,13 +15,19 @@ from pathlib import Path
 
 import numpy as np
 
-DISTINCT, CHECKED_ITERATIONS, TOLERANCE = 4, 3, 1e-3
+DISTINCT, CHECKED_ITERATIONS, CHECKED_ENTRIES, TOLERANCE = 2, 3, 4096, 1e-3
 
 
 def widened(arrays: list[np.ndarray], seeds: int) -> list[np.ndarray]:
     """A shard's arrays, of which the first is `seed`, for more seeds."""
     rows = np.arange(seeds, dtype=np.int32)
     return [arrays[0][0] + rows, *(array[rows % len(array)] for array in arrays[1:])]
+
+
+def sample(array: np.ndarray) -> np.ndarray:
+    """Evenly spread entries of each seed's part."""
+    rows = np.reshape(array, [len(array), -1])
+    return rows[:, :: rows.shape[1] // CHECKED_ENTRIES + 1]
 
 
 def export(folder: Path, preset: str, seeds: int, settings: list[str]) -> None:
@@ -56,10 +63,12 @@ def export(folder: Path, preset: str, seeds: int, settings: list[str]) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     text = chunk.experimental_get_compiler_ir(shard, *bounds)(stage="stablehlo")
-    (folder / "program.mlir").write_text(text)
+    (folder / "program.mlir.gz").write_bytes(gzip.compress(text.encode()))
     np.savez_compressed(folder / "shard.npz", *inputs)
     np.savez_compressed(folder / "captured.npz", *captured)
-    np.savez_compressed(folder / "expected.npz", **dict(named(expected)))
+    np.savez_compressed(
+        folder / "expected.npz", **{k: sample(x.numpy()) for k, x in named(expected)}
+    )
     about = {"preset": preset, "seeds": seeds, "run": config.run.model_dump()}
     (folder / "about.json").write_text(json.dumps(about))
 
@@ -74,7 +83,8 @@ def run(folder: Path, iterations: int | None) -> None:
     seeds, settings = about["seeds"], about["run"]
     began = time.perf_counter()
     program = backend.get_backend().compile_and_load(
-        (folder / "program.mlir").read_text(), xla_client.DeviceList((device,))
+        gzip.decompress((folder / "program.mlir.gz").read_bytes()).decode(),
+        xla_client.DeviceList((device,)),
     )
     print(f"{about['preset']}, {seeds:,} seeds, through jaxlib on {device.device_kind}")
     print(f"compiled in {time.perf_counter() - began:.1f} s")
@@ -92,7 +102,7 @@ def run(folder: Path, iterations: int | None) -> None:
     results = advance(shard, settings["eval_episodes"], CHECKED_ITERATIONS)
     errors = {}
     for (name, wanted), found in zip(load("expected").items(), results, strict=True):
-        found, known = np.asarray(found[: len(wanted)]), np.isfinite(wanted)
+        found, known = sample(np.asarray(found[: len(wanted)])), np.isfinite(wanted)
         scale = max(np.abs(wanted[known]).max(initial=0), 1e-6)
         errors[name] = (
             np.nan_to_num(np.abs(found - wanted)[known].max(initial=0), nan=np.inf) / scale
@@ -101,8 +111,6 @@ def run(folder: Path, iterations: int | None) -> None:
     print(
         f"largest difference from TensorFlow: {errors[worst]:.1e} of the largest entry, in {worst}"
     )
-    if errors[worst] > TOLERANCE:
-        sys.exit(f"that is above {TOLERANCE}")
 
     iterations, began = iterations or settings["iterations"], time.perf_counter()
     for start in range(0, iterations, settings["eval_every"]):
@@ -115,6 +123,8 @@ def run(folder: Path, iterations: int | None) -> None:
     returns = np.asarray(figures["1/collective_return"])
     print(f"collective return: mean {np.nanmean(returns):.2f}, median {np.nanmedian(returns):.2f}")
     print("the first seeds:", *(f"{x:.4g}" for x in returns[:DISTINCT]))
+    if errors[worst] > TOLERANCE:
+        sys.exit(f"the difference from TensorFlow is above {TOLERANCE}")
 
 
 if __name__ == "__main__":
