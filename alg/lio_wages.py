@@ -32,6 +32,7 @@ from lio.env.game import GameSpec, View
 _UNPAID_TEMPERATURE = 0.1  # of the choice that an agent is taken to make without pay
 _EAGER_SHARE = 0.25  # of a recipient's policy that a giver pictures as having caught up
 _LEAST_SWAY = 0.25  # of the largest impact on a giver; below that, an agent is a bystander
+_HIGHEST_RATE = 3.0  # a logit; a rate that had run on beyond it would be slow to come down
 _GAME_LAMBDA = 0.5  # a short trace, because noise in a game impact would be paid for
 
 
@@ -139,7 +140,8 @@ class LIOWages(LearningMethod):
         gradient = tape.gradient(losses, state.terms)
         report_gradient(losses, state.terms, gradient)
         terms, moments = TermsAdam().step(state.moments, state.terms, gradient, hyper.lr_incentive)
-        terms = terms._replace(shares=follow(state.terms.shares, terms.shares, hyper.share_pace))
+        shares = follow(state.terms.shares, terms.shares, hyper.share_pace)
+        terms = Terms(shares, tf.minimum(terms.rates, _HIGHEST_RATE))
 
         # 2. The agents estimate what each one's actions do to every other.
         short = with_numbers(hyper, gae_lambda=_GAME_LAMBDA + 0 * hyper.gae_lambda)

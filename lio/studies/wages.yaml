@@ -11,22 +11,23 @@ methods:
   gifting:
   lio_charged:
 games:
-  er_2_1: &with_controls
-    run.steps: 1_000_000
+  er_2_1:
+    run.steps: 500_000
     methods:
       <<: &pair {no_incentives: {run.steps: 300_000}, lio_wages: {run.seeds: 20}}
       frozen:
       stingy:
-  er_3_2: &small {run.steps: 1_000_000, methods: *pair}
+  er_3_2: &small {run.steps: 500_000, methods: *pair}
   er_5_3: *small
-  er_10_5: {run.steps: 300_000, methods: *pair}
+  er_10_5: {run.steps: 200_000, methods: {no_incentives: {run.seeds: 3}, lio_wages: {run.seeds: 10}}}
   stag_hunt: *small
   public_goods:
-    <<: *with_controls
     base: ipd
     env.factory: public_goods:PublicGoods
     env.n_agents: 5
     env.growth: 3.4
+    run.steps: 500_000
+    methods: {<<: *pair, stingy: {run.seeds: 3}}
   ipd:
     run.steps: 1_000_000
     methods:
@@ -35,7 +36,6 @@ games:
       lio_wages: {run.seeds: 20}
       frozen:
       stingy:
-      no_shares:
       no_wages:
       gifting:
       lio_charged:
@@ -49,21 +49,32 @@ games:
     base: outside
     env.factory: river:River
     env.max_steps: 60
-    run.steps: 300_000
+    run.seeds: 3
+    run.steps: 200_000
     methods:
       no_incentives: {run.steps: 100_000}
       lio_wages:
-      stingy: {run.seeds: 3, run.steps: 1_000_000}
+      stingy: {run.seeds: 1, run.steps: 1_200_000}
   coin_2:
     metric: own_coin_share
-    methods: [no_incentives, lio_wages, frozen, stingy, no_shares, no_wages]
-  coin_4: {metric: own_coin_share, methods: [no_incentives, lio_wages]}
-  cleanup_10x10: {run.steps: 1_500_000, methods: [no_incentives, lio_wages]}
-  harvest_12: {run.seeds: 3, methods: [no_incentives, lio_wages]}
+    methods:
+      no_incentives:
+      lio_wages:
+      frozen: &three {run.seeds: 3}
+      stingy: *three
+      no_shares: *three
+      no_wages: *three
+  coin_4:
+    metric: own_coin_share
+    methods: {no_incentives: {run.seeds: 3, run.steps: 1_000_000}, lio_wages: {}}
+  cleanup_10x10:
+    run.seeds: 3
+    methods: {no_incentives: {run.steps: 500_000}, lio_wages: {run.steps: 1_500_000}}
+  harvest_12: {run.seeds: 2, methods: [no_incentives, lio_wages]}
   ssd_cleanup:
     run.seeds: 3
     run.eval_steps: 500_000
-    methods: {no_incentives: {run.steps: 1_000_000}, lio_wages: {run.steps: 5_000_000}}
+    methods: {no_incentives: {run.steps: 500_000}, lio_wages: {run.steps: 5_000_000}}
   ipd-long: &long
     base: ipd
     run.seeds: 3
