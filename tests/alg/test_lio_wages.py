@@ -88,6 +88,19 @@ def test_the_givers_gradient_is_that_of_its_payoff_in_an_exact_game():
     assert_close(tape.gradient(loss, weights.terms.rates)[0], [[0, -0.03 * slope], [0, 0]])
 
 
+def test_shares_move_at_their_own_pace_and_no_rate_runs_on():
+    """Adam's first step moves every logit that has a gradient by its rate."""
+    settings = {"lr_incentive": 0.5, "share_pace": 0.2, "first_rate": 2.9, "dead_zone": 0}
+    game, method = built(
+        "er_3_2/lio_wages", **SMALL, **{f"alg__{k}": x for k, x in settings.items()}
+    )
+    seed = tf.constant([0])
+    state = iterate(method, game, method.init(seed), seed, hyper_for(method.settings)).state
+    shares, rates = state.inner.inner.terms
+    assert_close(np.abs(shares).max(), 0.1, 1e-3)
+    assert_close([np.min(rates), np.max(rates)], [2.4, 3], 1e-3)
+
+
 def test_pay_is_cheap_only_to_a_worker_who_gains_too_little_and_would_be_missed():
     """Agent 0 gains 9. Of the two that gain nothing, agent 1 works for it, and 2 only stands by."""
     _, method = built("er_3_2/lio_wages", alg__entropy_coeff=0.5, alg__deviation_floor=2)
