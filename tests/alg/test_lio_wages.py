@@ -89,16 +89,17 @@ def test_the_givers_gradient_is_that_of_its_payoff_in_an_exact_game():
 
 
 def test_shares_move_at_their_own_pace_and_no_rate_runs_on():
-    """Adam's first step moves every logit that has a gradient by its rate."""
+    """Adam's first step moves a logit by its rate. Shares begin an iteration later than wages."""
     settings = {"lr_incentive": 0.5, "share_pace": 0.2, "first_rate": 2.9, "dead_zone": 0}
-    game, method = built(
-        "er_3_2/lio_wages", **SMALL, **{f"alg__{k}": x for k, x in settings.items()}
-    )
-    seed = tf.constant([0])
-    state = iterate(method, game, method.init(seed), seed, hyper_for(method.settings)).state
-    shares, rates = state.inner.inner.terms
-    assert_close(np.abs(shares).max(), 0.1, 1e-3)
+    settings = SMALL | {f"alg__{key}": x for key, x in settings.items()}
+    game, method = built("stag_hunt/lio_wages", **settings)
+    seed, hyper = tf.constant([0, 1, 2]), hyper_for(method.settings, 3)
+    state = iterate(method, game, method.init(seed), seed, hyper).state
+    rates = state.inner.inner.terms.rates
     assert_close([np.min(rates), np.max(rates)], [2.4, 3], 1e-3)
+    shares = iterate(method, game, state, seed, hyper).state.inner.inner.terms.shares
+    second_correction = np.sqrt(1 - 0.99**2) / (1 - 0.9**2)
+    assert_close(np.abs(shares).max(), 0.5 * 0.2 * second_correction, 1e-3)
 
 
 def test_pay_is_cheap_only_to_a_worker_who_gains_too_little_and_would_be_missed():
