@@ -44,12 +44,12 @@ class WagesSettings(PaySettings):
     lr_incentive: Rate = 6e-3
     """Adam's rate for the wage rates. With 0, they and the shares stay where they start."""
     share_pace: Rate = 0.1
-    """The shares' rate, as a part of that. They must last until the wages know what to pay for."""
+    """The shares' rate, as a part of `lr_incentive`. They must last until the wages take over."""
     lr_impact: Rate = 5e-4
     """Adam's rate for the networks that estimate impacts."""
     impact_pull: Rate = 0.02
     """A pull towards zero on each impact, per unit of variance, so that noise is not paid for."""
-    first_rate: Number = 1.5
+    first_rate: Annotated[Number, Field(le=_HIGHEST_RATE)] = 1.5
     """The logit of every wage rate at the start."""
     first_keep: Number = 0.0
     """The logit of the share that a giver keeps at the start. With 0, it splits equally."""
@@ -209,7 +209,7 @@ class LIOWages(LearningMethod):
         deviation = standing.payoff_noise + hyper.deviation_floor[:, None]
         price = (hyper.price * tf.minimum(risen, 1) * hyper.entropy_coeff)[:, None] * deviation
         comfort = tf.where(matters, standing.comfort()[:, None], 1)
-        return price[:, None] * tf.maximum(comfort, standing.stake()[..., None] * comfort)
+        return price[:, None] * comfort * tf.where(comfort < 0, standing.stake()[..., None], 1)
 
     # Paying
 

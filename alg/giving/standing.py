@@ -9,7 +9,7 @@ from lio.alg.core.trajectory import Trajectory
 
 _AVERAGING = 0.05  # the weight of the latest batch
 _UNSEEN = 1e30
-_ENOUGH = 0.4  # of the mean gain; the trial is short, and can understate an unpaid payoff
+_ENOUGH = 0.4  # of the mean gain; the trial is short, and can misjudge an unpaid payoff
 
 
 class Standing(NamedTuple):

@@ -9,6 +9,7 @@ import tensorflow as tf
 from lio.alg.core.loops import repeat
 from lio.alg.core.tensors import T, along, tree_map
 from lio.alg.core.trajectory import Trajectory
+from lio.alg.core.turns import Lockstep
 
 _EPISODE, _STEP = 2, 3  # axes
 
@@ -24,10 +25,12 @@ def over_minibatches(
     """Apply `learn(carry, minibatch, its targets)` to each of `count` minibatches, in each epoch.
 
     `targets` is a nest of `[replica, agent, episode, step]` tensors. A minibatch takes every
-    `count`th episode, or every `count`th step if those do not divide. A memory needs whole ones.
+    `count`th episode, or every `count`th step if the episodes do not divide evenly. A memory needs
+    whole episodes, and agents that take turns are best served by them.
     """
     episodes, steps = played.acted.shape[_EPISODE:]
-    axis = _EPISODE if episodes % count == 0 or played.previous else _STEP
+    divides = episodes % count == 0 if isinstance(played.turns, Lockstep) else episodes >= count
+    axis = _EPISODE if divides or played.previous else _STEP
     count = min(count, episodes if axis == _EPISODE else steps)
 
     def body(carry: tuple[tf.Tensor, T]) -> tuple[tf.Tensor, T]:

@@ -9,7 +9,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.alg.registry import METHODS, REAL_PAY
+    from lio.alg.registry import METHODS, Assumes
     from lio.config import presets, yaml_text
     from lio.config.resolve import resolve
     from lio.config.settings import IN_STEPS
@@ -23,7 +23,8 @@ def run(arguments: Namespace) -> None:
     print("Use as --config GAME/METHOD. GAME alone means GAME/lio.\n\nGames")
     _print_in_two_columns({name: presets.game(name)["about"] for name in presets.game_names()})
     print("\nMethods. With $, pay is real: a giver chooses it, and bears it in full.")
-    _print_in_two_columns({k: "$ " * (x.assumes is REAL_PAY) + x.about for k, x in METHODS.items()})
+    marks = {name: "$ " * (x.assumes is Assumes.REAL_PAY) for name, x in METHODS.items()}
+    _print_in_two_columns({name: marks[name] + x.about for name, x in METHODS.items()})
 
 
 def _print_in_two_columns(abouts: dict[str, str]) -> None:

@@ -12,13 +12,13 @@ from lio.alg.giving.impacts import Impact, Impacts
 from lio.alg.giving.standing import Standing
 from lio.alg.gradient_check import check_gradients
 from lio.alg.iteration import iterate
-from lio.alg.registry import METHODS, REAL_PAY
+from lio.alg.registry import METHODS, Assumes
 from lio.analysis.pay import PayMeter
 from lio.trained.saved import Saved
 from tests.dilemmas import SideBySide
 from tests.helpers import assert_close, built, episode, hyper_for, play
 
-RIVALS = [k for k, x in METHODS.items() if x.assumes is REAL_PAY and k != "lio_wages"]
+RIVALS = [k for k, x in METHODS.items() if x.assumes is Assumes.REAL_PAY and k != "lio_wages"]
 SMALL = {"alg__batch_steps": 12, "alg__policy_layers": [4], "alg__trial_iterations": 0}
 GAMES = {
     "a graph": ("er_3_2", {"alg__may_pay": {0: [1], 1: [0, 2]}}),

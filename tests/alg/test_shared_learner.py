@@ -1,12 +1,14 @@
 """The parts of the shared learner, against hand-worked numbers and NumPy."""
 
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
 import tensorflow as tf
 
 from lio.alg.core.tensors import swapped
+from lio.alg.core.turns import Turns
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.policy import Likelihood
 from lio.alg.learners.shared import barrier
@@ -14,7 +16,7 @@ from lio.alg.learners.timeline import Timeline
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network
 from lio.alg.nets.one_hot import expanded
-from lio.alg.wrappers.encodings import Spread
+from lio.alg.wrappers.encodings import Colours, Spread
 from lio.errors import InputError
 from tests.helpers import assert_close, built, compiled, episode, fresh_weights, hyper_for, play
 
@@ -34,6 +36,21 @@ def test_an_epoch_of_minibatches_takes_every_decision_once(episodes, count):
 
     assert over_minibatches(note, tf.constant(0), played, names, 1, count) == count
     assert sorted(taken) == list(range(2 * episodes * 5))
+
+
+def test_every_minibatch_has_decisions_of_both_agents_that_take_turns():
+    game, method = built("ipd/no_incentives")
+    played = play(game, method, fresh_weights(method), episodes=3)
+    acted = played.acted * np.float32([[1, 0, 1, 0, 1], [0, 1, 0, 1, 0]])[:, None]
+    played = played._replace(acted=acted, turns=Turns.of(played.acted, acted))
+    counts = []
+
+    def note(done, part, targets):
+        counts.append(np.sum(part.acted, axis=(0, 2, 3)).tolist())
+        return done
+
+    over_minibatches(note, tf.constant(0), played, (), 1, 2)
+    assert counts == [[6, 4], [3, 2]]
 
 
 def test_the_barrier_acts_only_on_rare_legal_actions():
@@ -149,6 +166,10 @@ def test_a_rollout_keeps_the_colours_that_the_observations_show(preset, hides, m
         return view
 
     monkeypatch.setattr(game, "observe", noted)
-    kept = play(game, method, weights, episodes=2).observations
+    with mock.patch.object(
+        Colours, "renumbered", autospec=True, side_effect=Colours.renumbered
+    ) as by_number:
+        kept = play(game, method, weights, episodes=2).observations
+    assert by_number.called != hides
     assert kept.numpy().any() != hides
     assert (kept.numpy() == weights.statistics.applied(tf.stack(pictures, axis=3))).numpy().all()
