@@ -1,10 +1,10 @@
 run:
   seeds: 20
   first_seed: 1000
-  steps: 300000
+  steps: 500000
   eval_steps: 100000
   keep_steps: 1000000
-  iterations: 500
+  iterations: 833
   eval_every: 166
   eval_episodes: 10
   final_eval_episodes: 1000
@@ -66,7 +66,8 @@ alg:
   barrier_weight: 0.03
   may_pay: null
   givers: null
-  lr_incentive: 0.003
+  lr_incentive: 0.006
+  share_pace: 0.1
   lr_impact: 0.0005
   impact_pull: 0.02
   first_rate: 1.5
@@ -74,5 +75,5 @@ alg:
   price: 1.0
   price_iterations: 1500.0
   dead_zone: 0.2
-  eager_temperature: 0.15
+  eager_temperature: 0.12
   trial_iterations: 100.0

@@ -1,11 +1,11 @@
 run:
   seeds: 3
   first_seed: 1000
-  steps: 2000000
-  eval_steps: 100000
+  steps: 5000000
+  eval_steps: 500000
   keep_steps: 1000000
-  iterations: 2000
-  eval_every: 100
+  iterations: 5000
+  eval_every: 500
   eval_episodes: 4
   final_eval_episodes: 20
   keep_every: 1000
@@ -102,7 +102,8 @@ alg:
   barrier_weight: 0.03
   may_pay: null
   givers: null
-  lr_incentive: 0.003
+  lr_incentive: 0.006
+  share_pace: 0.1
   lr_impact: 0.0005
   impact_pull: 0.02
   first_rate: 1.5
@@ -110,5 +111,5 @@ alg:
   price: 1.0
   price_iterations: 1500.0
   dead_zone: 0.2
-  eager_temperature: 0.15
+  eager_temperature: 0.12
   trial_iterations: 100.0

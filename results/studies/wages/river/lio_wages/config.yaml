@@ -1,13 +1,13 @@
 run:
-  seeds: 5
+  seeds: 3
   first_seed: 1000
-  steps: 1000000
+  steps: 200000
   eval_steps: 100000
   keep_steps: 1000000
-  iterations: 1666
+  iterations: 333
   eval_every: 166
-  eval_episodes: 10
-  final_eval_episodes: 1000
+  eval_episodes: 16
+  final_eval_episodes: 96
   keep_every: 1666
   tensorboard: false
   wandb: null
@@ -18,13 +18,20 @@ run:
   env_timeout: 60.0
   shard_size: 3
 env:
-  name: matrix
-  factory: null
+  name: River
+  factory: river:River
   reward_drift: null
   drift_iterations: null
-  payoffs: [[[-1, -1], [-3, 0]], [[0, -3], [-2, -2]]]
-  max_steps: 5
-  success_above: -11.0
+  kwargs: {}
+  max_steps: 60
+  max_agents: null
+  success_above: null
+  log_infos: []
+  action_names: []
+  agent_order:
+  - mill_0
+  - mill_1
+  - mill_2
 alg:
   name: lio_wages
   factory: null
@@ -65,13 +72,14 @@ alg:
   barrier_weight: 0.03
   may_pay: null
   givers: null
-  lr_incentive: 0.003
+  lr_incentive: 0.006
+  share_pace: 0.1
   lr_impact: 0.0005
   impact_pull: 0.02
   first_rate: 1.5
-  first_keep: 50.0
+  first_keep: 0.0
   price: 1.0
   price_iterations: 1500.0
   dead_zone: 0.2
-  eager_temperature: 0.15
+  eager_temperature: 0.12
   trial_iterations: 100.0
