@@ -18,6 +18,7 @@ import lio
 from lio.runs.checkpoints import Checkpoints
 
 REFERENCE_GFLOPS = 91
+SHARED = ["no_incentives", "lio_auto", "lio_wages"]
 SPREAD = "env.factory=mpe2.simple_spread_v4:parallel_env env.max_steps=25"
 
 
@@ -35,24 +36,14 @@ GROUPS = {
         ("er_2_1", 2, "run.iterations=10000"),
         ("er_2_1", 2, "run.iterations=10000"),  # again, for the start-up of a repeat
     ],
-    "agents": [
-        ("er_2_1/lio_auto", 1, f"env.n_agents={n} run.seeds=1 {short(k)}")
-        for n, k in [(5, 200), (50, 5)]
-    ],
-    "coin": [
-        ("coin_2/lio_auto", 1, f"run.seeds=20 {short(50)}"),
-        ("coin_2/lio_auto", 2, f"run.seeds=20 {short(50)}"),
-        ("coin_2/no_incentives", 1, f"run.seeds=20 {short(100)}"),
-    ],
-    "harvest": [
-        ("harvest_12/lio_auto", 1, short(15)),
-        ("harvest_12/no_incentives", 1, short(30)),
-    ],
-    "ssd_cleanup": [
-        ("ssd_cleanup/lio_auto", 1, short(8)),
-        ("ssd_cleanup/no_incentives", 1, short(16)),
-    ],
     "first_command": [("er_2_1/lio_wages", 2, "run.steps=120000")],
+    "coin": [(f"coin_2/{method}", 1, f"run.seeds=10 {short(50)}") for method in SHARED],
+    "harvest": [(f"harvest_12/{method}", 1, f"run.seeds=1 {short(30)}") for method in SHARED],
+    "ssd_cleanup": [
+        ("ssd_cleanup/summed_reward", 1, f"run.seeds=1 {short(40)}"),
+        ("ssd_cleanup/lio_wages", 1, f"run.seeds=1 {short(30)}"),
+        ("ssd_cleanup/lio_wages", 1, f"run.seeds=5 {short(5)}"),
+    ],
     "scale": [
         ("ipd_150/lio_wages", 1, f"run.seeds=2 env.max_steps=600 {short(150)}"),
         ("ipd_150/lio_wages", 1, f"run.seeds=20 env.max_steps=600 {short(15)}"),
@@ -60,13 +51,6 @@ GROUPS = {
         ("er_2_1/lio_wages", 1, f"env.n_agents=3 run.seeds=1 {short(150)}"),
         ("er_2_1/lio_wages", 1, f"env.n_agents=30 run.seeds=1 {short(5)}"),
     ],
-    "wages_coin": [("coin_2/lio_wages", 1, f"run.seeds=10 {short(50)}")],
-    "wages_harvest": [("harvest_12/lio_wages", 1, f"run.seeds=1 {short(30)}")],
-    "wages_cleanup": [
-        ("ssd_cleanup/summed_reward", 1, f"run.seeds=1 {short(40)}"),
-        ("ssd_cleanup/lio_wages", 1, f"run.seeds=1 {short(30)}"),
-    ],
-    "memory": [("ssd_cleanup/lio_wages", 1, f"run.seeds={n} {short(3)}") for n in (1, 5)],
     "in_python": [("outside/lio_wages", 2, f"{SPREAD} run.seeds=1 {short(5)}")],
     "baselines": [
         (f"er_2_1/{method}", 1, "run.iterations=6000")
