@@ -14,7 +14,8 @@ _ENOUGH = 0.4  # of the mean gain; the trial is short, and can misjudge an unpai
 
 class Standing(NamedTuple):
     payoff: tf.Tensor  # in an episode, and in the game's own units
-    unpaid: tf.Tensor  # that payoff as it was when the trial without pay ended
+    reward: tf.Tensor  # the game's part of it
+    unpaid: tf.Tensor  # the payoff as it was when the trial without pay ended
     lowest: tf.Tensor  # the least reward so far, in the same units
     game_noise: tf.Tensor  # the standard deviation of the advantage in game rewards
     payoff_noise: tf.Tensor  # and of that in payoffs
@@ -22,21 +23,23 @@ class Standing(NamedTuple):
     @classmethod
     def start(cls, replicas: int, agents: int) -> "Standing":
         zeros = tf.zeros([replicas, agents])
-        return cls(zeros, zeros, zeros + _UNSEEN, zeros, zeros)
+        return cls(zeros, zeros, zeros, zeros + _UNSEEN, zeros, zeros)
 
     def observed(
         self, played: Trajectory, advantages: list[tf.Tensor], is_trial: tf.Tensor
     ) -> "Standing":
         """Enter a batch, with its advantages of both kinds. `is_trial` is `[replica]`, bool."""
         rate = tf.where(self.lowest < _UNSEEN / 2, tf.cast(_AVERAGING, self.lowest.dtype), 1)
-        latest = [total(played.units * played.payoffs) / played.acted.shape[2]]
+        episodes = played.acted.shape[2]
+        latest = [total(played.units * x) / episodes for x in (played.payoffs, played.reward)]
         for x in advantages:
             latest.append(tf.sqrt(masked_mean(centred(x, played.acted) ** 2, played.acted)))
-        before = self.payoff, self.game_noise, self.payoff_noise
-        payoff, *noises = (x + rate * (new - x) for x, new in zip(before, latest, strict=True))
+        before = self.payoff, self.reward, self.game_noise, self.payoff_noise
+        payoff, reward, *noises = (x + rate * (y - x) for x, y in zip(before, latest, strict=True))
         rewards = tf.where(played.acted > 0, played.units * played.reward, _UNSEEN)
         lowest = tf.minimum(self.lowest, tf.reduce_min(rewards, axis=[2, 3]))
-        return Standing(payoff, tf.where(is_trial[:, None], payoff, self.unpaid), lowest, *noises)
+        unpaid = tf.where(is_trial[:, None], payoff, self.unpaid)
+        return Standing(payoff, reward, unpaid, lowest, *noises)
 
     def earnings(self, played: Trajectory) -> tf.Tensor:
         """Return the rewards that can be shared: those above zero, and above the least so far."""
@@ -44,12 +47,16 @@ class Standing(NamedTuple):
         return tf.nn.relu(played.reward - tf.math.divide_no_nan(floor, played.units))
 
     def comfort(self) -> tf.Tensor:
-        """Return how far an agent's gain over going unpaid lies beyond enough, within ±1."""
-        gain = self.payoff - self.unpaid
-        usual = tf.reduce_mean(gain, axis=1, keepdims=True)
-        return tf.where(
-            usual > 0, tf.clip_by_value(tf.math.divide_no_nan(gain, _ENOUGH * usual) - 1, -1, 1), 1
-        )
+        """Return how far an agent's gain over going unpaid lies beyond enough, within ±1.
+
+        Agents can cooperate by accident in the trial, and then swap roles. So none may claim to
+        give up more in the game than the whole group gains.
+        """
+        surplus = tf.reduce_sum(self.payoff - self.unpaid, axis=1, keepdims=True)
+        gain = self.payoff - tf.minimum(self.unpaid, self.reward + surplus)
+        enough = _ENOUGH * tf.reduce_mean(gain, axis=1, keepdims=True)
+        beyond = tf.math.divide_no_nan(gain, enough) - 1
+        return tf.where(surplus > 0, tf.clip_by_value(beyond, -1, 1), 1)
 
     def stake(self) -> tf.Tensor:
         """Return how much the deal is worth keeping up: 0 to one that would do as well without."""

@@ -51,7 +51,34 @@ def test_the_rivals_marked_as_real_pay_keep_to_it(name):
     assert_close(np.sum(figures["net_return"]), np.sum(figures["collective_return"]), 1e-4)
 
 
-def test_the_givers_gradient_is_that_of_its_payoff_in_an_exact_game():
+def exact_gradient(rewards, payoffs, chances, played, **settings):
+    """The givers' gradient at T = 0.03, given what agent 1's two actions do to both agents."""
+    steps = played.acted.shape[3]
+
+    def exact(table):
+        options = np.zeros((1, 2, 2, 1, steps, 2), np.float32)
+        options[0, :, 1] = table[:, None, None]
+        taken = options[..., np.arange(steps), np.arange(steps)]  # it takes action t at step t
+        return Impact(tf.constant(options), tf.constant(taken))
+
+    class Exact(Impacts):
+        def __call__(self, weights, played):
+            return [exact(rewards), exact(payoffs)]
+
+    settings |= {"entropy_coeff": 0.03, "deviation_floor": 1, "eager_temperature": 0.03}
+    game, method = built("ipd/lio_wages", **{f"alg__{key}": x for key, x in settings.items()})
+    method, hyper = method.inner.inner, hyper_for(method.settings, iteration=10**6)
+    weights = method.weights(method.init(tf.constant([0])), hyper)
+    weights = weights._replace(standing=weights.standing._replace(lowest=tf.zeros([1, 2])))
+    method.impacts = Exact(method.settings, game.spec)
+    chances = tf.broadcast_to(np.float32(chances), [1, 2, 1, steps, 2])
+    with tf.GradientTape() as tape:
+        tape.watch(weights.terms)
+        loss = method.giver_loss(weights, played, chances, hyper)
+    return tape.gradient(loss, weights.terms)
+
+
+def test_the_gradient_of_a_wage_is_that_of_the_givers_payoff_in_an_exact_game():
     """Work costs agent 1 0.04, and gives agent 0 0.1. Agent 1 settles at softmax(Q/0.03)."""
     rewards = np.array([[0, 0.1], [0, -0.04]])
     gain = np.maximum(rewards[0] - softmax(rewards[1] / 0.1) @ rewards[0], 0)
@@ -64,28 +91,28 @@ def test_the_givers_gradient_is_that_of_its_payoff_in_an_exact_game():
         payoffs, chances = outcome(logit)
         return payoffs[0] @ chances
 
-    def exact(table):
-        options = np.zeros((1, 2, 2, 1, 1, 2), np.float32)
-        options[0, :, 1, 0, 0] = table
-        return Impact(tf.constant(options), tf.constant(options[..., 0]))
-
-    class Exact(Impacts):
-        def __call__(self, weights, played):
-            return [exact(rewards), exact(outcome(0.5)[0])]
-
-    settings = {"price": 1, "first_rate": 0.5, "entropy_coeff": 0.03, "deviation_floor": 1}
-    settings["eager_temperature"] = 0.03
-    game, method = built("ipd/lio_wages", **{f"alg__{key}": x for key, x in settings.items()})
-    method, hyper = method.inner.inner, hyper_for(method.settings, iteration=10**6)
-    weights = method.weights(method.init(tf.constant([0])), hyper)
-    method.impacts = Exact(method.settings, game.spec)
     played = episode(np.zeros((2, 2, 5)), [[0, 0]], [[0, 0]], 2)
-    chances = tf.broadcast_to(np.float32(outcome(0.5)[1]), [1, 2, 1, 1, 2])
-    with tf.GradientTape() as tape:
-        tape.watch(weights.terms)
-        loss = method.giver_loss(weights, played, chances, hyper)
+    gradient = exact_gradient(rewards, *outcome(0.5), played, first_rate=0.5)
     slope = (givers_payoff(0.5 + 1e-6) - givers_payoff(0.5 - 1e-6)) / 2e-6
-    assert_close(tape.gradient(loss, weights.terms.rates)[0], [[0, -0.03 * slope], [0, 0]])
+    assert_close(gradient.rates[0], [[0, -0.03 * slope], [0, 0]])
+
+
+def test_the_gradient_of_a_share_is_that_of_the_givers_payoff_in_an_exact_game():
+    """At an equal split agent 1 is indifferent, so one step of each action is a fair sample."""
+    rewards = np.array([[0, 0.4], [0, -0.2]])
+
+    def outcome(logit):
+        payoffs = rewards + np.outer([-1, 1], expit(logit) * rewards[0])
+        return payoffs, softmax(payoffs[1] / 0.03)
+
+    def givers_payoff(logit):
+        payoffs, chances = outcome(logit)
+        return payoffs[0] @ chances
+
+    played = episode(np.zeros((3, 2, 5)), [[0, 0], [0, 1]], rewards.T, 2)
+    gradient = exact_gradient(rewards, *outcome(0), played, first_rate=-50, gae_lambda=0)
+    slope = (givers_payoff(1e-6) - givers_payoff(-1e-6)) / 2e-6
+    assert_close(gradient.shares[0], [[0.03 * slope, -0.03 * slope], [0, 0]])
 
 
 def test_shares_move_at_their_own_pace_and_no_rate_runs_on():
@@ -117,6 +144,21 @@ def test_pay_is_cheap_only_to_a_worker_who_gains_too_little_and_would_be_missed(
     standing = standing._replace(payoff=tf.constant([[0.0, 0, 9]]))
     prices = method.price_of_pay(standing, Impact(tf.constant(options), ()), played, hyper)
     assert_close(prices[0, 0, 1:], [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("unpaid", "comfort"),
+    [
+        ([0, 0], [1, 1 / 9]),  # gains of 7 and 2, where 1.8 is enough
+        ([-1, 9], [1, 0]),  # the worker left by luck in the trial, and may claim only −1 + 1
+        ([9, -1], [-1, 1]),  # the leaver did, and can keep that by leaving
+        ([5, 5], [1, 1]),  # the group gains nothing
+    ],
+)
+def test_nobody_claims_to_give_up_more_than_the_group_gains(unpaid, comfort):
+    figures = {"reward": [10, -1], "payoff": [7, 2], "unpaid": unpaid}
+    standing = Standing.start(1, 2)._replace(**{k: np.float32([x]) for k, x in figures.items()})
+    assert_close(standing.comfort()[0], comfort)
 
 
 def test_an_effect_fades_with_the_recipients_own_decisions():
