@@ -25,9 +25,10 @@ class ScaledValue(NamedTuple):
 
     network: Weights
     timeline: Timeline
+    usual: tf.Tensor  # the timeline's usual rewards, which are costly to trace at every use
+    by_step: tf.Tensor  # and b, as [replica, agent, step + 1]
     spread: tf.Tensor  # [replica, agent]: how far returns typically lie from b
-    gamma: tf.Tensor  # the same shape, as are the next two
-    batches: tf.Tensor
+    batches: tf.Tensor  # the same shape, as is the next
     explained: tf.Tensor  # the share of the last batch's variance that V explained
 
 
@@ -39,13 +40,16 @@ class ScaledGAE(GAE):
     def init(self, seed: tf.Tensor) -> Critic:
         critic, zeros = super().init(seed), tf.zeros([seed.shape[0], self.network.n_agents])
         timeline = Timeline.empty(zeros.shape[0], zeros.shape[1], self.max_steps)
-        return critic._replace(value=ScaledValue(critic.value, timeline, zeros + 1, *[zeros] * 3))
+        tables = timeline.reward, tf.zeros([*zeros.shape, self.max_steps + 1])
+        value = ScaledValue(critic.value, timeline, *tables, zeros + 1, zeros, zeros)
+        return critic._replace(value=value)
 
     def observed(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         own = state.value
         timeline = own.timeline.observed(played, held_constant(rewards), _OUTLIER * own.spread)
-        gamma = along(hyper.gamma, own.gamma) + tf.zeros_like(own.gamma)
-        return state._replace(value=own._replace(timeline=timeline, gamma=gamma))
+        usual = timeline.usual_rewards()
+        by_step = timeline.values(usual, hyper.gamma)
+        return state._replace(value=own._replace(timeline=timeline, usual=usual, by_step=by_step))
 
     def values(self, weights: Any, played: Trajectory) -> tf.Tensor:
         return tf.add(*self._parts(weights, played))
@@ -53,7 +57,7 @@ class ScaledGAE(GAE):
     def _parts(self, weights: ScaledValue, played: Trajectory) -> tuple[tf.Tensor, tf.Tensor]:
         """Return b(t) and spread·f(o)."""
         outputs = super().values(weights.network, played)
-        by_step = _at_steps(weights.timeline.values(weights.gamma), played, outputs.shape[-1])
+        by_step = _at_steps(weights.by_step, played, outputs.shape[-1])
         return by_step, along(weights.spread, outputs) * outputs
 
     def value(self, state: Critic, observation: Any, past: Past) -> tf.Tensor | None:
@@ -61,14 +65,11 @@ class ScaledGAE(GAE):
         own = state.value
         if (output := super().value(state._replace(value=own.network), observation, past)) is None:
             return None
-        return (
-            along(own.timeline.values(own.gamma)[..., 0], output)
-            + along(own.spread, output) * output
-        )
+        return along(own.by_step[..., 0], output) + along(own.spread, output) * output
 
     def unusual_rewards(self, weights: ScaledValue, played: Trajectory) -> tf.Tensor:
         """Return each decision's reward, less what is usual at its step."""
-        usual = _at_steps(weights.timeline.usual_rewards(), played, played.reward.shape[-1])
+        usual = _at_steps(weights.usual, played, played.reward.shape[-1])
         return played.turns.by_decision(
             (played.turns.by_decision(played.reward) - usual) * played.acted
         )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import along, discounted_sums, later, limited
+from lio.alg.core.tensors import along, discounted_sums, limited
 from lio.alg.core.trajectory import Trajectory, present
 
 _MEMORY = 0.95  # the share of the counts that is kept from one batch to the next
@@ -64,22 +64,21 @@ class Timeline(NamedTuple):
         A trend is left to the network, which could not otherwise learn the state that causes it.
         """
         own, known = self.reward, tf.cast(self.decisions > _FEW, self.reward.dtype)
-        before, has_before = _last_known(own, known)
-        has_rise = known * has_before
-        rise = (own - before) * has_rise
-        earlier, has_earlier = _last_known(rise, has_rise)
-        coming, has_coming = _next_known(rise, has_rise)
+        has_rise = known * _known_around(known, known)[0]
+        rise = (own - _known_around(own, known)[0]) * has_rise
+        earlier, coming = _known_around(rise, has_rise)
+        has_earlier, has_coming = _known_around(has_rise, has_rise)
         sides = earlier + (1 - has_earlier) * coming, coming + (1 - has_coming) * earlier
         jump = _between(rise - _between(rise, *sides), 0 * rise, rise)
 
         doubt = tf.math.divide_no_nan(_STANDARD_ERRORS**2 * self.variance, self.decisions)
-        doubt += _last_known(doubt, known)[0]
+        doubt += _known_around(doubt, known)[0]
         jumps = tf.cumsum(jump * tf.nn.relu(1 - tf.math.divide_no_nan(doubt, jump**2)), axis=-1)
         level, mean = (self._mean(x * self.decisions) for x in (own - jumps, own))
         return tf.where(known > 0, _between(level + jumps, mean, own), mean)
 
-    def values(self, gamma: tf.Tensor) -> tf.Tensor:
-        """Return `[replica, agent, step + 1]`: b(t) = reward(t) + γ·(1 − P(end at t))·b(t + 1)."""
+    def values(self, usual: tf.Tensor, gamma: tf.Tensor) -> tf.Tensor:
+        """Return `[replica, agent, step + 1]`: b(t) = usual(t) + γ·(1 − P(end at t))·b(t + 1)."""
         gamma, usual_end = along(gamma, self.ends), self._mean(self.ends)
         ends = tf.where(
             self.decisions > _FEW, self.ends / tf.maximum(self.decisions, _FEW), usual_end
@@ -88,7 +87,7 @@ class Timeline(NamedTuple):
         # Past the time limit, play is taken to go on as it does on average.
         fading = tf.maximum(1 - gamma * (1 - usual_end), 1 / _LONGEST_HORIZON)
         beyond = self._mean(self.reward * self.decisions) / fading
-        rewards = tf.concat([acts * self.usual_rewards(), beyond], axis=-1)
+        rewards = tf.concat([acts * usual, beyond], axis=-1)
         discounts = tf.concat([1 - acts + acts * gamma * (1 - ends), 0 * beyond], axis=-1)
         return discounted_sums(rewards, discounts)
 
@@ -98,14 +97,14 @@ class Timeline(NamedTuple):
         return tf.math.divide_no_nan(*both)
 
 
-def _next_known(x: tf.Tensor, known: tf.Tensor) -> list[tf.Tensor]:
-    """Return `x` at the next step where `known` is 1, and 1 where there is such a step."""
-    return [later(discounted_sums(each, 1 - known)) for each in (x * known, known)]
-
-
-def _last_known(x: tf.Tensor, known: tf.Tensor) -> list[tf.Tensor]:
-    found = _next_known(tf.reverse(x, [-1]), tf.reverse(known, [-1]))
-    return [tf.reverse(each, [-1]) for each in found]
+def _known_around(x: tf.Tensor, known: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Return `x` at the last step before, and the first after, where `known` is 1. Else 0."""
+    steps, counts = known.shape[-1], tf.cast(known, tf.int32)
+    known_first = tf.argsort(tf.range(steps) - steps * counts)
+    in_order = tf.pad(tf.gather(x * known, known_first, batch_dims=2), [[0, 0], [0, 0], [1, 1]])
+    so_far = tf.cumsum(counts, axis=-1)
+    before, after = (tf.gather(in_order, k, batch_dims=2) for k in (so_far - counts, so_far + 1))
+    return before, after
 
 
 def _between(x: tf.Tensor, one: tf.Tensor, other: tf.Tensor) -> tf.Tensor:

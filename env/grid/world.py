@@ -1,6 +1,7 @@
 """What every grid game shares: agents that walk on a map, fire beams and see pixels."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -179,9 +180,13 @@ class GridWorld(Game):
         picture = self._pixels(seen(drawn))
         if self.spec.palette is None:
             return View(picture)
+        return View(picture, painting=Painting(picture, seen(tf.gather(self._numbers, drawn))))
+
+    @cached_property
+    def _numbers(self) -> np.ndarray:
+        """Each entry of the palette, as a `Painting` counts it."""
         is_colour = (self.palette[:, None] / self.pixel_scale == self.spec.palette).all(axis=-1)
-        numbers = is_colour @ np.arange(1, is_colour.shape[1] + 1, dtype=np.int32)
-        return View(picture, painting=Painting(picture, seen(tf.gather(numbers, drawn))))
+        return np.asarray(is_colour @ np.arange(1, is_colour.shape[1] + 1, dtype=np.int32))
 
     def whole_state(self, state: Any) -> tf.Tensor:
         return self._pixels(tf.reshape(self._drawn(state), [-1, *self.geometry.shape]))

@@ -66,7 +66,8 @@ def test_the_timeline_by_hand(ended, last):
     """With γ = ½, play beyond the time limit is worth the mean reward of 3, twice."""
     played = episode(np.zeros((3, 1, 1)), [[0]] * 2, [[2], [4]], 2, ended=ended)
     timeline = Timeline.empty(1, 1, 2).observed(played, played.reward, tf.constant([[20.0]]))
-    assert_close(timeline.values(tf.constant([0.5]))[0, 0, :2], [2 + last / 2, last])
+    values = timeline.values(timeline.usual_rewards(), tf.constant([0.5]))
+    assert_close(values[0, 0, :2], [2 + last / 2, last])
 
 
 @pytest.mark.parametrize(
