@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+CONTROL, CEILING = "no_incentives", "summed_reward"  # what a study measures the others against
+
 
 class Assumes(StrEnum):
     """What a method needs in order to change what agents do. Tables group methods by it."""

@@ -1,19 +1,18 @@
 """Which runs each figure needs, how long they take, and how jobs share them."""
 
+import functools
 import importlib
 from collections.abc import Sequence
-from fnmatch import fnmatch
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from lio.config import yaml_text
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.config.suggestions import nearest
 from lio.errors import InputError
-from lio.plot.paper import field_design
-from lio.runs.run import BUDGETS
+from lio.plot.paper.sheet import in_study
+from lio.studies import design
 
 FIGURES = [
     "exact",
@@ -41,15 +40,14 @@ _EPISODE_MICROSECONDS = {
     "ipd_150": 300,
     "coin_2": 700,
     "coin_4": 1800,
-    "harvest_12": 20_000,
     "ssd_cleanup": 200_000,
 }
 _RELATIVE = {"lio": 1, "lio_tuned": 1, "lio_dec": 2, "central": 0.4}
 _RELATIVE |= {"lio_plus": 0.5, "lio_auto": 1, "fixed_shares": 1, "lase": 4}
 _RELATIVE |= dict.fromkeys(["iql", "vdn", "qmix"], 3)
-_TUNED = ("/lio_plus", "/lio_tuned", "/mate", "/designer", "/lio_auto", "/ppo", "/summed_reward")
+_TUNED = ("/lio_plus", "/lio_tuned", "/mate", "/designer")
 _TEN_SEEDS = ("cleanup_7x7/lio", "cleanup_7x7/lio_plus", "er_10_5/lio_plus")
-_BASELINE, _START_SECONDS = 0.7, 20
+_BASELINE, _OTHER_GAME, _START_SECONDS = 0.7, 700, 20
 
 
 def figures(names: Sequence[str]) -> dict[str, ModuleType]:
@@ -63,43 +61,33 @@ def figures(names: Sequence[str]) -> dict[str, ModuleType]:
 
 
 def presets_of(scripts: dict[str, ModuleType]) -> list[str]:
-    return list(dict.fromkeys(preset for script in scripts.values() for preset in script.RUNS))
+    """A script's `RUNS` are names of runs, or of built-in studies whose runs it needs all of."""
+    names = (name for script in scripts.values() for name in script.RUNS)
+    return list(dict.fromkeys(x for name in names for x in ([name] if "/" in name else _of(name))))
 
 
-def preset_of(run: str) -> str:
-    """A run is GAME/METHOD. The benchmark's are field/GAME/METHOD or field/GAME-CHANGE/METHOD."""
-    game, method = run.split("/")[-2:]
-    return str(_changes(run).get("base", f"{game.partition('-')[0]}/{method}"))
-
-
-def _changes(run: str) -> dict[str, Any]:
-    return next((each for pattern, each in _CHANGES.items() if fnmatch(run, pattern)), {})
-
-
-def field_game(run: str) -> field_design.Game | None:
-    games = field_design.GAMES | field_design.OTHER_REWARDS
-    return games[run.split("/")[1]] if run.startswith("field/") else None
-
-
-def overrides(preset: str, quick: bool) -> dict[str, Any]:
-    settings = {key: value for key, value in _changes(preset).items() if key != "base"}
-    if preset in _TEN_SEEDS:
-        settings["run.seeds"] = 10
-    if preset.endswith(_TUNED) or field_game(preset):  # on seeds that no search used
-        settings["run.first_seed"] = 1000
-    if game := field_game(preset):
-        sizes = {"steps": game.steps, "eval_steps": game.steps // 20, "keep_steps": game.steps}
-        settings |= game.settings | _of_run(sizes | {"seeds": game.seeds})
-    if quick:
-        every = max(resolve(preset_of(preset), settings).run.iterations // 1000, 1)
-        settings = {key: x for key, x in settings.items() if key not in BUDGETS}
-        sizes = {"seeds": 2, "first_seed": 0, "iterations": 4 * every, "eval_every": every}
-        settings |= _of_run(sizes | {"final_eval_episodes": 10})
-    return settings
+@functools.cache
+def _of(study: str) -> dict[str, Config]:
+    cells = design.cells(design.from_file(study), {})
+    return {f"{study}/{cell.name}": cell.config for cell in cells}
 
 
 def config_of(run: str, quick: bool) -> Config:
-    return resolve(preset_of(run), overrides(run, quick))
+    config = _of(run.partition("/")[0])[run] if in_study(run) else _from_preset(run)
+    if not quick:
+        return config
+    every = max(config.run.iterations // 1000, 1)
+    sizes = {"seeds": 2, "first_seed": 0, "iterations": 4 * every, "eval_every": every}
+    return resolve(config.with_one_length(), _of_run(sizes | {"final_eval_episodes": 10}))
+
+
+def _from_preset(run: str) -> Config:
+    settings = dict(_CHANGES.get(run, {}))
+    if run in _TEN_SEEDS:
+        settings["run.seeds"] = 10
+    if run.endswith(_TUNED):  # on seeds that no search used
+        settings["run.first_seed"] = 1000
+    return resolve(settings.pop("base", run), settings)
 
 
 def _time_limit(config: Config) -> int:
@@ -111,11 +99,12 @@ def _of_run(values: dict[str, int]) -> dict[str, int]:
 
 
 def seconds(preset: str, config: Config, cores: int, done: int = 0) -> float:
-    game, _, method = preset_of(preset).partition("/")
+    game, method = preset.split("/")[-2:]
+    each: float = _EPISODE_MICROSECONDS.get(game, _OTHER_GAME)
     rollouts = (config.run.iterations - done) * config.alg.rollouts
     episodes = config.run.seeds * rollouts * config.alg.episodes(_time_limit(config))
-    threads = min(cores, config.run.seeds if _EPISODE_MICROSECONDS[game] > 1000 else 2)
-    each = _EPISODE_MICROSECONDS[game] * _RELATIVE.get(method, _BASELINE) / 1e6
+    threads = min(cores, config.run.seeds if each > 1000 else 2)
+    each *= _RELATIVE.get(method, _BASELINE) / 1e6
     return _START_SECONDS + episodes * each / threads
 
 

@@ -12,7 +12,7 @@ from lio.paper import plan
 from lio.plot.comparison import comparison
 from lio.plot.comparison_text import FORMATS
 from lio.plot.experiments import Experiment
-from lio.plot.paper.sheet import Sheet
+from lio.plot.paper.sheet import Sheet, in_study
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.files import write_text
 from lio.runs.folder import is_finished_or_set_aside
@@ -36,7 +36,7 @@ def train_missing(presets: list[str], out: Path, quick: bool) -> None:
     for preset in list(seconds):
         left = timedelta(minutes=math.ceil(sum(seconds.values()) / 60))
         print(f"\n{preset}; about {left} to go for the {len(seconds)} left", flush=True)
-        train(plan.preset_of(preset), plan.overrides(preset, quick), out=runs / preset, resume=True)
+        train(plan.config_of(preset, quick).with_one_length(), out=runs / preset, resume=True)
         del seconds[preset]
 
     exact = runs / "ipd" / "exact_lio"
@@ -52,8 +52,7 @@ def train_missing(presets: list[str], out: Path, quick: bool) -> None:
 def draw(scripts: dict[str, ModuleType], sheet: Sheet) -> None:
     for script in scripts.values():
         script.draw(sheet)
-    # The benchmark of the field's games writes tables of its own.
-    presets = [preset for preset in plan.presets_of(scripts) if not plan.field_game(preset)]
+    presets = [preset for preset in plan.presets_of(scripts) if not in_study(preset)]
     found = [run for preset in presets if (run := sheet.find(preset))]
     games = dict.fromkeys(run.label.partition("/")[0] for run in found)
     tables = [

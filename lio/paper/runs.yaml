@@ -22,28 +22,3 @@ ipd/mate:
   alg.entropy_coeff: 0.01
   alg.epsilon_end: 0.1
   alg.epsilon_iterations: 1000
-
-ssd_cleanup/ppo:
-  base: ssd_cleanup/no_incentives
-  alg.learner: ppo
-  alg.episodes_per_update: 4
-  alg.ppo_epochs: 4
-  alg.lr_actor: 1e-3
-  alg.lr_critic: 1e-3
-  alg.conv_filters: 0
-  alg.policy_layers: [32, 32]
-
-# In the benchmark, LIO has one setting for all games, and the other methods' networks.
-field/*/lio:
-  alg.learner: policy_gradient
-  alg.gamma: 0.99
-  alg.epsilon_end: 0.1
-  alg.lr_actor: 1e-4
-  alg.lr_cost: 0
-  alg.conv_filters: 0
-  alg.policy_layers: [32, 32]
-  alg.incentive_layers: [32, 32]
-
-# On Harvest, DRIVE's authors use their rule with tokens.
-field/harvest_12/drive:
-  base: harvest_12/drive_tokens

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from lio.alg.registry import CEILING, CONTROL
 from lio.plot import audit, statistics
 from lio.plot.cells import Cells, estimate_cell, seeds_cell, shown
 from lio.plot.comparison import last_values
@@ -15,7 +16,7 @@ from lio.plot.experiments import Experiment
 from lio.plot.statistics import Estimate
 from lio.runs.run import Run
 from lio.studies import findings
-from lio.studies.design import CEILING, CONTROL, Cell
+from lio.studies.design import Cell
 from lio.studies.findings import Rows
 
 _PARTS = {"return": "game reward", "received": "pay received", "given": "pay given"}

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from lio.alg.registry import METHODS
+from lio.alg.registry import CEILING, CONTROL, METHODS
 from lio.config import factories, yaml_text
 from lio.config.resolve import Source, document_of, resolve
 from lio.config.settings import IN_STEPS, Config
@@ -21,7 +21,6 @@ from lio.sweep.space import validated
 from lio.training.length import with_length
 
 FOLDER = Path(__file__).parent
-CONTROL, CEILING = "no_incentives", "summed_reward"
 _OWN_METHODS = [CONTROL, CEILING, "lio_wages", "lio_auto"]
 _AUDIT_STEPS = 100_000
 

@@ -17,6 +17,7 @@ from lio.runs.checkpoints import Checkpoints
 from lio.runs.files import naming, write_text
 from lio.runs.folder import RunFolder, contents, is_finished_or_set_aside, set_aside
 from lio.runs.provenance import factory_folders, git_commit
+from lio.runs.publishing import RESULTS
 from lio.studies import design, findings, report
 from lio.studies.answers import Found
 from lio.studies.design import Cell
@@ -28,7 +29,7 @@ from lio.sweep.plan import share
 from lio.terminal import printable
 from lio.training.interrupts import interrupts_kept
 
-COMMITTED = Path(__file__).resolve().parents[2] / "results" / "studies"
+COMMITTED = RESULTS / "studies"
 _MARK = "study.txt"
 
 

@@ -8,14 +8,15 @@ import sys
 from pathlib import Path
 
 from lio.errors import RunError
-from lio.paper.publish import copy_tables, refuse_unless_clean
+from lio.runs.publishing import copy_tables, refuse_unless_clean
 from lio.runs.run import Run
 from lio.studies import findings
 from lio.studies.driver import COMMITTED
 
 _COLUMNS = (
     r"seed|iteration|episodes|env_steps|collective_return|incentives_given|diverged_at"
-    r"|(return|net_return|given|received|charged)_\d+|cooperation|own_coin_share|sustainability"
+    r"|(return|net_return|given|received|charged|waste_cleared|apples)_\d+"
+    r"|cooperation|own_coin_share|sustainability"
 )
 _EVALUATIONS = 10
 

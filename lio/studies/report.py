@@ -11,9 +11,9 @@ import pandas as pd
 
 from lio.plot.cells import aligned, as_csv, name_cell
 from lio.plot.learning_curves import figure
+from lio.plot.overview import NOTE, Column, cells, overview
 from lio.runs.files import write_text
-from lio.studies.answers import Answer, Answers, Found
-from lio.studies.overview import NOTE, overview_of
+from lio.studies.answers import Answer, Answers, Found, Table
 from lio.terminal import printable
 
 _PAGES = jinja2.Environment(
@@ -38,11 +38,13 @@ def write(name: str, found: Sequence[Found], out: Path) -> Path:
     for run in found:
         by_game[run.cell.game].append(run)
     games = [_game(game, runs, out / "tables" / game) for game, runs in by_game.items()]
-    overview = overview_of(by_game) if len(games) > 1 else None
-    if overview:
-        write_text(out / "tables" / "overview.csv", as_csv(overview.rows))
+    table = None
+    if len(games) > 1:
+        rows = overview({game: _column(runs) for game, runs in by_game.items()})
+        write_text(out / "tables" / "overview.csv", as_csv(rows))
+        table = Table("overview", rows, cells(rows))
     page = _PAGES.get_template("report.html").render(
-        name=name, games=games, overview=overview, note=NOTE
+        name=name, games=games, overview=table, note=NOTE
     )
     write_text(out / "report.html", page)
 
@@ -51,9 +53,14 @@ def write(name: str, found: Sequence[Found], out: Path) -> Path:
         lines += ["", game.name, *(f"warning: {text}" for text in game.warnings)]
         for number, answer in enumerate(game.answers, start=1):
             lines += [f"{number}. {answer.question}", *(f"   {x}" for x in answer.sentences)]
-    lines = [*map(name_cell, lines), "", *([aligned(overview.cells), NOTE] if overview else [])]
+    lines = [*map(name_cell, lines), "", *([aligned(table.cells), NOTE] if table else [])]
     print(printable("\n".join([*lines, f"Brackets are 95% intervals. {out / 'report.html'}"])))
     return out / "report.html"
+
+
+def _column(runs: Sequence[Found]) -> Column:
+    metric = runs[0].cell.metric or "collective_return"
+    return Column(metric, {run.method: run.experiment for run in runs})
 
 
 def _game(name: str, runs: list[Found], folder: Path) -> _Game:

@@ -19,7 +19,10 @@ games:
       stingy:
   er_3_2: &small {run.steps: 500_000, methods: *pair}
   er_5_3: *small
-  er_10_5: {run.steps: 200_000, methods: {no_incentives: {run.seeds: 3}, lio_wages: {run.seeds: 10}}}
+  er_10_5:
+    methods:
+      no_incentives: {run.seeds: 3, run.steps: 200_000}
+      lio_wages: {run.seeds: 10, run.steps: 600_000}
   stag_hunt: *small
   public_goods:
     base: ipd
@@ -74,7 +77,7 @@ games:
   ssd_cleanup:
     run.seeds: 3
     run.eval_steps: 500_000
-    methods: {no_incentives: {run.steps: 500_000}, lio_wages: {run.steps: 5_000_000}}
+    methods: {no_incentives: {run.steps: 3_000_000}, lio_wages: {run.steps: 5_000_000}}
   ipd-long: &long
     base: ipd
     run.seeds: 3

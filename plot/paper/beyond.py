@@ -1,28 +1,30 @@
-"""Not in the paper: `lio_plus` against the released settings and two later rivals."""
+"""Not in the paper: our later forms of LIO against the released settings and two rivals."""
 
 from lio.plot.games import TITLES
 from lio.plot.paper.sheet import Sheet, main
 
-BOTH = ["lio", "lio_plus"]
-ALL = [*BOTH, "mate", "designer"]
-GAMES = {
+WAGES, AUTO = "wages/{}/lio_wages", "auto/{}/lio_auto"
+OURS = [WAGES, AUTO, "{}/lio_plus"]
+ALL = [*OURS, "{}/lio", "{}/mate", "{}/designer"]
+SHOWN = {
     "er_2_1": ALL,
     "er_3_2": ALL,
     "er_5_3": ALL,
-    "er_10_5": ["lio_plus"],
-    "cleanup_7x7": BOTH,
-    "cleanup_10x10": BOTH,
+    "er_10_5": OURS,
+    "cleanup_7x7": ALL[1:4],
+    "cleanup_10x10": ALL[:4],
     "ipd": ALL,
 }
-RUNS = [f"{game}/{method}" for game, methods in GAMES.items() for method in methods]
+PANELS = {game: [name.format(game) for name in names] for game, names in SHOWN.items()}
+RUNS = [name for names in PANELS.values() for name in names]
 
 
 def draw(sheet: Sheet) -> None:
     with sheet.figure("beyond", 2, 4) as grid:
         *panels, paid = grid.flat
-        for axes, (game, methods) in zip(panels, GAMES.items(), strict=True):
-            sheet.returns(axes, TITLES[game], game, methods)
-        sheet.returns(paid, "the dilemma's pay", "ipd", BOTH, "incentives_given")
+        for axes, (game, names) in zip(panels, PANELS.items(), strict=True):
+            sheet.returns(axes, TITLES[game], names)
+        sheet.returns(paid, "the dilemma's pay", PANELS["ipd"][:4], "incentives_given")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ def draw(sheet: Sheet) -> None:
     with sheet.figure("escape_room", len(ROWS), len(GAMES)) as grid:
         for row, methods in zip(grid, ROWS, strict=True):
             for axes, game in zip(row, GAMES, strict=True):
-                sheet.returns(axes, TITLES[game], game, methods)
+                sheet.returns(axes, TITLES[game], [f"{game}/{method}" for method in methods])
 
 
 if __name__ == "__main__":

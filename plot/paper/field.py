@@ -3,76 +3,84 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from lio.plot.paper.field_design import GAMES, METHODS, OTHER_REWARDS
-from lio.plot.paper.field_tables import names, rows_of, title, write_tables
+from lio.alg.registry import CONTROL
+from lio.plot.cells import aligned, as_csv, tabular
+from lio.plot.drawing import curve
+from lio.plot.games import TITLES
+from lio.plot.overview import NOTE, Column, cells, overview
 from lio.plot.paper.sheet import Sheet, main
-from lio.plot.style import PAGE_WIDTH, look_of
+from lio.plot.style import BLACK, COLOURS, PAGE_WIDTH, look_of
+from lio.runs.files import write_text
 
-RUNS = [f"field/{game}/{method}" for game in GAMES | OTHER_REWARDS for method in METHODS]
-# The columns of curves: LIO and its kin, protocols and gifts, and changed preferences.
-FAMILIES = [
-    ["lio_auto", "fixed_shares", "lio", "adalign"],
-    ["mate", "drive", "lase"],
-    [method for method, facts in METHODS.items() if not facts.is_selfish],
-]
+RUNS = ["benchmark", "rewards"]
+CURVE_COLOURS = [*COLOURS[:5], BLACK]  # within a panel; a method's own would repeat there
 
 
 def draw(sheet: Sheet) -> None:
-    results, other_rewards = rows_of(sheet, GAMES), rows_of(sheet, OTHER_REWARDS)
-    with sheet.figure("field", 2, 3, size=(PAGE_WIDTH, 4.4)) as grid:
-        score, *panels = grid.flat
-        _dots(sheet, score, results, "score", "all five games", "normalised score")
-        for axes, (game, (metric, *_)) in zip(panels, GAMES.items(), strict=True):
-            _dots(sheet, axes, _of(results, game), "iqm", title(game), metric.replace("_", " "))
-    with sheet.figure("field_rewards", 2, 3, size=(PAGE_WIDTH, 4.4)) as grid:
-        for axes, game in zip(grid.flat, OTHER_REWARDS, strict=True):
-            _dots(
-                sheet,
-                axes,
-                _of(other_rewards, game),
-                "iqm",
-                f"Coin[2], {title(game)}",
-                "own coin share",
-            )
-            axes.set_xlim(0, 1.05)
-    with sheet.figure("field_curves", len(GAMES), len(FAMILIES), size=(PAGE_WIDTH, 9.5)) as grid:
-        for row, (game, (metric, *_)) in zip(grid, GAMES.items(), strict=True):
-            for axes, methods in zip(row, FAMILIES, strict=True):
-                axes.sharey(row[0])
-                shown = [*methods, "no_incentives"]
-                sheet.returns(
-                    axes, title(game), f"field/{game}", shown, metric, x="steps", smooth=3
-                )
-        for axes in grid[-1]:
-            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.4))
-    if len(results):
-        write_tables(sheet, results, other_rewards)
+    if games := sheet.study("benchmark"):
+        table = overview(games)
+        _results(sheet, games, table)
+        _curves(sheet, games, table)
+        note = f"{NOTE}\n" + "QUICK RUN: too short to show any result.\n" * sheet.quick
+        write_text(sheet.out / "field.txt", text := f"{aligned(cells(table))}\n{note}")
+        write_text(sheet.out / "field.tex", tabular(cells(table)))
+        write_text(sheet.out / "field.csv", as_csv(table))
+        print(f"\n{text}")
+    if games := sheet.study("rewards"):
+        table = overview(games)
+        with sheet.figure("field_rewards", 1, len(games), size=(PAGE_WIDTH, 1.4)) as grid:
+            for axes, game in zip(grid[0], games, strict=True):
+                _dots(axes, table, game, "mean", "low", "high")
+                axes.set(title=game.replace("_", " "), xlabel="own coin share", xlim=(0.45, 1.02))
 
 
-def _of(table: pd.DataFrame, game: str) -> pd.DataFrame:
-    return table[table["game"] == game] if len(table) else table
+def _results(sheet: Sheet, games: dict[str, Column], table: pd.DataFrame) -> None:
+    columns = -(-(len(games) + 2) // 2)
+    with sheet.figure("field", 2, columns, size=(PAGE_WIDTH, 4.8)) as grid:
+        score, worst_off, *panels = grid.flat
+        if "score" in table:
+            _dots(score, table, next(iter(games)), "score", "score_low", "score_high")
+            _dots(worst_off, table, next(iter(games)), "worst_off")
+        score.set(title="all the games", xlabel="normalised score")
+        worst_off.set(title="all the games", xlabel="the worst-off agent's gain")
+        for axes, (game, (metric, _)) in zip(panels, games.items(), strict=False):
+            _dots(axes, table, game, "mean", "low", "high")
+            axes.set(title=TITLES[game], xlabel=metric.replace("_", " "))
+        for axes in panels[len(games) :]:
+            axes.set_axis_off()
 
 
-def _dots(
-    sheet: Sheet, axes: Axes, rows: pd.DataFrame, column: str, heading: str, label: str
-) -> None:
-    """Draw a dot and an interval for each method. Those that are not selfish are shaded."""
-    found = {row["method"]: row for row in rows.dropna(axis=1, how="all").to_dict("records")}
-    for place, (method, facts) in enumerate(METHODS.items()):
-        row, colour = found.get(method, {}), look_of(method).colour
-        if pd.isna(row.get(column)):
-            axes.text(
-                0.03, place, "not run", va="center", size=7, transform=axes.get_yaxis_transform()
-            )
-        else:
-            axes.plot(row[column], place, "o", color=colour, markersize=3.5)
-        if f"{column}_low" in row:
-            axes.hlines(place, row[f"{column}_low"], row[f"{column}_high"], color=colour)
-        if not facts.is_selfish:
-            axes.axhspan(place - 0.5, place + 0.5, color="0.93", linewidth=0, zorder=0)
-    axes.set_yticks(range(len(METHODS)), list(names(sheet).values()))
+def _dots(axes: Axes, table: pd.DataFrame, game: str, value: str, *interval: str) -> None:
+    """Draw a dot and an interval for each method, in the colour of what it assumes."""
+    methods, groups = list(table["method"].unique()), list(table["assumes"].unique())
+    for row in table[table["game"] == game].to_dict("records"):
+        place, colour = methods.index(row["method"]), COLOURS[groups.index(row["assumes"])]
+        axes.plot(row[value], place, "o", color=colour, markersize=3.5, label=row["assumes"])
+        axes.plot([row[end] for end in interval], [place] * len(interval), color=colour)
+    axes.set_yticks(range(len(methods)), methods)
     axes.tick_params(labelleft=axes.get_subplotspec().is_first_col())  # type: ignore[union-attr]
-    axes.set(title=heading, xlabel=label, ylim=(len(METHODS) - 0.5, -0.5))
+    axes.set_ylim(len(methods) - 0.5, -0.5)
+
+
+def _curves(sheet: Sheet, games: dict[str, Column], table: pd.DataFrame) -> None:
+    """A row for each game, and a column for each kind of method, beside the control."""
+    groups = table[table["method"] != CONTROL].groupby("assumes", sort=False)["method"].unique()
+    size = PAGE_WIDTH, 1.5 * len(games) + 1.2
+    with sheet.figure("field_curves", len(games), max(len(groups), 1), size=size) as grid:
+        for row, (game, (metric, runs)) in zip(grid, games.items(), strict=True):
+            for axes, methods in zip(row, groups, strict=False):
+                colours = dict(zip(methods, CURVE_COLOURS, strict=False))
+                for method in filter(runs.__contains__, [*methods, CONTROL]):
+                    look = (colours[method], "-") if method in colours else look_of(method)
+                    values = runs[method].by_seed(metric)
+                    curve(axes, runs[method], values, *look, x="steps").set_label(method)
+                axes.sharey(row[0])
+                axes.tick_params(labelleft=axes is row[0])
+            row[0].set_ylabel(f"{TITLES[game]}\n{metric.replace('_', ' ')}")
+        for top, bottom, assumes in zip(grid[0], grid[-1], groups.index, strict=False):
+            top.set_title(assumes)
+            lines = top.get_legend_handles_labels()
+            bottom.legend(*lines, loc="upper center", bbox_to_anchor=(0.5, -0.45))
 
 
 if __name__ == "__main__":

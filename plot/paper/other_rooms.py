@@ -10,7 +10,7 @@ RUNS = [f"{game}/{method}" for game, methods in METHODS.items() for method in me
 def draw(sheet: Sheet) -> None:
     with sheet.figure("other_rooms", 1, 2) as grid:
         for axes, (game, methods) in zip(grid[0], METHODS.items(), strict=True):
-            sheet.returns(axes, TITLES[game], game, methods)
+            sheet.returns(axes, TITLES[game], [f"{game}/{method}" for method in methods])
 
 
 if __name__ == "__main__":

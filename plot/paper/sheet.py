@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -11,31 +12,45 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from lio.config import yaml_text
 from lio.errors import RunError
 from lio.plot.canvas import Size, legend, panels
 from lio.plot.drawing import curve, mark_optimum
 from lio.plot.experiments import Experiment
+from lio.plot.overview import Column
 from lio.plot.style import VERMILION, look_of
+from lio.runs.publishing import RESULTS
 from lio.runs.run import Run
 
-COMMITTED = Path(__file__).resolve().parents[2] / "results" / "paper"
+COMMITTED = RESULTS / "paper"
+
+
+def in_study(name: str) -> bool:
+    """A run's name is GAME/METHOD, or STUDY/GAME/METHOD if a built-in study defines it."""
+    return name.count("/") == 2
 
 
 @dataclass
 class Sheet:
-    runs: Path  # holds GAME/METHOD run folders
+    runs: Path  # holds the run folders, by name
     out: Path
     quick: bool = False
     drawn: list[Path] = field(default_factory=list)
 
-    def find(self, preset: str) -> Experiment | None:
-        folder = self.runs / preset
-        return Experiment(preset, [Run(folder)]) if (folder / "metrics.csv").exists() else None
+    def find(self, name: str) -> Experiment | None:
+        is_committed = self.runs == COMMITTED / "runs"
+        folder = (RESULTS / "studies" if is_committed and in_study(name) else self.runs) / name
+        return Experiment(name, [Run(folder)]) if (folder / "metrics.csv").exists() else None
 
-    def label(self, method: str) -> str:
-        """Return the label of any game's run of `method`."""
-        runs = [Run(path.parent) for path in sorted(self.runs.glob(f"**/{method}/run.json"))]
-        return (runs and runs[0].label) or method
+    def study(self, name: str) -> dict[str, Column]:
+        """Return the runs that there are of a built-in study, by game."""
+        design = yaml_text.read(Path(str(resources.files("lio") / "studies" / f"{name}.yaml")))
+        games = {}
+        for game, rules in design["games"].items():
+            found = {x: run for x in design["methods"] if (run := self.find(f"{name}/{game}/{x}"))}
+            if found:
+                games[game] = Column(rules.get("metric", "collective_return"), found)
+        return games
 
     def each(self, grid: Any, titles: dict[str, str]) -> Iterator[tuple[Any, Experiment]]:
         """Pair each row of `grid` with its preset's run; a row without one says so."""
@@ -66,19 +81,18 @@ class Sheet:
         self,
         axes: Axes,
         title: str,
-        game: str,
-        methods: Sequence[str],
+        names: Sequence[str],
         metric: str = "collective_return",
         **options: Any,
     ) -> None:
-        """Draw one panel of the methods' curves. `options` are those of `curve`."""
-        found = {method: run for method in methods if (run := self.find(f"{game}/{method}"))}
+        """Draw one panel of these runs' curves. `options` are those of `curve`."""
+        found = {Path(name).name: run for name in names if (run := self.find(name))}
         for rank, (method, run) in enumerate(found.items()):
             line = curve(axes, run, run.by_seed(metric), *look_of(method), **options)
             line.set(label=run.runs[0].label, zorder=3 - rank / len(found))  # the first is on top
-        for method in methods:
+        for method in (Path(name).name for name in names):
             if method not in found:
-                axes.plot([], [], " ", label=f"{self.label(method)} (not run on every game)")
+                axes.plot([], [], " ", label=f"{method} (not run on every game)")
         if metric == "collective_return" and (optimum := mark_optimum(axes, [*found.values()])):
             optimum.set_label("optimum")
         axes.set(title=f"{title}\n{_seeds(list(found.values()))}", ylabel=metric.replace("_", " "))
@@ -87,7 +101,8 @@ class Sheet:
 def _seeds(runs: list[Experiment]) -> str:
     counts = sorted({run.metrics["seed"].nunique() for run in runs})
     broken = sum(len(run.diverged) for run in runs)
-    notes = [f"{' or '.join(map(str, counts))} seeds" if runs else "not run"]
+    ends = dict.fromkeys(map(str, counts[:1] + counts[-1:]))
+    notes = [f"{' to '.join(ends)} seeds" if runs else "not run"]
     notes += [f"{broken} non-finite"] * bool(broken)
     return ", ".join(notes + ["unfinished"] * any(not run.finished for run in runs))
 

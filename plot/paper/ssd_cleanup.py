@@ -1,4 +1,4 @@
-"""Not in the paper: the five-agent Cleanup, and who cleans and who pays under `lio_auto`."""
+"""Not in the paper: the five-agent Cleanup, and who cleans and who pays under `lio_wages`."""
 
 import numpy as np
 
@@ -6,23 +6,26 @@ from lio.plot.games import TITLES
 from lio.plot.paper.sheet import Sheet, by_role, main, ranked
 from lio.plot.style import look_of
 
-METHODS = ["lio_auto", "ppo", "summed_reward"]
-RUNS = [f"ssd_cleanup/{method}" for method in METHODS]
+RUNS = [
+    "wages/ssd_cleanup/lio_wages",
+    "wages/ssd_cleanup/no_incentives",
+    "learner/ssd_cleanup/summed_reward",
+]
 PANELS = {
     "waste_cleared": ("who cleans", "waste cleared"),
     "apples": ("who eats", "apples eaten"),
-    "given": ("who pays", "pay and fines given"),
+    "given": ("who pays", "pay given"),
 }
 LOWEST_RETURN = -50  # an untrained seed's fights would otherwise take up half of the axis
 
 
 def draw(sheet: Sheet) -> None:
     with sheet.figure("ssd_cleanup", 2, 2) as grid:
-        sheet.returns(grid[0, 0], TITLES["ssd_cleanup"], "ssd_cleanup", METHODS, x="steps")
+        sheet.returns(grid[0, 0], TITLES["ssd_cleanup"], RUNS, x="steps")
         grid[0, 0].set_ylim(LOWEST_RETURN, max(grid[0, 0].get_ylim()[1], 0))
-        run, look = sheet.find(RUNS[0]), look_of(METHODS[0])
+        run, look = sheet.find(RUNS[0]), look_of("lio_wages")
         for axes, (column, (question, label)) in zip(grid.flat[1:], PANELS.items(), strict=True):
-            title = f"{question} under {sheet.label(METHODS[0])}, by seed"
+            title = f"{question} under LIO-wages, by seed"
             axes.set(title=title, xlabel="agents, from the most cleaning down", ylabel=label)
             if run:
                 order = ranked(run, "waste_cleared")

@@ -8,9 +8,8 @@ import pytest
 from lio.cli import main
 from lio.errors import RunError
 from lio.paper import plan, publish
-from lio.plot.paper import field_design
-from lio.plot.paper.field_tables import rows_of
 from lio.plot.paper.sheet import COMMITTED, Sheet
+from lio.studies import design
 from tests.helpers import ROOT, run_python
 from tests.lio.test_processes import WITHOUT_TENSORFLOW
 from tests.plot.test_figures import legend_of, write_run
@@ -67,17 +66,24 @@ def test_runs_are_reused_unless_other_source_made_them(tmp_path, capsys):
     assert (tmp_path / "set_aside" / "ipd" / "exact_lio-1" / "metrics.csv").exists()
 
 
-def test_every_method_of_the_field_gets_the_same_steps_and_seeds():
-    runs = plan.presets_of(plan.figures(["field"]))
-    assert len(runs) == 12 * (5 + 6)
-    for run in runs:
-        config, game = plan.config_of(run, quick=False), plan.field_game(run)
-        episodes = (
-            config.run.iterations * config.alg.rollouts * config.alg.episodes(config.env.max_steps)
-        )
-        assert 0.999 * game.steps <= episodes * config.env.max_steps <= game.steps
-        assert (config.run.first_seed, config.run.seeds) == (1000, game.seeds)
-    assert plan.config_of("field/coin_2-times_10/mate", quick=False).alg.reward_scale == 10
+def test_every_method_of_the_benchmark_gets_the_same_steps_and_seeds():
+    sizes = {}
+    for run in plan.presets_of(plan.figures(["field"])):
+        config = plan.config_of(run, quick=False)
+        episodes = config.alg.rollouts * config.alg.episodes(config.env.max_steps)
+        steps = config.run.iterations * episodes * config.env.max_steps
+        assert 0.995 * config.run.steps <= steps <= config.run.steps
+        size = config.run.steps, config.run.first_seed, config.run.seeds
+        assert sizes.setdefault(run.rpartition("/")[0], size) == size
+    assert sizes["benchmark/coin_4"] == (3_000_000, 1000, 5)
+    assert plan.config_of("rewards/times_10/drive", quick=False).alg.reward_scale == 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["lio_plus", "reward_scales", "rivals", "baselines"])
+def test_the_studies_beside_the_benchmarks_use_every_method_that_they_define(name):
+    asked = design.from_file(ROOT / "benchmarks" / f"{name}.yaml")
+    assert {cell.method for cell in design.cells(asked, {})} == set(asked.methods)
 
 
 @pytest.mark.parametrize(
@@ -98,38 +104,24 @@ def test_publishing_refuses_a_run_that_traces_to_no_commit(tmp_path, commits, re
 
 
 @pytest.mark.slow
-def test_the_benchmarks_table_marks_what_is_not_selfish_and_what_was_not_run(tmp_path):
-    """In each game `lio_auto` ends at 3, MATE at 1, and the others at 2."""
-    for game, facts in (field_design.GAMES | field_design.OTHER_REWARDS).items():
-        others = field_design.METHODS if game in field_design.GAMES else []
-        for method, value in (dict.fromkeys(others, 2) | {"lio_auto": 3, "mate": 1}).items():
-            table = (
-                write_run(
-                    tmp_path / "runs" / "field" / game / method, [value] * 5, alg={"name": method}
-                )
-                / "metrics.csv"
-            )
-            more = {facts.metric: lambda rows: rows["collective_return"]}
-            pd.read_csv(table).assign(**more, net_return_0=3, net_return_1=1).to_csv(
-                table, index=False
-            )
+def test_a_partial_row_of_the_benchmark_leaves_the_other_scores_alone(tmp_path):
+    """In each game `lio_auto` ends at 3, and MATE at 1. SVO has played only Coin[2]."""
+    for game in ["ipd_150", "coin_2"]:
+        ends = {"lio_auto": 3, "mate": 1} | ({"svo": 2} if game == "coin_2" else {})
+        for method, value in ends.items():
+            env = plan.config_of(f"benchmark/{game}/{method}", quick=False).as_dict()["env"]
+            folder = tmp_path / "runs" / "benchmark" / game / method
+            table = write_run(folder, [value] * 5, env=env, alg={"name": method}) / "metrics.csv"
+            rows = pd.read_csv(table).assign(net_return_0=3, net_return_1=1)
+            own = dict.fromkeys(["cooperation", "own_coin_share"], rows["collective_return"])
+            rows.assign(**own).to_csv(table, index=False)
     assert main(["reproduce", "field", "ssd_cleanup", "--plot-only", "--out", str(tmp_path)]) == 0
-    table = pd.read_csv(tmp_path / "field.csv")
-    assert set(table["equality"]) == {0.75}
-    scores = table.query("game == 'coin_2'").set_index("method")["score"]
-    for method, x in {"lio_auto": 3, "mate": 1, "svo": 2}.items():
-        by_game = [x, (x - 0.5) / 0.5, (x - 0.25) / 0.75, x / 7.2, x / 17]
-        assert scores[method] == pytest.approx(sum(by_game) / 5, rel=1e-4)
-    text = (tmp_path / "field.txt").read_text(encoding="utf-8")
-    assert "SVO *" in text and "MATE *" not in text and "not run" in text
+    scores = pd.read_csv(tmp_path / "field.csv").query("game == 'coin_2'").set_index("method")
+    by_hand = {"lio_auto": (3 + 5) / 2, "mate": 1, "svo": float("nan")}
+    assert dict(scores["score"]) == pytest.approx(by_hand, nan_ok=True)
+    assert scores["assumes"]["svo"] == "changed preferences"
     drawn = {path.stem for path in tmp_path.glob("*.pdf")}
-    assert drawn == {"field", "field_curves", "field_rewards", "ssd_cleanup"}
-
-    sheet = Sheet(tmp_path / "runs", tmp_path)
-    shutil.rmtree(sheet.runs / "field" / "harvest_12" / "mate")
-    rest = rows_of(sheet, field_design.GAMES).query("game == 'coin_2'").set_index("method")["score"]
-    assert pd.isna(rest["mate"])
-    assert rest["svo"] == pytest.approx(scores["svo"], rel=1e-4)
+    assert drawn == {"field", "field_curves", "ssd_cleanup"}
 
 
 def test_a_method_that_only_a_later_panel_draws_keeps_its_place_in_the_legend(tmp_path):

@@ -1,0 +1,32 @@
+# The benchmark of learned incentives, in docs/results.md. Each method has one setting for all games.
+settings: {run.first_seed: 1000, run.seeds: 10, run.eval_steps: 100_000}
+methods:
+  lio_wages:
+  gifting:
+  lio_charged:
+  lio_auto:
+  fixed_shares:
+  drive:
+  mate:
+  lio_one_setting:  # the paper's algorithm and learner, on the other methods' networks
+    base: lio
+    alg.learner: policy_gradient
+    alg.gamma: 0.99
+    alg.epsilon_end: 0.1
+    alg.lr_actor: 1e-4
+    alg.lr_cost: 0
+    alg.conv_filters: 0
+    alg.policy_layers: [32, 32]
+    alg.incentive_layers: [32, 32]
+  summed_reward:
+  exchange:
+  lase:
+  svo:
+  ia:
+  adalign:
+  no_incentives:
+games:
+  ipd_150: {metric: cooperation, run.steps: 1_000_000}
+  er_5_3: {run.steps: 500_000}
+  coin_2: {metric: own_coin_share, run.steps: 1_000_000}
+  coin_4: {metric: own_coin_share, run.steps: 3_000_000, run.seeds: 5, run.eval_steps: 300_000}
