@@ -1,11 +1,10 @@
-"""Choose each method's one setting for `lio reproduce field`, from its sweep in sweeps/field.
+"""Choose each rival's one setting for `lio study benchmark`, from its sweep in sweeps/field.
 
-for each METHOD: lio sweep --config sweeps/field/METHOD.yaml --out FOLDER/METHOD
-python benchmarks/field_tuning.py FOLDER     (adds the finished sweeps to results/field_tuning.csv)
+for each METHOD: lio sweep --config sweeps/field/METHOD.yaml --out FOLDER/METHOD --job 1/1
+python benchmarks/field_tuning.py FOLDER     (puts the finished sweeps in results/field_tuning.csv)
 python benchmarks/field_tuning.py            (prints the scores from that file)
 
-In each game, the lowest collective return of any candidate scores 0 and the highest 1. A
-candidate's score is the mean over the games.
+A candidate's score is its mean collective return over the games, each scaled by its references.
 """
 
 import json
@@ -14,29 +13,35 @@ from pathlib import Path
 
 import pandas as pd
 
+from lio.plot.games import REFERENCES
+
 PATH = Path(__file__).parents[1] / "results" / "field_tuning.csv"
 
 
 def candidates(sweep: Path) -> pd.DataFrame:
-    combinations = json.loads((sweep / "sweep.json").read_bytes())["combinations"]
+    """Return a row for each combination, or none if the sweep is unfinished."""
+    record = json.loads((sweep / "sweep.json").read_bytes())
+    paths = [sweep / "metrics" / f"{job}.csv" for job in record["jobs"]]
+    if not all(map(Path.exists, paths)):
+        return pd.DataFrame()
+    finals = pd.concat(pd.read_csv(path).query("iteration == iteration.max()") for path in paths)
     rows = []
-    for row in pd.read_csv(sweep / "ranking.csv").sort_values("combination").to_dict("records"):
-        settings = combinations[row["combination"]]
+    for number, returns in finals.groupby("combination")["collective_return"]:
+        mean = returns.mean(skipna=False)  # a non-finite seed makes the game score 0
+        settings = record["combinations"][number]
         game, _, method = settings.pop("base").partition("/")
         named = " ".join(f"{key}={value}" for key, value in settings.items())
-        rows.append({"method": method, "settings": named, "game": game, "return": row["mean"]})
+        rows.append({"method": method, "settings": named, "game": game, "return": mean})
     return pd.DataFrame(rows)
 
 
 if __name__ == "__main__":
-    tables = [pd.read_csv(PATH)] if PATH.exists() else []
-    if sys.argv[1:]:
-        tables += [
-            candidates(path.parent) for path in sorted(Path(sys.argv[1]).glob("*/ranking.csv"))
-        ]
-    table = pd.concat(tables).drop_duplicates(["method", "settings", "game"], keep="last")
+    table = pd.read_csv(PATH)
+    for path in sorted(Path(sys.argv[1]).glob("*/sweep.json")) if sys.argv[1:] else ():
+        if len(new := candidates(path.parent)):
+            table = pd.concat([table[table["method"] != new["method"][0]], new])
     table.to_csv(PATH, index=False, float_format="%.6g")
     returns = table.pivot(index=["method", "settings"], columns="game", values="return")
-    scores = ((returns - returns.min()) / (returns.max() - returns.min())).fillna(0)
-    returns["score"] = scores.mean(axis=1)
+    low, high = pd.DataFrame(REFERENCES["collective_return"])[returns.columns].values
+    returns["score"] = ((returns - low) / (high - low)).fillna(0).mean(axis=1)
     print(returns.sort_values(["method", "score"], ascending=False).to_string(float_format="%.3f"))

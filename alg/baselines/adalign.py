@@ -19,7 +19,7 @@ _POOLED = {"standardize_advantages": False}  # it standardises all agents togeth
 class AlignmentSettings(GraphSettings):
     always_used = ("deviation_floor",)
     by_learner = {
-        "shared": _POOLED | {"alignment_weight": 3, "alignment_past": "discounted"},
+        "shared": _POOLED | {"alignment_weight": 10},
         "ppo": _POOLED | {"ppo_epochs": 2, "ppo_clip": 0.1, "entropy_coeff": 0.1},  # its authors'
     }
 

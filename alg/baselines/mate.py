@@ -12,8 +12,6 @@ from lio.env.base_settings import Rate
 
 
 class MateSettings(MessageSettings):
-    by_learner = {"shared": {"token": 0.25}}
-
     token: Rate = 1.0
     """x, what a request or an answer is worth."""
 

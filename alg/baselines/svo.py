@@ -16,7 +16,7 @@ from lio.env.base_settings import Number, Rate
 
 
 class SVOSettings(GraphSettings):
-    by_learner = {"shared": {"svo_weight": 1.5}}
+    by_learner = {"shared": {"svo_weight": 3, "svo_angle": math.pi / 4}}
 
     svo_weight: Rate = 0.5
     """w, the cost of each radian between the rewards' angle and the wanted one."""
