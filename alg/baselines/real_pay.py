@@ -6,7 +6,7 @@ from lio.alg.lio_settings import LIOSettings
 
 
 class GiftingSettings(GiftSettings):
-    defaults = {"learner": "shared", "gift_cost": 1.0, "max_incentive": 1.0}
+    defaults = {"learner": "shared", "gift_cost": 1.0, "max_incentive": 0.5}
 
 
 class ZeroSumGifting(DiscreteGifts):

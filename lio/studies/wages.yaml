@@ -1,4 +1,4 @@
-# The results of docs/lio_wages.md: the method, its controls and ablations, and rivals with real pay.
+# The results of docs/lio_wages.md: the method, its controls and its ablations.
 settings: {run.first_seed: 1000, run.seeds: 5, run.eval_steps: 100_000, run.keep_steps: 1_000_000}
 methods:
   no_incentives:
@@ -8,8 +8,6 @@ methods:
   stingy: {base: lio_wages, alg.first_rate: -3, alg.first_keep: 4, run.steps: 2_000_000}
   no_shares: {base: lio_wages, alg.first_keep: 50}
   no_wages: {base: lio_wages, alg.first_rate: -50}
-  gifting:
-  lio_charged:
 games:
   er_2_1:
     run.steps: 500_000
@@ -40,8 +38,6 @@ games:
       frozen:
       stingy:
       no_wages:
-      gifting:
-      lio_charged:
   lighthouse:
     base: outside
     env.factory: lighthouse:Lighthouse
