@@ -4,4 +4,3 @@ methods: [lio_wages, lio_auto, drive]
 games:
   times_10: {base: coin_2, metric: own_coin_share, alg.reward_scale: 10}
   decay: {base: coin_2, metric: own_coin_share, env.reward_drift: decay}
-  damped_cosine: {base: coin_2, metric: own_coin_share, env.reward_drift: damped_cosine}

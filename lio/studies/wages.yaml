@@ -17,10 +17,7 @@ games:
       stingy:
   er_3_2: &small {run.steps: 500_000, methods: *pair}
   er_5_3: *small
-  er_10_5:
-    methods:
-      no_incentives: {run.seeds: 3, run.steps: 200_000}
-      lio_wages: {run.seeds: 10, run.steps: 600_000}
+  er_10_5: {run.steps: 200_000, methods: {no_incentives: {run.seeds: 3}, lio_wages: {run.seeds: 10}}}
   stag_hunt: *small
   public_goods:
     base: ipd
