@@ -29,4 +29,4 @@ games:
   ipd_150: {metric: cooperation, run.steps: 1_000_000}
   er_5_3: {run.steps: 500_000}
   coin_2: {metric: own_coin_share, run.steps: 1_000_000}
-  coin_4: {metric: own_coin_share, run.steps: 3_000_000, run.seeds: 5, run.eval_steps: 300_000}
+  coin_4: {metric: own_coin_share, run.steps: 1_500_000, run.seeds: 5}

@@ -75,7 +75,7 @@ def test_every_method_of_the_benchmark_gets_the_same_steps_and_seeds():
         assert 0.995 * config.run.steps <= steps <= config.run.steps
         size = config.run.steps, config.run.first_seed, config.run.seeds
         assert sizes.setdefault(run.rpartition("/")[0], size) == size
-    assert sizes["benchmark/coin_4"] == (3_000_000, 1000, 5)
+    assert sizes["benchmark/coin_4"] == (1_500_000, 1000, 5)
     assert plan.config_of("rewards/times_10/drive", quick=False).alg.reward_scale == 10
 
 
