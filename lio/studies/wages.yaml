@@ -70,7 +70,7 @@ games:
   ssd_cleanup:
     run.seeds: 3
     run.eval_steps: 500_000
-    methods: {no_incentives: {run.steps: 3_000_000}, lio_wages: {run.steps: 5_000_000}}
+    methods: {no_incentives: {run.steps: 500_000}, lio_wages: {run.steps: 5_000_000}}
   er_2_1-long: {base: er_2_1, run.steps: 2_000_000, methods: [lio_wages, frozen]}
   ipd-long: &long
     base: ipd

@@ -1,0 +1,5 @@
+# Would cooperation last where giving is free? Run it with `lio study benchmarks/audits.yaml`.
+settings: {run.first_seed: 1000, run.seeds: 10}
+methods: [lio, lio_auto]
+games: [er_3_2, ipd, coin_2]
+audit: {lio: 300_000, lio_auto: 300_000}
