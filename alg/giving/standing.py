@@ -49,11 +49,12 @@ class Standing(NamedTuple):
     def comfort(self) -> tf.Tensor:
         """Return how far an agent's gain over going unpaid lies beyond enough, within ±1.
 
-        Agents can cooperate by accident in the trial, and then swap roles. So none may claim to
-        give up more in the game than the whole group gains.
+        Agents can cooperate by accident in the trial, and then swap roles. So one that did better
+        there than the others may not claim to give up more in the game than the group gains.
         """
         surplus = tf.reduce_sum(self.payoff - self.unpaid, axis=1, keepdims=True)
-        gain = self.payoff - tf.minimum(self.unpaid, self.reward + surplus)
+        least = tf.reduce_min(self.unpaid, axis=1, keepdims=True)
+        gain = self.payoff - tf.minimum(self.unpaid, tf.maximum(self.reward + surplus, least))
         enough = _ENOUGH * tf.reduce_mean(gain, axis=1, keepdims=True)
         beyond = tf.math.divide_no_nan(gain, enough) - 1
         return tf.where(surplus > 0, tf.clip_by_value(beyond, -1, 1), 1)

@@ -52,7 +52,7 @@ def train_missing(presets: list[str], out: Path, quick: bool) -> None:
 def draw(scripts: dict[str, ModuleType], sheet: Sheet) -> None:
     for script in scripts.values():
         script.draw(sheet)
-    presets = [preset for preset in plan.presets_of(scripts) if not in_study(preset)]
+    presets = [name for name in plan.presets_of(scripts) if not in_study(name)]  # see their reports
     found = [run for preset in presets if (run := sheet.find(preset))]
     games = dict.fromkeys(run.label.partition("/")[0] for run in found)
     tables = [

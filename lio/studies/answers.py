@@ -191,7 +191,8 @@ class Answers:
             fines = shown(" and fines it {:.3g}", most["fined"]) * bool(most["fined"])
             best = max(actions, key=lambda row: row["pay"])["action"] if actions else "none"
             sentences.append(
-                f"Under {run.method}, {most['giver']} pays {most['recipient']} {most['paid']:.3g}"
+                f"Under {run.method}, in seed {run.findings.seed}, {most['giver']} pays "
+                f"{most['recipient']} {most['paid']:.3g}"
                 f'{fines} in an episode, and the best paid action of the latter is "{best}".'
             )
         tables = [_listed(name, paying) for name in ("pay", "by_action") if paying]

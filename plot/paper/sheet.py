@@ -38,7 +38,7 @@ class Sheet:
     drawn: list[Path] = field(default_factory=list)
 
     def find(self, name: str) -> Experiment | None:
-        is_committed = self.runs == COMMITTED / "runs"
+        is_committed = self.runs.resolve() == COMMITTED / "runs"
         folder = (RESULTS / "studies" if is_committed and in_study(name) else self.runs) / name
         return Experiment(name, [Run(folder)]) if (folder / "metrics.csv").exists() else None
 
@@ -46,7 +46,7 @@ class Sheet:
         """Return the runs that there are of a built-in study, by game."""
         design = yaml_text.read(Path(str(resources.files("lio") / "studies" / f"{name}.yaml")))
         games = {}
-        for game, rules in design["games"].items():
+        for game, rules in design["games"].items():  # a mapping, in the studies that are drawn
             found = {x: run for x in design["methods"] if (run := self.find(f"{name}/{game}/{x}"))}
             if found:
                 games[game] = Column(rules.get("metric", "collective_return"), found)

@@ -8,7 +8,6 @@ from lio.plot.style import look_of
 
 RUNS = [
     "wages/ssd_cleanup/lio_wages",
-    "wages/ssd_cleanup/no_incentives",
     "learner/ssd_cleanup/summed_reward",
 ]
 PANELS = {

@@ -1,4 +1,4 @@
-# Six candidates on four games, as every method of `lio study benchmark` gets.
+# Six candidates on four games, as every rival in `lio study benchmark` gets.
 base: coin_2/lio
 run: {seeds: 2, first_seed: 200, final_eval_episodes: 100}
 alg:

@@ -152,10 +152,11 @@ def test_pay_is_cheap_only_to_a_worker_who_gains_too_little_and_would_be_missed(
         ([0, 0], [1, 1 / 9]),  # gains of 7 and 2, where 1.8 is enough
         ([-1, 9], [1, 0]),  # the worker left by luck in the trial, and may claim only −1 + 1
         ([9, -1], [-1, 1]),  # the leaver did, and can keep that by leaving
+        ([4, 4], [1, -1]),  # equal claims stand, however much the work costs
         ([5, 5], [1, 1]),  # the group gains nothing
     ],
 )
-def test_nobody_claims_to_give_up_more_than_the_group_gains(unpaid, comfort):
+def test_a_lucky_agent_cannot_claim_to_give_up_more_than_the_group_gains(unpaid, comfort):
     figures = {"reward": [10, -1], "payoff": [7, 2], "unpaid": unpaid}
     standing = Standing.start(1, 2)._replace(**{k: np.float32([x]) for k, x in figures.items()})
     assert_close(standing.comfort()[0], comfort)

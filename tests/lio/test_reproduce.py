@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -150,3 +151,8 @@ def test_the_committed_results_are_not_drawn_in_place_of_quick_runs(tmp_path, ca
     (tmp_path / "quick_runs").mkdir()
     assert main(["reproduce", "ipd", "--plot-only", "--out", str(tmp_path)]) == 2
     assert "add --quick" in capsys.readouterr().err
+
+
+def test_a_studys_committed_runs_are_found_from_a_relative_path(monkeypatch, tmp_path):
+    monkeypatch.chdir(COMMITTED)
+    assert Sheet(Path("runs"), tmp_path).find("wages/er_2_1/lio_wages").n_agents == 2
