@@ -30,7 +30,7 @@ LOOKS = {
     "lio_dec": Look(SKY, "--"),
     "exact_lio": Look(BLUE, ":"),
     "lio_charged": Look(BLUE, "--"),
-    "gifting": Look(GREEN, "--"),
+    "gifting": Look(BLUE, "-."),
     "designer": Look(PINK),
     "mate": Look(GREEN),
     "drive": Look(SKY, "-."),

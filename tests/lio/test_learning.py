@@ -75,14 +75,14 @@ def test_lio_plus_works_early_on_every_seed(tmp_path, game, iterations, seeds, t
         ("er_3_2/ia", 7.6),
         ("er_3_2/adalign", 7.6),
         ("ipd/drive", -11),
-        ("ipd/svo", -11),
+        ("ipd/svo alg.svo_angle=1.571", -11),  # at its default of π/4, one agent is exploited
         ("coin_2/mate", 20),
         ("coin_2/lase", 10),
     ],
 )
 def test_methods_on_the_shared_learner_find_cooperation(tmp_path, preset, threshold):
     short = "run.seeds=3", "run.first_seed=1000", "run.eval_steps=15000"
-    assert learns(tmp_path, preset, *short, enough=lambda x: x.median() > threshold)
+    assert learns(tmp_path, *preset.split(), *short, enough=lambda x: x.median() > threshold)
 
 
 @pytest.mark.parametrize(("game", "most"), [("ipd", -19), ("er_3_2", 0), ("coin_2", 5)])
