@@ -57,10 +57,10 @@ def as_latex(table: pd.DataFrame) -> str:
 FORMATS = {"text": as_text, "csv": as_csv, "latex": as_latex}
 
 
-def cell(row: Any, name: str) -> str:
+def cell(row: Any, name: str, like: float | None = None) -> str:
     """Return a statistic with its interval, or with the seeds themselves where they are few."""
     prefix = "" if name == "mean" else f"{name}_"
-    like = 1 if name.startswith("beats") else None
+    like = 1 if name.startswith("beats") else like
     text = estimate_cell(row[name], row[f"{prefix}low"], row[f"{prefix}high"], like)
     return f"{text} ({row['values']})" if name in ("mean", "iqm") and row["values"] else text
 

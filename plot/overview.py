@@ -61,18 +61,18 @@ def cells(table: pd.DataFrame) -> Cells:
     """Lay `overview` out with a row for each method."""
     metrics = dict(table.sort_index()[["game", "metric"]].values)
     heads = [f"{game}, {x}".removesuffix(", collective_return") for game, x in metrics.items()]
-    is_scored = "score" in table
+    is_scored, sizes = "score" in table, table["mean"].abs().groupby(table["game"]).max().fillna(1)
     lines = [["mean at the end", "assumes", *heads, *["score", "worst-off gain"] * is_scored]]
     for method, rows in table.groupby("method", sort=False):
         own = {
-            row["game"]: cell(row, "mean")
+            row["game"]: cell(row, "mean", sizes[row["game"]])
             + f" ({row['non_finite']} non-finite)" * bool(row["non_finite"])
             for row in rows.to_dict("records")
         }
         first = rows.iloc[0]
         lines.append([str(method), first["assumes"], *(own.get(game, "") for game in metrics)])
         if is_scored:
-            lines[-1] += [cell(first, "score"), shown("{:z.2f}", first["worst_off"])]
+            lines[-1] += [cell(first, "score", 1), shown("{:z.2f}", first["worst_off"])]
     return lines
 
 

@@ -9,7 +9,7 @@ from lio.plot.drawing import curve
 from lio.plot.games import TITLES
 from lio.plot.overview import NOTE, Column, cells, overview
 from lio.plot.paper.sheet import Sheet, main
-from lio.plot.style import BLACK, COLOURS, PAGE_WIDTH, look_of
+from lio.plot.style import BLACK, COLOURS, COLUMN_WIDTH, PAGE_WIDTH, look_of
 from lio.runs.files import write_text
 
 RUNS = ["benchmark", "rewards"]
@@ -28,10 +28,12 @@ def draw(sheet: Sheet) -> None:
         print(f"\n{text}")
     if games := sheet.study("rewards"):
         table = overview(games)
-        with sheet.figure("field_rewards", 1, len(games), size=(PAGE_WIDTH, 1.4)) as grid:
+        with sheet.figure(
+            "field_rewards", 1, len(games), size=(COLUMN_WIDTH * len(games), 1.5)
+        ) as grid:
             for axes, game in zip(grid[0], games, strict=True):
                 _dots(axes, table, game, "mean", "low", "high")
-                axes.set(title=game.replace("_", " "), xlabel="own coin share", xlim=(0.45, 1.02))
+                axes.set(title=f"Coin[2], {game}", xlabel="own coin share", xlim=(0.45, 1.02))
 
 
 def _results(sheet: Sheet, games: dict[str, Column], table: pd.DataFrame) -> None:
@@ -73,7 +75,7 @@ def _curves(sheet: Sheet, games: dict[str, Column], table: pd.DataFrame) -> None
                 for method in filter(runs.__contains__, [*methods, CONTROL]):
                     look = (colours[method], "-") if method in colours else look_of(method)
                     values = runs[method].by_seed(metric)
-                    curve(axes, runs[method], values, *look, x="steps").set_label(method)
+                    curve(axes, runs[method], values, *look).set_label(method)
                 axes.sharey(row[0])
                 axes.tick_params(labelleft=axes is row[0])
             row[0].set_ylabel(f"{TITLES[game]}\n{metric.replace('_', ' ')}")

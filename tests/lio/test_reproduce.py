@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from lio.cli import main
+from lio.config.resolve import resolve
 from lio.errors import RunError
 from lio.paper import plan, publish
 from lio.plot.paper.sheet import COMMITTED, Sheet
@@ -77,7 +78,7 @@ def test_every_method_of_the_benchmark_gets_the_same_steps_and_seeds():
         size = config.run.steps, config.run.first_seed, config.run.seeds
         assert sizes.setdefault(run.rpartition("/")[0], size) == size
     assert sizes["benchmark/coin_4"] == (1_500_000, 1000, 5)
-    assert plan.config_of("rewards/times_10/drive", quick=False).alg.reward_scale == 10
+    assert plan.config_of("rewards/decay/drive", quick=False).env.reward_drift == "decay"
 
 
 @pytest.mark.slow
@@ -156,3 +157,12 @@ def test_the_committed_results_are_not_drawn_in_place_of_quick_runs(tmp_path, ca
 def test_a_studys_committed_runs_are_found_from_a_relative_path(monkeypatch, tmp_path):
     monkeypatch.chdir(COMMITTED)
     assert Sheet(Path("runs"), tmp_path).find("wages/er_2_1/lio_wages").n_agents == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("quick", [False, True])
+def test_every_figures_run_is_trained_with_the_settings_by_which_it_is_later_found(quick):
+    for run in plan.presets_of(plan.figures(plan.FIGURES + plan.BENCHMARKS)):
+        config = plan.config_of(run, quick)
+        assert resolve(config.with_one_length()).as_dict() == config.as_dict(), run
+        assert not quick or config.run.iterations == 4 * config.run.eval_every, run
