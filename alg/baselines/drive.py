@@ -8,10 +8,7 @@ from lio.alg.core.trajectory import Steps
 
 
 class DriveSettings(MessageSettings):
-    by_learner = {
-        "monte_carlo": {"standardize_advantages": True, "deviation_floor": 1.2e-7},
-        "shared": {"deviation_floor": 1.2e-7, "entropy_coeff": 0.03},
-    }
+    by_learner = {"monte_carlo": {"standardize_advantages": True, "deviation_floor": 1.2e-7}}
 
 
 class DRIVE(Messaging):

@@ -6,7 +6,7 @@ methods:
   lio_charged:
   lio_auto:
   fixed_shares:
-  drive:
+  drive: {alg.deviation_floor: 1.2e-7, alg.entropy_coeff: 0.03}  # the winner of its search
   mate:
   lio_one_setting:  # the paper's algorithm and learner, on the other methods' networks
     base: lio
