@@ -138,7 +138,7 @@ def with_scores(
     that went non-finite scores 0. A method that lacks a game has no score.
     """
     scales = {
-        game: (references or {}).get(game) or REFERENCES.get(metric, {}).get(game.partition("-")[0])
+        game: (references or {}).get(game) or REFERENCES.get(metric, {}).get(game)
         for game, metric in zip(table["game"], table["metric"], strict=True)
     }
     if unscaled := [game for game, scale in scales.items() if scale is None]:

@@ -29,12 +29,7 @@ _COLUMNS = {
 }
 
 
-def clean_commit(run: Run) -> str:
-    return refuse_unless_clean(run, {start.get("git_commit") for start in run.record["starts"]})
-
-
 def publish(preset: str, run: Run) -> None:
-    clean_commit(run)
     columns = [each for pattern, each in _COLUMNS.items() if fnmatch(preset, pattern)]
     copy_tables(run, COMMITTED / "runs" / preset, "|".join(columns), EVALUATIONS)
 
@@ -45,7 +40,7 @@ def main(source: Path) -> None:
     presets = [name for name in own if (source / name / "run.json").exists()]
     finished = {name: run for name in presets if (run := Run(source / name)).record["finished"]}
     for run in finished.values():  # so that a refusal leaves everything as it was
-        clean_commit(run)
+        refuse_unless_clean(run, {start.get("git_commit") for start in run.record["starts"]})
     for preset, run in finished.items():
         publish(preset, run)
     draw(scripts, Sheet(COMMITTED / "runs", COMMITTED))

@@ -15,8 +15,8 @@ from lio.runs.run import Run
 RESULTS = Path(__file__).resolve().parents[2] / "results"
 
 
-def refuse_unless_clean(run: Run, commits: set[str | None]) -> str:
-    """Return the commit that trained a run. It must be one commit, on main, with nothing edited."""
+def refuse_unless_clean(run: Run, commits: set[str | None]) -> None:
+    """A run must have been trained by one commit, on main, with nothing edited."""
     commit = str(commits.pop())
     if commits or run.record.get("forced"):
         reason = "was resumed with other code or settings"
@@ -25,7 +25,7 @@ def refuse_unless_clean(run: Run, commits: set[str | None]) -> str:
     elif not _is_on_main(commit):
         reason = f"was trained from {commit}, which is not on main"
     else:
-        return commit
+        return
     raise RunError(f"{run.path} {reason}; train it again from a separate clone of main")
 
 

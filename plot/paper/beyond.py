@@ -3,16 +3,16 @@
 from lio.plot.games import TITLES
 from lio.plot.paper.sheet import Sheet, main
 
-WAGES, AUTO = "wages/{}/lio_wages", "auto/{}/lio_auto"
-OURS = [WAGES, AUTO, "{}/lio_plus"]
-ALL = [*OURS, "{}/lio", "{}/mate", "{}/designer"]
+WAGES, AUTO, PLUS, LIO = "wages/{}/lio_wages", "auto/{}/lio_auto", "{}/lio_plus", "{}/lio"
+FORMS = [WAGES, AUTO, PLUS, LIO]
+ALL = [*FORMS, "{}/mate", "{}/designer"]
 SHOWN = {
     "er_2_1": ALL,
     "er_3_2": ALL,
     "er_5_3": ALL,
-    "er_10_5": OURS,
-    "cleanup_7x7": ALL[1:4],
-    "cleanup_10x10": ALL[:4],
+    "er_10_5": [WAGES, AUTO, PLUS],
+    "cleanup_7x7": [AUTO, PLUS, LIO],
+    "cleanup_10x10": FORMS,
     "ipd": ALL,
 }
 PANELS = {game: [name.format(game) for name in names] for game, names in SHOWN.items()}
@@ -24,7 +24,8 @@ def draw(sheet: Sheet) -> None:
         *panels, paid = grid.flat
         for axes, (game, names) in zip(panels, PANELS.items(), strict=True):
             sheet.returns(axes, TITLES[game], names)
-        sheet.returns(paid, "the dilemma's pay", PANELS["ipd"][:4], "incentives_given")
+        payers = [name.format("ipd") for name in FORMS]
+        sheet.returns(paid, "the dilemma's pay", payers, "incentives_given")
 
 
 if __name__ == "__main__":
