@@ -30,3 +30,28 @@ games:
   er_5_3: {run.steps: 500_000}
   coin_2: {metric: own_coin_share, run.steps: 1_000_000}
   coin_4: {metric: own_coin_share, run.steps: 1_500_000, run.seeds: 5}
+  harvest_12:
+    metric: sustainability
+    run.steps: 2_000_000
+    run.seeds: 5
+    methods:
+      lio_wages:
+      gifting:  # gifts to any of eleven would be too many actions, so each pays the next four
+        alg.may_pay: {
+          0: [1, 2, 3, 4], 1: [2, 3, 4, 5], 2: [3, 4, 5, 6], 3: [4, 5, 6, 7],
+          4: [5, 6, 7, 8], 5: [6, 7, 8, 9], 6: [7, 8, 9, 10], 7: [8, 9, 10, 11],
+          8: [9, 10, 11, 0], 9: [10, 11, 0, 1], 10: [11, 0, 1, 2], 11: [0, 1, 2, 3]}
+      lio_charged:
+      lio_auto:
+      fixed_shares:
+      drive: {base: drive_tokens}  # its authors' rule for this game
+      mate:
+      lio_one_setting:
+      summed_reward:
+      exchange:
+      lase:
+      svo:
+      ia:
+      adalign:
+      no_incentives:
+  ssd_cleanup: {run.steps: 1_500_000, run.seeds: 5, run.eval_steps: 250_000}
