@@ -32,8 +32,8 @@ games:
   coin_4: {metric: own_coin_share, run.steps: 1_500_000, run.seeds: 5}
   harvest_12:
     metric: sustainability
-    run.steps: 2_000_000
-    run.seeds: 5
+    run.steps: 1_500_000
+    run.seeds: 2
     methods:
       lio_wages:
       gifting:  # gifts to any of eleven would be too many actions, so each pays the next four
@@ -54,4 +54,4 @@ games:
       ia:
       adalign:
       no_incentives:
-  ssd_cleanup: {run.steps: 1_500_000, run.seeds: 5, run.eval_steps: 250_000}
+  ssd_cleanup: {run.steps: 1_500_000, run.seeds: 2, run.eval_steps: 150_000}
