@@ -33,8 +33,8 @@ games:
   harvest_12:
     metric: sustainability
     run.steps: 1_500_000
-    run.seeds: 5
-    methods:
+    run.seeds: 2
+    methods:  # a game's own list replaces the one above, so it names them all
       lio_wages:
       gifting:  # gifts to any of eleven would be too many actions, so each pays the next four
         alg.may_pay: {
@@ -54,4 +54,4 @@ games:
       ia:
       adalign:
       no_incentives:
-  ssd_cleanup: {run.steps: 1_500_000, run.seeds: 5, run.eval_steps: 150_000}
+  ssd_cleanup: {run.steps: 1_500_000, run.seeds: 2, run.eval_steps: 150_000}
