@@ -1,0 +1,102 @@
+run:
+  seeds: 2
+  first_seed: 1000
+  steps: 1500000
+  eval_steps: 150000
+  keep_steps: 2000000
+  iterations: 1500
+  eval_every: 150
+  eval_episodes: 4
+  final_eval_episodes: 20
+  keep_every: 2000
+  tensorboard: false
+  wandb: null
+  compile: true
+  device: auto
+  threads: 1
+  env_workers: 0
+  env_timeout: 60.0
+  shard_size: 1
+env:
+  name: ssd_cleanup
+  factory: null
+  reward_drift: null
+  drift_iterations: null
+  map:
+  - '@@@@@@@@@@@@@@@@@@'
+  - '@RRRRRR     BBBBB@'
+  - '@HHHHHH      BBBB@'
+  - '@RRRRRR     BBBBB@'
+  - '@RRRRR  P    BBBB@'
+  - '@RRRRR    P BBBBB@'
+  - '@HHHHH       BBBB@'
+  - '@RRRRR      BBBBB@'
+  - '@HHHHHHSSSSSSBBBB@'
+  - '@HHHHHHSSSSSSBBBB@'
+  - '@RRRRR   P P BBBB@'
+  - '@HHHHH   P  BBBBB@'
+  - '@RRRRRR    P BBBB@'
+  - '@HHHHHH P   BBBBB@'
+  - '@RRRRR       BBBB@'
+  - '@HHHH    P  BBBBB@'
+  - '@RRRRR       BBBB@'
+  - '@HHHHH  P P BBBBB@'
+  - '@RRRRR       BBBB@'
+  - '@HHHH       BBBBB@'
+  - '@RRRRR       BBBB@'
+  - '@HHHHH      BBBBB@'
+  - '@RRRRR       BBBB@'
+  - '@HHHH       BBBBB@'
+  - '@@@@@@@@@@@@@@@@@@'
+  n_agents: 5
+  max_steps: 1000
+  view_radius: 7
+  rotation: true
+  shuffle_spawn: true
+  random_facing: true
+  success_above: null
+  apple_probability: 0.05
+  waste_probability: 0.5
+  depletion_threshold: 0.4
+  restoration_threshold: 0.0
+  beam_width: 3
+  firing_penalty: 0.0
+  seen_action: whole
+alg:
+  name: no_incentives
+  factory: null
+  episodes_per_update: 1
+  batch_steps: 600
+  epsilon_start: 0.0
+  epsilon_end: 0.0
+  epsilon_iterations: 1000.0
+  reward_scale: 1.0
+  normalize_observations: true
+  normalize_rewards: true
+  reward_memory: 0.98
+  normalized_size: 1.0
+  seats: {}
+  gamma: 0.97
+  policy_layers: [32, 32]
+  hidden_activation: relu
+  weight_init: small_output
+  conv_filters: 0
+  memory: null
+  memory_units: 32
+  sees_previous_action: false
+  sees_previous_reward: false
+  policies: {}
+  learner: shared
+  lr_actor: 0.001
+  entropy_coeff: 0.012
+  lr_critic: 0.001
+  target_rate: 0.02
+  ppo_epochs: 2
+  ppo_clip: 0.2
+  gae_lambda: 0.85
+  max_grad_norm: 0.5
+  standardize_advantages: true
+  deviation_floor: 0.05
+  minibatches: 2
+  rare_below: 0.002
+  barrier_weight: 0.03
