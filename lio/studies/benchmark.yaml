@@ -32,7 +32,7 @@ games:
   coin_4: {metric: own_coin_share, run.steps: 1_500_000, run.seeds: 5}
   harvest_12:
     metric: sustainability
-    run.steps: 1_500_000
+    run.steps: 1_000_000
     run.seeds: 2
     methods:  # a game's own list replaces the one above, so it names them all
       lio_wages:
