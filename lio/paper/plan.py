@@ -40,6 +40,7 @@ _EPISODE_MICROSECONDS = {
     "ipd_150": 300,
     "coin_2": 700,
     "coin_4": 1800,
+    "harvest_12": 30_000,
     "ssd_cleanup": 200_000,
 }
 _RELATIVE = {"lio": 1, "lio_tuned": 1, "lio_dec": 2, "central": 0.4}

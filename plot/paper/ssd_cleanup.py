@@ -9,6 +9,7 @@ from lio.plot.style import look_of
 RUNS = [
     "wages/ssd_cleanup/lio_wages",
     "learner/ssd_cleanup/summed_reward",
+    "benchmark/ssd_cleanup/no_incentives",
 ]
 PANELS = {
     "waste_cleared": ("who cleans", "waste cleared"),

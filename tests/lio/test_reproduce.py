@@ -81,6 +81,12 @@ def test_every_method_of_the_benchmark_gets_the_same_steps_and_seeds():
     assert plan.config_of("rewards/decay/drive", quick=False).env.reward_drift == "decay"
 
 
+def test_every_method_of_the_benchmark_plays_every_game():
+    asked = design.from_file("benchmark")
+    pairs = {f"benchmark/{game}/{method}" for game in asked.games for method in asked.methods}
+    assert pairs <= set(plan.presets_of(plan.figures(["field"])))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["lio_plus", "reward_scales", "audits", "rivals", "baselines"])
 def test_the_studies_beside_the_benchmarks_use_every_method_that_they_define(name):
