@@ -1,4 +1,4 @@
-# The benchmark of learned incentives, in docs/results.md. Each method has one setting for all games.
+# The benchmark of learned incentives, in docs/results.md. Methods are not tuned for each game.
 settings: {run.first_seed: 1000, run.seeds: 10, run.eval_steps: 100_000}
 methods:
   lio_wages:
@@ -30,11 +30,11 @@ games:
   er_5_3: {run.steps: 500_000}
   coin_2: {metric: own_coin_share, run.steps: 1_000_000}
   coin_4: {metric: own_coin_share, run.steps: 1_500_000, run.seeds: 5}
-  harvest_12:
+  harvest_12:  # this game and the next are slow to train, so they have few seeds
     metric: sustainability
     run.steps: 1_000_000
     run.seeds: 2
-    methods:  # a game's own list replaces the one above, so it names them all
+    methods:  # a game's own list replaces the one above, so it names them all; settings add up
       lio_wages:
       gifting:  # gifts to any of eleven would be too many actions, so each pays the next four
         alg.may_pay: {
