@@ -41,12 +41,17 @@ class Copies:
             self.envs.append(env)
 
     def reset(self, seeds: np.ndarray) -> Frames:
-        self.grow(len(seeds))
-        self.frames = Frames.blank(self.layout, len(seeds))
-        self.episodes = [
-            Episode(self.envs[row], self.layout, self.frames, row, seed)
-            for row, seed in enumerate(seeds.tolist())
-        ]
+        # Making these anew for each batch would take longer than a short episode does.
+        if len(self.episodes) != len(seeds):
+            self.grow(len(seeds))
+            self.frames = Frames.blank(self.layout, len(seeds))
+            self.episodes = [
+                Episode(env, self.layout, self.frames, row)
+                for row, env in enumerate(self.envs[: len(seeds)])
+            ]
+        self.frames.begin_episode()
+        for episode, seed in zip(self.episodes, seeds.tolist(), strict=True):
+            episode.reset(seed)
         return self._checked_frames()
 
     def step(self, action: np.ndarray, incentives: np.ndarray) -> Frames:
@@ -87,5 +92,6 @@ class Copies:
         return [np.stack([episode.whole_state() for episode in self.episodes])]
 
     def close(self) -> None:
+        self.episodes = []
         while self.envs:
             close(self.envs.pop())

@@ -48,29 +48,37 @@ class Frames(NamedTuple):
             cut=np.zeros(copies, bool),
         )
 
+    def begin_episode(self) -> None:
+        for array in self:
+            array.fill(0)
+        self.legal.fill(True)
+
     def begin_step(self, action: np.ndarray) -> None:
         """Enter the actions of every copy, and clear what their last step brought."""
         self.action[:], self.reward[:], self.finished[:], self.logged[:] = action, 0, False, np.nan
 
 
 class Episode:
-    """Plays one episode, and writes each step into its own row of some `Frames`."""
+    """A copy's current episode. It writes each step into its own row of some `Frames`."""
 
-    def __init__(self, env: Any, layout: Layout, frames: Frames, row: int, seed: int) -> None:
-        self.env, self.protocol, self.layout, self.seed = env, protocol_of(env), layout, seed
+    def __init__(self, env: Any, layout: Layout, frames: Frames, row: int) -> None:
+        self.env, self.protocol, self.layout = env, protocol_of(env), layout
         self.frame = Frames(*(x[row, ...] for x in frames))
         # Each seat's own part of its padded observation.
         self.features = [
             padded[tuple(map(slice, own.shape))]
             for padded, own in zip(self.frame.observation, layout.observations, strict=True)
         ]
+
+    def reset(self, seed: int) -> None:
+        """`Frames.begin_episode` must have been called."""
+        self.seed, self.steps = seed, 0
         self.masked: set[int] = set()  # the seats that have been shown a mask
         self.seats: dict[Hashable, int] = {}  # an agent keeps its seat until another takes it
         self.acting: list[Hashable] = []
         self.owed: dict[Hashable, float] = defaultdict(float)  # to agents without a seat
         self.held: Event | None = None
         self.has_acted: set[Hashable] = set()
-        self.steps = 0
         self._guarded(lambda: self._absorb(self.protocol.reset(seed)))
 
     def step(self, action: Any, incentives: np.ndarray) -> None:
@@ -220,12 +228,9 @@ class Episode:
                 self._observe(agent, event)
 
     def _observe(self, agent: Hashable, event: Event) -> None:
-        seat, seen, mask = self.seats[agent], event.observations[agent], None
-        observations = self.layout.observations[seat]
+        seat, seen = self.seats[agent], event.observations[agent]
         try:
-            if not observations.is_ready(seen):
-                seen, mask = observations.encode(seen)
-            self.features[seat][...] = seen
+            mask = self.layout.observations[seat].write(seen, self.features[seat])
             # A last observation's mask counts too: Q-learning bootstraps from its best action.
             mask = event.info(agent, MASK) if mask is None else mask
             if mask is not None or seat in self.masked:

@@ -124,16 +124,19 @@ def _serve(connection: Connection) -> None:
             name, arguments = connection.recv()
             try:
                 copies = copies or cloudpickle.loads(recipe)
-                result = getattr(copies, name)(*arguments)
+                reply = getattr(copies, name)(*arguments), _upcoming(copies)
             except Exception as error:
-                result = GameError(described(error))
-            live = (
-                [episode for episode in copies.episodes if not episode.frame.over] if copies else []
-            )
-            others = f", or in one of {len(live) - 1} other copies" * (len(live) > 1)
-            connection.send((result, live[0].upcoming + others if live else "an episode's end"))
+                reply = GameError(described(error)), ""
+            connection.send(reply)
     if copies:
         copies.close()
+
+
+def _upcoming(copies: Copies) -> str:
+    """Return the place to name if the worker's next call hangs or kills it."""
+    live = [episode for episode in copies.episodes if not episode.frame.over]
+    others = f", or in one of {len(live) - 1} other copies" * (len(live) > 1)
+    return live[0].upcoming + others if live else "an episode's end"
 
 
 def _die_with(parent: int) -> None:

@@ -16,6 +16,7 @@ MAX_ACTIONS = 2**14
 _INSIDE = 1 - 1e-6  # keeps artanh finite at a Box's bounds
 
 _DISCRETE = (spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
+_INTEGERS = int, np.integer
 
 
 class Observations:
@@ -36,14 +37,27 @@ class Observations:
         self.shape: tuple[int, ...] = space.shape if is_image else (size,)
         is_plain = isinstance(space, spaces.Box) and not (self.has_mask or _is_bytes(space))
         self.plain_shape = space.shape if is_plain else None
+        is_index = type(space) is spaces.Discrete and not self.has_mask
+        self.indices = range(space.start, space.start + space.n) if is_index else range(0)
 
-    def is_ready(self, observation: Any) -> bool:
-        """Return whether `encode` would only check that it is finite, and convert it to float32."""
-        return (
+    def write(self, observation: Any, features: np.ndarray) -> Any:
+        """`encode` into `features`, and return the mask. The caller checks that they are finite.
+
+        An index and a plain array skip the slow checks, which can outlast a game's step.
+        """
+        mask = None
+        if isinstance(observation, _INTEGERS) and (index := int(observation)) in self.indices:
+            features.fill(0)
+            features[index - self.indices.start] = 1
+        elif (
             type(observation) is np.ndarray
             and observation.shape == self.plain_shape == self.shape
             and observation.dtype.kind in "fiub"
-        )
+        ):
+            features[...] = observation
+        else:
+            features[...], mask = self.encode(observation)
+        return mask
 
     def encode(self, observation: Any) -> tuple[np.ndarray, Any]:
         """The features, and the action mask or None."""
@@ -80,7 +94,7 @@ def _entry(value: Any, key: Any, name: str) -> Any:
 
 
 def _flat(space: Any, value: Any, name: str) -> np.ndarray:
-    is_index = type(space) is spaces.Discrete and isinstance(value, int | np.integer)
+    is_index = type(space) is spaces.Discrete and isinstance(value, _INTEGERS)
     if is_index and 0 <= (index := int(value) - int(space.start)) < space.n:
         one_hot = np.zeros(space.n, np.float32)  # the usual case, without the slow checks below
         one_hot[index] = 1

@@ -23,6 +23,7 @@ _MARGIN = 1.25  # for the allocator, and for what the sums below leave out
 _CPU_SHARD = 10
 _CPU_ROWS = 6000  # of all agents' steps in a shard's batch; more would not stay in a core's cache
 _HOST_COPIES = 64
+_HOST_STEPS = 3000  # short episodes need more copies, to spread the cost of each call of the game
 _GPU_SHARE = 0.4  # of its memory for one shard; the estimate is rough
 
 
@@ -33,7 +34,8 @@ def shard_size(config: Config, method: Method, device: Device) -> int:
         return min(config.run.shard_size, seeds)
     if spec.on_host:  # shards take turns there, so only the number of copies limits them
         episodes = max(config.alg.episodes(spec.max_steps), config.run.eval_episodes)
-        shards = math.ceil(seeds / max(1, _HOST_COPIES // episodes))
+        copies = max(_HOST_COPIES, _HOST_STEPS // spec.max_steps)
+        shards = math.ceil(seeds / max(1, copies // episodes))
     elif device.is_gpu:
         each = 3 * _state_bytes(initializer(method, 1).structured_outputs)
         most = max(1, _GPU_SHARE * device.memory // (each + _working_bytes(config, spec)))

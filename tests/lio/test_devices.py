@@ -10,6 +10,7 @@ from lio.config.resolve import resolve
 from lio.training import sizing
 from tests.helpers import ROOT, run_python
 from tests.lio.conftest import SMALL, rows
+from tests.outside.games import Leaving
 
 ON_DEVICES = """
 import json, sys
@@ -67,6 +68,13 @@ def test_shards_fit_the_gpus_and_give_each_a_share():
     state = 4 * 2 * (2691 + 7 * 1776)  # bytes: two agents' θ, and η with its moments and sums
     assert 2**28 / 20 < size(1, 2**28) * state < 2**28 / 3
     assert size(1, 1) == 1
+
+
+@pytest.mark.parametrize(("max_steps", "expected"), [(1, 5), (5, 5), (50, 4), (500, 4)])
+def test_a_python_game_with_short_episodes_gets_more_copies(max_steps, expected):
+    settings = {"run.seeds": 20, "env.max_steps": max_steps}
+    config = resolve("outside/no_incentives", settings, {"env": Leaving})
+    assert sizing.shard_size(config, build(config)[1], Device(("",), "", 1)) == expected
 
 
 @pytest.mark.slow

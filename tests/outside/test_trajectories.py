@@ -147,6 +147,30 @@ def test_a_long_episode_is_cut_as_by_a_time_limit():
     assert not np.any(played.terminated)
 
 
+@pytest.mark.parametrize("before", [2, 3])
+def test_an_episode_keeps_nothing_of_the_one_before(before):
+    sees = spaces.Discrete(3, start=1)
+    script = [
+        {"see": {"b": 1}},
+        {"see": {"a": 3, "b": 2}, "pay": {"a": 1}, "info": {"a": {"action_mask": [0, 1, 0]}}},
+        {"see": {"a": 2}, "pay": {"b": 4}, "end": ["__all__"]},
+    ]
+    copies = built_on(games.Scripted, "pg", {"script": script, "sees": sees})[0].copies
+
+    def frames(count):
+        action, pay = np.ones((count, 2), np.int32), np.zeros((count, 2, 2))
+        return [copies.reset(np.arange(count)), *(copies.step(action, pay) for _ in range(2))]
+
+    first = frames(2)
+    assert [x.observation[0].tolist() for x in first] == [
+        [[0, 0, 0], [1, 0, 0]],
+        [[0, 0, 1], [0, 1, 0]],
+        [[0, 1, 0], [0, 1, 0]],
+    ]
+    frames(before)
+    np.testing.assert_equal(frames(2), first)
+
+
 def test_episodes_of_unequal_length():
     class Random(games.Scripted):
         def reset(self, *, seed=None, options=None):
