@@ -50,6 +50,13 @@ def curve(
     return line
 
 
+def cut_off_below(axes: Axes, floor: float) -> None:
+    """Let curves run out of the panel, unless that would leave nothing in it."""
+    bottom, top = axes.get_ylim()
+    if bottom < floor < top:
+        axes.set_ylim(floor, top)
+
+
 def plain_ticks(axis: Axis) -> None:
     """For a log scale, whose own labels are TeX; figures here leave TeX unparsed."""
     axis.set_major_formatter("{x:g}")

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from lio.alg.registry import CONTROL
 from lio.plot.cells import aligned, as_csv, tabular
-from lio.plot.drawing import curve
+from lio.plot.drawing import curve, cut_off_below
 from lio.plot.games import REFERENCES, TITLES
 from lio.plot.overview import NOTE, Column, cells, overview
 from lio.plot.paper.sheet import Sheet, main
@@ -78,18 +78,13 @@ def _curves(sheet: Sheet, games: dict[str, Column], table: pd.DataFrame) -> None
                     curve(axes, runs[method], values, *look).set_label(method)
                 axes.sharey(row[0])
                 axes.tick_params(labelleft=axes is row[0])
-            _keep_near(row[0], *REFERENCES[metric][game])
+            low, high = REFERENCES[metric][game]
+            cut_off_below(row[0], 2 * low - high)  # fights on Cleanup would flatten all else
             row[0].set_ylabel(f"{TITLES[game]}\n{metric.replace('_', ' ')}")
         for top, bottom, assumes in zip(grid[0], grid[-1], groups.index, strict=False):
             top.set_title(assumes)
             lines = top.get_legend_handles_labels()
             bottom.legend(*lines, loc="upper center", bbox_to_anchor=(0.5, -0.45))
-
-
-def _keep_near(axes: Axes, low: float, high: float) -> None:
-    """Fights on Cleanup cost tens of thousands, and would flatten every other curve."""
-    bottom, top = axes.get_ylim()
-    axes.set_ylim(max(bottom, 2 * low - high), min(top, 2 * high - low))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lio.plot.drawing import cut_off_below
 from lio.plot.games import TITLES
 from lio.plot.paper.sheet import Sheet, by_role, main, ranked
 from lio.plot.style import look_of
@@ -22,7 +23,7 @@ LOWEST_RETURN = -50  # an untrained seed's fights would otherwise take up half o
 def draw(sheet: Sheet) -> None:
     with sheet.figure("ssd_cleanup", 2, 2) as grid:
         sheet.returns(grid[0, 0], TITLES["ssd_cleanup"], RUNS, x="steps")
-        grid[0, 0].set_ylim(LOWEST_RETURN, max(grid[0, 0].get_ylim()[1], 0))
+        cut_off_below(grid[0, 0], LOWEST_RETURN)
         run, look = sheet.find(RUNS[0]), look_of("lio_wages")
         for axes, (column, (question, label)) in zip(grid.flat[1:], PANELS.items(), strict=True):
             title = f"{question} under LIO-wages, by seed"

@@ -12,6 +12,7 @@ from lio.cli import main
 from lio.errors import InputError, RunError
 from lio.plot import curves, figure
 from lio.plot.crossplay import mean_and_interval
+from lio.plot.drawing import cut_off_below
 from lio.plot.roles import roles
 from lio.plot.statistics import band
 
@@ -164,3 +165,10 @@ def test_the_summary_says_why_a_run_is_stuck(tmp_path, capsys, entropies, final,
     curves([folder], ["collective_return"])
     printed = capsys.readouterr().out
     assert finding in printed if finding else "the policies" not in printed
+
+
+@pytest.mark.parametrize(("floor", "shown"), [(-9, (-5, 5)), (0, (0, 5)), (9, (-5, 5))])
+def test_a_floor_neither_widens_a_panel_nor_turns_it_over(floor, shown):
+    axes = Figure().add_subplot(ylim=(-5, 5))
+    cut_off_below(axes, floor)
+    assert axes.get_ylim() == shown
