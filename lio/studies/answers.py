@@ -263,8 +263,11 @@ def _estimate(row: dict[str, Any], name: str) -> Estimate:
 def _who_gains(verdicts: dict[str, tuple[str, str]]) -> str:
     """`verdicts` has each agent's gain as text, and what to make of it."""
     kinds = {verdict for _, verdict in verdicts.values()}
-    if losers := [text for text, verdict in verdicts.values() if verdict == "loses"]:
-        return f"some are worse off: {', '.join(losers)}"
+    if "loses" in kinds:  # where seeds differ in their roles, no one name need lose
+        losers = [
+            text for name, (text, x) in verdicts.items() if x == "loses" and name != WORST_OFF
+        ]
+        return ": ".join(filter(None, ["some are worse off", ", ".join(losers)]))
     if "unclear" in kinds:
         return "the seeds are too few to tell for every agent"
     return "every agent is better off" if kinds == {"gains"} else "nobody is worse off"

@@ -75,7 +75,7 @@ def test_the_answers_are_those_worked_by_hand(tmp_path, capsys):
     assert "Yes: 10.0 [9.5, 10.5] is at stake" in printed
     assert "lio_auto gains 5.0 [4.5, 5.5], which is 50% of the stake." in printed
     assert "Under lio_wages, every agent is better off" in printed
-    assert "Under lio_auto, some are worse off: <b>mill</b> -3.0 [-3.2, -2.8]" in printed
+    assert "Under lio_auto, some are worse off: <b>mill</b> -3.0 [-3.2, -2.8]. " in printed
     assert "=fisher pays <b>mill</b> 7 in an episode, and the best paid action" in printed
     assert "payoff changes by 7.0 [6.8, 7.2], and falls in 0 of 5 seeds" in printed
     assert 'is "b"' in printed
