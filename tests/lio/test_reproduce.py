@@ -88,7 +88,7 @@ def test_every_method_of_the_benchmark_plays_every_game():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["lio_plus", "reward_scales", "audits", "rivals", "baselines"])
+@pytest.mark.parametrize("name", ["lio_plus", "reward_scales", "rivals", "baselines"])
 def test_the_studies_beside_the_benchmarks_use_every_method_that_they_define(name):
     asked = design.from_file(ROOT / "benchmarks" / f"{name}.yaml")
     assert {cell.method for cell in design.cells(asked, {})} == set(asked.methods)

@@ -1,4 +1,4 @@
-# Would cooperation last where giving is free? Run it with `lio study benchmarks/audits.yaml`.
+# Would cooperation last where giving is free? It has those results of docs/results.md.
 settings: {run.first_seed: 1000, run.seeds: 10}
 methods: [lio, lio_auto]
 games: [er_3_2, ipd, coin_2]
