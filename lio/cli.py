@@ -51,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
             arguments.run(arguments)
     except (InputError, RunError) as error:
-        _say(f"error: {error}")
+        _say("\n".join([f"error: {error}", *getattr(error, "__notes__", [])]))
         return 2
     except BrokenPipeError:  # as in `lio presets | head`
         return 141

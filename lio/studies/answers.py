@@ -189,11 +189,9 @@ class Answers:
             most = max(run.findings.pay, key=lambda row: row["paid"] + row["fined"])
             actions = [x for x in run.findings.by_action if x["recipient"] == most["recipient"]]
             fines = shown(" and fines it {:.3g}", most["fined"]) * bool(most["fined"])
-            best = max(actions, key=lambda row: row["pay"])["action"] if actions else "none"
             sentences.append(
                 f"Under {run.method}, in seed {run.findings.seed}, {most['giver']} pays "
-                f"{most['recipient']} {most['paid']:.3g}"
-                f'{fines} in an episode, and the best paid action of the latter is "{best}".'
+                f"{most['recipient']} {most['paid']:.3g}{fines} in an episode.{_extremes(actions)}"
             )
         tables = [_listed(name, paying) for name in ("pay", "by_action") if paying]
         note = (
@@ -228,7 +226,7 @@ class Answers:
             "A gain comes from a learner that trained for a limited number of steps, so the best "
             "possible gain may be larger. `lio audit RUN --steps N` tries for longer."
         )
-        sentences = sentences or ["No run here was audited."]
+        sentences = sentences or ["No run here was audited; `lio audit RUN` audits any of them."]
         return Answer("Would it last?", sentences, tables, note * bool(tables))
 
     def _gain(self, run: Found) -> Estimate:
@@ -263,14 +261,22 @@ def _estimate(row: dict[str, Any], name: str) -> Estimate:
 def _who_gains(verdicts: dict[str, tuple[str, str]]) -> str:
     """`verdicts` has each agent's gain as text, and what to make of it."""
     kinds = {verdict for _, verdict in verdicts.values()}
-    if "loses" in kinds:  # where seeds differ in their roles, no one name need lose
-        losers = [
-            text for name, (text, x) in verdicts.items() if x == "loses" and name != WORST_OFF
-        ]
-        return ": ".join(filter(None, ["some are worse off", ", ".join(losers)]))
+    if "loses" in kinds:
+        named = (each for name, each in verdicts.items() if name != WORST_OFF)
+        losers = ", ".join(text for text, verdict in named if verdict == "loses")
+        return f"some are worse off: {losers or 'who they are differs from seed to seed'}"
     if "unclear" in kinds:
         return "the seeds are too few to tell for every agent"
     return "every agent is better off" if kinds == {"gains"} else "nobody is worse off"
+
+
+def _extremes(actions: Rows) -> str:
+    """Pay teaches by the gap between actions, and even the best paid one may be fined."""
+    if len(actions) < 2:
+        return ""
+    worst, *_, best = sorted(actions, key=lambda row: row["pay"])
+    ends = (f'{row["pay"]:z.3g} for "{row["action"]}"' for row in (worst, best))
+    return f" The latter's net pay at a step ranges from {' to '.join(ends)}."
 
 
 def _listed(name: str, runs: Sequence[Found]) -> Table:

@@ -38,7 +38,9 @@ def serve(work: Callable[[Path, Config, dict[str, Any]], str]) -> None:
         job = json.loads((folder / "job.json").read_bytes())
         config = resolve(yaml_text.parse(job["config"], "job.json"), {"run.threads": threads})
         write_text(folder / RESULT, work(folder / "run", with_length(config), job))
-    except (InputError, OSError, Interrupted) as error:
+    except Interrupted:
+        sys.exit("it was interrupted, and has saved its progress")
+    except (InputError, OSError) as error:
         print(*str(error).splitlines(), file=sys.stderr)
         sys.exit(TooLarge.status if isinstance(error, TooLarge) else 1)
 

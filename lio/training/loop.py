@@ -144,10 +144,11 @@ class Training:
             self.progress.say(f"the callback stopped the run at iteration {self.iteration:,}")
         except GameError as error:
             self._checkpoint()
-            raise GameError(
-                f"{error}\nsaved at iteration {self.iteration:,}; add --resume to go on, "
+            error.add_note(  # apart from the cause, because sweeps and studies resume unasked
+                f"saved at iteration {self.iteration:,}; add --resume to go on, "
                 "and --force too if you have edited the game"
-            ) from error.__cause__
+            )
+            raise
 
     def _train(self) -> None:
         run = self.run

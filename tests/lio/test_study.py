@@ -76,9 +76,9 @@ def test_the_answers_are_those_worked_by_hand(tmp_path, capsys):
     assert "lio_auto gains 5.0 [4.5, 5.5], which is 50% of the stake." in printed
     assert "Under lio_wages, every agent is better off" in printed
     assert "Under lio_auto, some are worse off: <b>mill</b> -3.0 [-3.2, -2.8]. " in printed
-    assert "=fisher pays <b>mill</b> 7 in an episode, and the best paid action" in printed
+    assert "=fisher pays <b>mill</b> 7 in an episode." in printed
     assert "payoff changes by 7.0 [6.8, 7.2], and falls in 0 of 5 seeds" in printed
-    assert 'is "b"' in printed
+    assert 'ranges from 0.1 for "a" to 1.4 for "b"' in printed
     assert "gains 0.0 by acting otherwise with pay on, and 4.0 with pay off" in printed
 
     assert NAMES[0] not in page and f"<td>{html.escape(NAMES[0])}</td>" in page
@@ -182,6 +182,17 @@ def test_a_study_trains_what_is_missing_and_loses_nothing(tmp_path, capsys):
     assert main([*command, "run.iterations=1", "alg.gamma=0.5"]) == 0
     assert lio.Run(run).config["alg"]["gamma"] == 0.5
     assert lio.Run(out / "set_aside" / "ipd" / "pg_c-1").finished
+
+
+@pytest.mark.slow
+def test_a_failing_game_gets_the_advice_that_fits_the_command(tmp_path, capsys):
+    game = ["--config", "outside", "env.factory=tests.outside.games:Faulty"]
+    game += ["env.kwargs={fault: raises, after: 2}", "env.max_steps=50", "run.seeds=1"]
+    assert main(["train", *game, "--out", str(tmp_path / "run")]) == 2
+    assert "add --resume" in capsys.readouterr().err
+    assert main(["study", *game, "--methods", "pg", "--out", str(tmp_path / "study")]) == 1
+    said = capsys.readouterr().err
+    assert "KeyError: 'oops'" in said and "the same command" in said and "--resume" not in said
 
 
 def test_the_overview_groups_the_methods_and_scores_only_whole_rows(tmp_path):
