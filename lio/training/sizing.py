@@ -34,12 +34,12 @@ def shard_size(config: Config, method: Method, device: Device) -> int:
         return min(config.run.shard_size, seeds)
     if spec.on_host:  # shards take turns there, so only the number of copies limits them
         episodes = max(config.alg.episodes(spec.max_steps), config.run.eval_episodes)
-        copies = max(_HOST_COPIES, _HOST_STEPS // spec.max_steps)
-        shards = math.ceil(seeds / max(1, copies // episodes))
+        most = max(1, _HOST_COPIES // episodes, round(_HOST_STEPS / (episodes * spec.max_steps)))
+        shards = math.ceil(seeds / most)
     elif device.is_gpu:
         each = 3 * _state_bytes(initializer(method, 1).structured_outputs)
-        most = max(1, _GPU_SHARE * device.memory // (each + _working_bytes(config, spec)))
-        shards = _rounded_up(seeds / most, len(device.names))
+        fitting = max(1, _GPU_SHARE * device.memory // (each + _working_bytes(config, spec)))
+        shards = _rounded_up(seeds / fitting, len(device.names))
     elif len(spec.observation_shape) == 3:  # one seed's weights already fill a core's cache
         shards = seeds
     else:

@@ -70,7 +70,7 @@ def test_shards_fit_the_gpus_and_give_each_a_share():
     assert size(1, 1) == 1
 
 
-@pytest.mark.parametrize(("max_steps", "expected"), [(1, 5), (5, 5), (50, 4), (500, 4)])
+@pytest.mark.parametrize(("max_steps", "expected"), [(1, 5), (7, 5), (50, 4), (500, 4)])
 def test_a_python_game_with_short_episodes_gets_more_copies(max_steps, expected):
     settings = {"run.seeds": 20, "env.max_steps": max_steps}
     config = resolve("outside/no_incentives", settings, {"env": Leaving})
