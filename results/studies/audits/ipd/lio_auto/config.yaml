@@ -1,0 +1,74 @@
+run:
+  seeds: 10
+  first_seed: 1000
+  steps: 600000
+  eval_steps: 10000
+  keep_steps: 100000
+  iterations: 500
+  eval_every: 8
+  eval_episodes: 10
+  final_eval_episodes: 1000
+  keep_every: 83
+  tensorboard: false
+  wandb: null
+  compile: true
+  device: auto
+  threads: 1
+  env_workers: 0
+  env_timeout: 60.0
+  shard_size: 5
+env:
+  name: matrix
+  factory: null
+  reward_drift: null
+  drift_iterations: null
+  payoffs: [[[-1, -1], [-3, 0]], [[0, -3], [-2, -2]]]
+  max_steps: 5
+  success_above: -11.0
+alg:
+  name: lio_auto
+  factory: null
+  episodes_per_update: 1
+  batch_steps: 600
+  epsilon_start: 0.0
+  epsilon_end: 0.0
+  epsilon_iterations: 1000.0
+  reward_scale: 1.0
+  normalize_observations: true
+  normalize_rewards: true
+  reward_memory: 0.98
+  normalized_size: 1.0
+  seats: {}
+  gamma: 0.97
+  policy_layers: [32, 32]
+  hidden_activation: relu
+  weight_init: small_output
+  conv_filters: 0
+  memory: null
+  memory_units: 32
+  sees_previous_action: false
+  sees_previous_reward: false
+  policies: {}
+  learner: shared
+  lr_actor: 0.001
+  entropy_coeff: 0.012
+  lr_critic: 0.001
+  target_rate: 0.02
+  ppo_epochs: 2
+  ppo_clip: 0.2
+  gae_lambda: 0.85
+  max_grad_norm: 0.5
+  standardize_advantages: true
+  deviation_floor: 0.05
+  minibatches: 2
+  rare_below: 0.002
+  barrier_weight: 0.03
+  may_pay: null
+  givers: null
+  lr_incentive: 0.002
+  incentive_layers: [32, 32]
+  cost_weight: 0.0015
+  cost_growth: 0.0
+  pay_budget: 0.4
+  return_slack: 0.03
+  real_pay: false
