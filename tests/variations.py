@@ -33,6 +33,7 @@ class Varied(lio.env.Game):
         observation_factor: float = 1
         observation_offset: float = 0
         idle_features: float = 0  # the size of one that is constant, and of one that is rare
+        clock: float = 0  # how far the constant one moves at each step
         paid_at_end: float = 0  # the share of each reward that is held back
 
     def __init__(self, settings):
@@ -54,6 +55,7 @@ class Varied(lio.env.Game):
     def observe(self, state):
         s, rare = self.settings, tf.cast(state.luck > 0.999, tf.float32)
         idle = s.idle_features * tf.stack([tf.ones_like(rare), rare], axis=-1)
+        idle += s.clock * tf.cast(state.step, tf.float32)[:, None] * tf.one_hot(0, 2)
         idle = tf.repeat(idle[:, None], self.spec.n_agents, axis=1)
         seen = tf.concat([self.game.observe(state.game).observation, idle], axis=-1)
         return lio.env.View(s.observation_factor * seen + s.observation_offset)

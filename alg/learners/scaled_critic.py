@@ -12,7 +12,8 @@ from lio.alg.core.tensors import Weights, along, centred, limited, masked_mean, 
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import GAE, Critic, td_error
 from lio.alg.learners.minibatches import over_minibatches
-from lio.alg.learners.timeline import Timeline
+from lio.alg.learners.time_limit import at_decisions, shows_the_time
+from lio.alg.learners.timeline import Timeline, fading
 from lio.alg.nets.network import Net
 
 _OUTLIER = 20.0  # a TD error counts as at most this many spreads
@@ -28,8 +29,9 @@ class ScaledValue(NamedTuple):
     usual: tf.Tensor  # the timeline's usual rewards, which are costly to trace at every use
     by_step: tf.Tensor  # and b, as [replica, agent, step + 1]
     spread: tf.Tensor  # [replica, agent]: how far returns typically lie from b
-    batches: tf.Tensor  # the same shape, as is the next
+    batches: tf.Tensor  # the same shape, as are the rest
     explained: tf.Tensor  # the share of the last batch's variance that V explained
+    trusts_last: tf.Tensor  # 1, or 0 once b alone stands in for what follows a time limit
 
 
 class ScaledGAE(GAE):
@@ -41,7 +43,7 @@ class ScaledGAE(GAE):
         critic, zeros = super().init(seed), tf.zeros([seed.shape[0], self.network.n_agents])
         timeline = Timeline.empty(zeros.shape[0], zeros.shape[1], self.max_steps)
         tables = timeline.reward, tf.zeros([*zeros.shape, self.max_steps + 1])
-        value = ScaledValue(critic.value, timeline, *tables, zeros + 1, zeros, zeros)
+        value = ScaledValue(critic.value, timeline, *tables, zeros + 1, zeros, zeros, zeros + 1)
         return critic._replace(value=value)
 
     def observed(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
@@ -97,6 +99,12 @@ class ScaledGAE(GAE):
         state = self.observed(state, played, rewards, hyper)
         own, acted = state.value, played.acted
         by_step, rest = self._parts(own, played)
+        trusts_last = tf.cond(  # only random play tells a clock from a trend that agents cause
+            tf.reduce_any(is_first := own.batches == 0),
+            lambda: _unless(is_first & shows_the_time(played), own.trusts_last),
+            lambda: own.trusts_last,
+        )
+        rest = _unless(at_decisions(played) + along(trusts_last, rest) == 0, rest)
         errors = td_error(by_step + rest, by_step + rest, played, held_constant(rewards), hyper)
         advantages = self.traced(limited(errors, _OUTLIER * own.spread), played, hyper)
         returns = rest[..., :-1] + advantages
@@ -120,10 +128,21 @@ class ScaledGAE(GAE):
         )
         whole, left = (masked_mean(centred(x, acted) ** 2, acted) for x in (returns, advantages))
         explained = tf.maximum(tf.math.divide_no_nan(whole - left, whole), -1)
+        # V − b is a discounted sum of b's own TD errors. Beyond that, it feeds on a hidden clock.
+        per_step = own.timeline.typical_error(own.usual, own.by_step) + _LEAST_SPREAD
+        runs_away = spread > per_step / fading(along(hyper.gamma, spread))
         own = own._replace(
-            network=network, spread=spread, batches=own.batches + 1, explained=explained
+            network=network,
+            spread=tf.where(runs_away, per_step, spread),
+            batches=own.batches + 1,
+            explained=explained,
+            trusts_last=_unless(runs_away, trusts_last),
         )
         return Critic(own, [], moments)
+
+
+def _unless(condition: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
+    return tf.where(condition, tf.zeros_like(x), x)
 
 
 def _at_steps(table: tf.Tensor, played: Trajectory, steps: int) -> tf.Tensor:

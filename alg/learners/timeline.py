@@ -85,16 +85,27 @@ class Timeline(NamedTuple):
         )
         acts = tf.where(self.visits > _FEW, self.decisions / tf.maximum(self.visits, _FEW), 1)
         # Past the time limit, play is taken to go on as it does on average.
-        fading = tf.maximum(1 - gamma * (1 - usual_end), 1 / _LONGEST_HORIZON)
-        beyond = self._mean(self.reward * self.decisions) / fading
+        beyond = self._mean(self.reward * self.decisions) / fading(gamma * (1 - usual_end))
         rewards = tf.concat([acts * usual, beyond], axis=-1)
         discounts = tf.concat([1 - acts + acts * gamma * (1 - ends), 0 * beyond], axis=-1)
         return discounted_sums(rewards, discounts)
+
+    def typical_error(self, usual: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
+        """Return the `[replica, agent]` root mean square of the TD errors of these `values`."""
+        ends = tf.math.divide_no_nan(self.ends, self.decisions)
+        of_ends = ends * (1 - ends) * values[..., 1:] ** 2
+        squares = self.variance + (self.reward - usual) ** 2 + of_ends
+        return tf.sqrt(tf.maximum(self._mean(squares * self.decisions)[..., 0], 0))
 
     def _mean(self, sums: tf.Tensor) -> tf.Tensor:
         """Return the mean per decision over all steps, as `[replica, agent, 1]`."""
         both = (tf.reduce_sum(x, axis=-1, keepdims=True) for x in (sums, self.decisions))
         return tf.math.divide_no_nan(*both)
+
+
+def fading(discount: tf.Tensor) -> tf.Tensor:
+    """Return 1 / Σₖ discountᵏ, the inverse of the horizon."""
+    return tf.maximum(1 - discount, 1 / _LONGEST_HORIZON)
 
 
 def _known_around(x: tf.Tensor, known: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

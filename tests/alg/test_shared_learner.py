@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from lio.alg.core.tensors import swapped
+from lio.alg.core.tensors import swapped, tree_map
 from lio.alg.core.turns import Turns
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.policy import Likelihood
 from lio.alg.learners.shared import barrier
+from lio.alg.learners.time_limit import shows_the_time
 from lio.alg.learners.timeline import Timeline
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network
@@ -86,6 +87,44 @@ def test_the_timeline_keeps_a_jump_and_leaves_a_trend_to_the_network(rewards, us
     # The same holds for an agent that acts at every second step.
     spaced = [tf.reshape(tf.stack([x, 0 * x], -1), [1, 1, 10]) for x in timeline[:5]]
     assert_close(Timeline(*spaced, timeline.unit).usual_rewards()[0, 0, ::2], usual)
+
+
+def together(*episodes):
+    return tree_map(lambda *x: tf.concat(x, axis=2), *(x._replace(incentives=()) for x in episodes))
+
+
+def test_the_timelines_typical_error_by_hand():
+    """Rewards of 0 and 4 miss their mean by 2. With γ = ½, an end misses ½·b(1) = 4/3."""
+    played = together(
+        *(episode(np.zeros((2, 1, 1)), [[0]], [[4 * k]], 2, ended=k) for k in range(2))
+    )
+    timeline = Timeline.empty(1, 1, 1).observed(played, played.reward, tf.constant([[20.0]]))
+    usual = timeline.usual_rewards()
+    error = timeline.typical_error(usual, timeline.values(usual, tf.constant([0.5])))
+    assert_close(error, [[np.hypot(2, 4 / 3)]])
+
+
+@pytest.mark.parametrize(
+    ("seen", "ended", "expected"),
+    [
+        ([[0, 1, 2], [0, 1, 2]], [], True),
+        ([[2, 1, 0], [2, 1, 0]], [], True),
+        ([[0, 1, 2], [0, 1, 2], [0, 1]], [2], True),
+        ([[0, 1, 2], [0, 1, 2]], [0, 1], False),  # nothing follows a true end
+        ([[0, 1, 2], [0, 2, 3]], [], False),
+        ([[0, 1, 2], [0, 0, -1]], [], False),
+        ([[0, 1, 2], [0, 1]], [1], False),  # one episode proves nothing
+        ([[5, 5, 5], [5, 5, 5]], [], False),
+    ],
+)
+def test_a_clock_is_a_feature_that_ends_every_cut_episode_out_of_range(seen, ended, expected):
+    def padded(k, values):
+        observations, zeros = np.c_[values, np.ones(len(values))], np.zeros((len(values) - 1, 1))
+        padding = 4 - len(values)
+        return episode(observations[:, None], zeros, zeros, 2, ended=k in ended, padding=padding)
+
+    played = together(*(padded(k, values) for k, values in enumerate(seen)))
+    assert shows_the_time(played).numpy().tolist() == [[expected]]
 
 
 def test_an_agent_that_always_sees_the_same_is_shown_a_one():

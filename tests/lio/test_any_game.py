@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import lio
+from lio.trained.saved import Saved
 from tests.helpers import ROOT
 from tests.variations import trainer
 
@@ -19,6 +20,7 @@ VARIATIONS = {
     "tiny units": {"factor": 1e-6, "observation_factor": 1e-4},
     "idle features": {"idle_features": 1000},
     "paid at the end": {"paid_at_end": 1},
+    "a clock": {"clock": 1},
 }
 # In the room, which agents can leave, an offset makes another game.
 OFFSETS = {"100 added": {"offset": 100}, "10,000 taken": {"offset": -1e4}}
@@ -72,6 +74,13 @@ def test_an_offset_is_part_of_a_game_that_can_end_early(offset, stays):
     assert is_right(returns).sum() >= 9
 
 
+def test_a_clock_that_starts_late_does_not_derail_the_learner():
+    """The first batch gives no sign of it, so only the critic's growth can."""
+    state, _ = train("no_incentives", "dilemma")(1)
+    _, returns = train("no_incentives", "dilemma")(600, state, clock=1)
+    assert returns.max() < -19.5
+
+
 def test_a_settled_policy_follows_a_change_of_the_rewards():
     """Once the payoffs are negated, the selfish choice is to cooperate.
 
@@ -92,3 +101,5 @@ def test_the_river_is_spoiled_by_selfish_mills_and_saved_by_a_team(
     readings = np.float32([[solids, 101_325] for solids in (80, 300 * best + 80)])
     actions = lio.load(run).compute_actions(readings, explore=False)
     assert list(actions) == [best, best]
+    saved = Saved(run, None, {}).arrays  # the spoiling is a trend, and no clock
+    assert [x.all() for name, x in saved.items() if name.endswith("trusts_last")] == [True]
