@@ -9,14 +9,25 @@ _COLUMNS = ["payoff", "gain", "collective_return", "group_loss"]
 
 
 def summary(table: pd.DataFrame) -> str:
-    return (
-        f"means over {table['seed'].nunique()} seed(s), with 95% intervals\n{aligned(cells(table))}"
-    )
+    heading = f"means over {table['seed'].nunique()} seed(s), with 95% intervals"
+    return "\n".join([heading, aligned(cells(table)), *failures(table)])
+
+
+def most_tempted(table: pd.DataFrame) -> pd.DataFrame:
+    """Return each seed's row of the largest gain. If any gain is unknown, so is the largest."""
+    return table.sort_values("gain", na_position="last").groupby(["incentives", "seed"]).tail(1)
+
+
+def failures(table: pd.DataFrame) -> list[str]:
+    """Return a sentence, if there are trials without a result."""
+    failed = table["gain"].isna().sum()
+    sentence = f"{failed} of {len(table)} trials became non-finite, so their seeds are left out."
+    return [sentence] if failed else []
 
 
 def cells(table: pd.DataFrame) -> Cells:
     """Roles differ between seeds, so the last rows take each seed's most tempted agent."""
-    tempted = table.sort_values("gain").groupby(["incentives", "seed"]).tail(1)
+    tempted = most_tempted(table)
     parts = (
         [table, tempted.assign(agent="most tempted")] if table["agent"].nunique() > 1 else [table]
     )

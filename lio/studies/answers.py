@@ -205,9 +205,9 @@ class Answers:
         sentences, tables = [], []
         for run in (run for run in self.runs if run.findings.audit):
             rows = pd.DataFrame(run.findings.audit)
-            most = rows.groupby(["incentives", "seed"])["gain"].max()
+            most = audit.most_tempted(rows).groupby("incentives")["gain"]
             gains = {
-                key: self._text(statistics.mean(most[key].dropna().to_numpy()))
+                key: self._text(statistics.mean(most.get_group(key).dropna().to_numpy()))
                 for key in rows["incentives"].unique()
             }
             sentences.append(
@@ -219,6 +219,7 @@ class Answers:
                     f"The most tempted giver gains {gains['halved']} by halving its pay, and "
                     f"{gains['stopped']} by stopping it."
                 )
+            sentences += audit.failures(rows)
             head, *body = audit.cells(rows)
             cells = [["method", *head], *([run.method, *row] for row in body)]
             tables.append(Table(f"audit_{run.method}", rows, cells))
