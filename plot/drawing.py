@@ -53,8 +53,10 @@ def curve(
 def cut_off_below(axes: Axes, floor: float) -> None:
     """Let curves run out of the panel, unless that would leave nothing in it."""
     bottom, top = axes.get_ylim()
-    if bottom < floor < top:
-        axes.set_ylim(floor, top)
+    margin = axes.margins()[1] if axes.get_autoscaley_on() else 0
+    highest = top - margin * (top - bottom) / (1 + 2 * margin)
+    if bottom < floor < highest:
+        axes.set_ylim(floor, highest + margin * (highest - floor))
 
 
 def plain_ticks(axis: Axis) -> None:

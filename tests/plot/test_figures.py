@@ -172,3 +172,10 @@ def test_a_floor_neither_widens_a_panel_nor_turns_it_over(floor, shown):
     axes = Figure().add_subplot(ylim=(-5, 5))
     cut_off_below(axes, floor)
     assert axes.get_ylim() == shown
+
+
+def test_what_is_cut_off_adds_nothing_to_the_margin_above():
+    axes = Figure().add_subplot(ymargin=0.1)
+    axes.plot([-1000, 10])
+    cut_off_below(axes, 0)
+    assert axes.get_ylim() == pytest.approx((0, 11))
