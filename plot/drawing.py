@@ -53,7 +53,7 @@ def curve(
 def cut_off_below(axes: Axes, floor: float) -> None:
     """Let curves run out of the panel, unless that would leave nothing in it."""
     bottom, top = axes.get_ylim()
-    margin = axes.margins()[1] if axes.get_autoscaley_on() else 0
+    margin = axes.get_ymargin() if axes.get_autoscaley_on() else 0
     highest = top - margin * (top - bottom) / (1 + 2 * margin)
     if bottom < floor < highest:
         axes.set_ylim(floor, highest + margin * (highest - floor))

@@ -12,8 +12,8 @@ from lio.alg.core.tensors import Weights, along, centred, limited, masked_mean, 
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import GAE, Critic, td_error
 from lio.alg.learners.minibatches import over_minibatches
-from lio.alg.learners.time_limit import at_decisions, shows_the_time
-from lio.alg.learners.timeline import Timeline, fading
+from lio.alg.learners.time_limit import shows_the_time, without_decision
+from lio.alg.learners.timeline import Timeline, forgetting
 from lio.alg.nets.network import Net
 
 _OUTLIER = 20.0  # a TD error counts as at most this many spreads
@@ -60,6 +60,8 @@ class ScaledGAE(GAE):
         """Return b(t) and spread·f(o)."""
         outputs = super().values(weights.network, played)
         by_step = _at_steps(weights.by_step, played, outputs.shape[-1])
+        is_last = without_decision(played, self.max_steps)
+        outputs = _zero_where(is_last & along(weights.trusts_last == 0, outputs), outputs)
         return by_step, along(weights.spread, outputs) * outputs
 
     def value(self, state: Critic, observation: Any, past: Past) -> tf.Tensor | None:
@@ -98,13 +100,12 @@ class ScaledGAE(GAE):
         """Fit f to the λ-returns, less b and divided by the spread."""
         state = self.observed(state, played, rewards, hyper)
         own, acted = state.value, played.acted
-        by_step, rest = self._parts(own, played)
-        trusts_last = tf.cond(  # only random play tells a clock from a trend that agents cause
+        trusts_last = tf.cond(  # later on, settled play can make any trend look like a clock
             tf.reduce_any(is_first := own.batches == 0),
-            lambda: _unless(is_first & shows_the_time(played), own.trusts_last),
+            lambda: _zero_where(is_first & shows_the_time(played), own.trusts_last),
             lambda: own.trusts_last,
         )
-        rest = _unless(at_decisions(played) + along(trusts_last, rest) == 0, rest)
+        by_step, rest = self._parts(own._replace(trusts_last=trusts_last), played)
         errors = td_error(by_step + rest, by_step + rest, played, held_constant(rewards), hyper)
         advantages = self.traced(limited(errors, _OUTLIER * own.spread), played, hyper)
         returns = rest[..., :-1] + advantages
@@ -128,20 +129,20 @@ class ScaledGAE(GAE):
         )
         whole, left = (masked_mean(centred(x, acted) ** 2, acted) for x in (returns, advantages))
         explained = tf.maximum(tf.math.divide_no_nan(whole - left, whole), -1)
-        # V − b is a discounted sum of b's own TD errors. Beyond that, it feeds on a hidden clock.
+        # V − b is a discounted sum of b's own TD errors. If it is larger, a clock was missed.
         per_step = own.timeline.typical_error(own.usual, own.by_step) + _LEAST_SPREAD
-        runs_away = spread > per_step / fading(along(hyper.gamma, spread))
+        runs_away = spread > per_step / forgetting(along(hyper.gamma, spread))
         own = own._replace(
             network=network,
             spread=tf.where(runs_away, per_step, spread),
             batches=own.batches + 1,
             explained=explained,
-            trusts_last=_unless(runs_away, trusts_last),
+            trusts_last=_zero_where(runs_away, trusts_last),
         )
         return Critic(own, [], moments)
 
 
-def _unless(condition: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
+def _zero_where(condition: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
     return tf.where(condition, tf.zeros_like(x), x)
 
 

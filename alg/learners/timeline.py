@@ -85,7 +85,7 @@ class Timeline(NamedTuple):
         )
         acts = tf.where(self.visits > _FEW, self.decisions / tf.maximum(self.visits, _FEW), 1)
         # Past the time limit, play is taken to go on as it does on average.
-        beyond = self._mean(self.reward * self.decisions) / fading(gamma * (1 - usual_end))
+        beyond = self._mean(self.reward * self.decisions) / forgetting(gamma * (1 - usual_end))
         rewards = tf.concat([acts * usual, beyond], axis=-1)
         discounts = tf.concat([1 - acts + acts * gamma * (1 - ends), 0 * beyond], axis=-1)
         return discounted_sums(rewards, discounts)
@@ -103,7 +103,7 @@ class Timeline(NamedTuple):
         return tf.math.divide_no_nan(*both)
 
 
-def fading(discount: tf.Tensor) -> tf.Tensor:
+def forgetting(discount: tf.Tensor) -> tf.Tensor:
     """Return 1 / Σₖ discountᵏ, the inverse of the horizon."""
     return tf.maximum(1 - discount, 1 / _LONGEST_HORIZON)
 

@@ -11,6 +11,7 @@ from lio.alg.core.tensors import swapped, tree_map
 from lio.alg.core.turns import Turns
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.policy import Likelihood
+from lio.alg.learners.scaled_critic import ScaledGAE
 from lio.alg.learners.shared import barrier
 from lio.alg.learners.time_limit import shows_the_time
 from lio.alg.learners.timeline import Timeline
@@ -117,7 +118,7 @@ def test_the_timelines_typical_error_by_hand():
         ([[5, 5, 5], [5, 5, 5]], [], False),
     ],
 )
-def test_a_clock_is_a_feature_that_ends_every_cut_episode_out_of_range(seen, ended, expected):
+def test_a_clock_is_a_feature_that_ends_every_truncated_episode_out_of_range(seen, ended, expected):
     def padded(k, values):
         observations, zeros = np.c_[values, np.ones(len(values))], np.zeros((len(values) - 1, 1))
         padding = 4 - len(values)
@@ -125,6 +126,34 @@ def test_a_clock_is_a_feature_that_ends_every_cut_episode_out_of_range(seen, end
 
     played = together(*(padded(k, values) for k, values in enumerate(seen)))
     assert shows_the_time(played).numpy().tolist() == [[expected]]
+
+
+def test_agents_that_take_turns_have_a_clock_if_they_ever_decide():
+    """Agent 0 acts at the first step and waits. Agent 1 never acts, and agent 2 sees no clock."""
+    seen, zeros = np.float32([[0, 0, 0], [0, 1, 1], [1, 2, 0]])[..., None], np.zeros((2, 3))
+    played = together(*[episode(seen, zeros, zeros, 2)] * 2)
+    acted = played.acted * np.float32([[1, 0], [0, 0], [1, 1]])[:, None]
+    played = played._replace(acted=acted, turns=Turns.of(played.acted, acted))
+    assert shows_the_time(played).numpy().tolist() == [[True, False, False]]
+
+
+@pytest.mark.parametrize(("first_step", "guesses"), [(None, 1), (0, 0), (4, 1)])
+def test_a_distrusted_last_observation_is_worth_what_the_timeline_says(first_step, guesses):
+    """A piece of an episode ends in a last observation only at the time limit of 5."""
+    game, method = built("ipd/no_incentives")
+    network = Network("", lambda sizes: default_model(method.settings, sizes, [32], 1), game.spec)
+    critic = ScaledGAE(network, 1, 1, max_steps=5)
+    value = critic.init(tf.constant([0])).value  # its timeline is all zeros
+    seen = np.random.default_rng(0).random((2, 2, *game.spec.observation_shape))
+    played = episode(seen, [[0, 0]], [[0, 0]], 2)
+    if first_step is not None:
+        played = played._replace(first_step=tf.fill([1, 2, 1], first_step))
+    expected = critic.values(value, played).numpy()
+    assert expected.all()
+    expected[0, 1, 0, 1] *= 1 - guesses
+    assert_close(
+        critic.values(value._replace(trusts_last=tf.constant([[1.0, 0]])), played), expected
+    )
 
 
 def test_an_agent_that_always_sees_the_same_is_shown_a_one():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import lio
+from lio.alg.core.tensors import named
 from lio.trained.saved import Saved
 from tests.helpers import ROOT
 from tests.variations import trainer
@@ -20,7 +21,6 @@ VARIATIONS = {
     "tiny units": {"factor": 1e-6, "observation_factor": 1e-4},
     "idle features": {"idle_features": 1000},
     "paid at the end": {"paid_at_end": 1},
-    "a clock": {"clock": 1},
 }
 # In the room, which agents can leave, an offset makes another game.
 OFFSETS = {"100 added": {"offset": 100}, "10,000 taken": {"offset": -1e4}}
@@ -72,6 +72,16 @@ def test_an_offset_is_part_of_a_game_that_can_end_early(offset, stays):
     is_right = (lambda x: x < 1) if stays else (lambda x: x > 7.6)
     _, returns = train("summed_reward", "room")(150, offset=offset)
     assert is_right(returns).sum() >= 9
+
+
+@pytest.mark.parametrize(("game", "selfish"), [("dilemma", -20), ("room", 0)])
+def test_a_clock_is_found_at_once_and_does_not_derail_the_learner(game, selfish):
+    for clock in (0, -1, 1):
+        state, _ = train("no_incentives", game)(1, clock=clock)
+        (trusts,) = (x for name, x in named(state[1]) if name.endswith("trusts_last"))
+        assert np.all(trusts == float(not clock))
+    _, returns = train("no_incentives", game)(800, state, clock=1)
+    assert np.abs(returns - selfish).max() < 0.5
 
 
 def test_a_clock_that_starts_late_does_not_derail_the_learner():
