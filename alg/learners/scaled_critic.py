@@ -12,7 +12,7 @@ from lio.alg.core.tensors import Weights, along, centred, limited, masked_mean, 
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import GAE, Critic, td_error
 from lio.alg.learners.minibatches import over_minibatches
-from lio.alg.learners.time_limit import shows_the_time, without_decision
+from lio.alg.learners.time_limit import at_decisions, shows_the_time
 from lio.alg.learners.timeline import Timeline, forgetting
 from lio.alg.nets.network import Net
 
@@ -60,8 +60,8 @@ class ScaledGAE(GAE):
         """Return b(t) and spread·f(o)."""
         outputs = super().values(weights.network, played)
         by_step = _at_steps(weights.by_step, played, outputs.shape[-1])
-        is_last = without_decision(played, self.max_steps)
-        outputs = _zero_where(is_last & along(weights.trusts_last == 0, outputs), outputs)
+        is_trusted = at_decisions(played, self.max_steps) | along(weights.trusts_last > 0, outputs)
+        outputs = tf.where(is_trusted, outputs, 0)
         return by_step, along(weights.spread, outputs) * outputs
 
     def value(self, state: Critic, observation: Any, past: Past) -> tf.Tensor | None:
@@ -102,7 +102,7 @@ class ScaledGAE(GAE):
         own, acted = state.value, played.acted
         trusts_last = tf.cond(  # later on, settled play can make any trend look like a clock
             tf.reduce_any(is_first := own.batches == 0),
-            lambda: _zero_where(is_first & shows_the_time(played), own.trusts_last),
+            lambda: tf.where(~(is_first & shows_the_time(played)), own.trusts_last, 0),
             lambda: own.trusts_last,
         )
         by_step, rest = self._parts(own._replace(trusts_last=trusts_last), played)
@@ -137,13 +137,9 @@ class ScaledGAE(GAE):
             spread=tf.where(runs_away, per_step, spread),
             batches=own.batches + 1,
             explained=explained,
-            trusts_last=_zero_where(runs_away, trusts_last),
+            trusts_last=tf.where(~runs_away, trusts_last, 0),
         )
         return Critic(own, [], moments)
-
-
-def _zero_where(condition: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
-    return tf.where(condition, tf.zeros_like(x), x)
 
 
 def _at_steps(table: tf.Tensor, played: Trajectory, steps: int) -> tf.Tensor:

@@ -12,11 +12,11 @@ from lio.alg.core.trajectory import Trajectory, present
 _BEFORE, _AFTER = [[0, 0]] * 3 + [[1, 0]], [[0, 0]] * 3 + [[0, 1]]  # one more step
 
 
-def without_decision(played: Trajectory, max_steps: int) -> tf.Tensor:
-    """Return `[replica, agent, episode, step + 1]`: true where no action follows."""
+def at_decisions(played: Trajectory, max_steps: int) -> tf.Tensor:
+    """Return `[replica, agent, episode, step + 1]`: true where an action follows."""
     if tf.is_tensor(played.first_step):  # a piece of an episode, which may go on
-        return played.first_step[..., None] + tf.range(played.acted.shape[-1] + 1) >= max_steps
-    return tf.pad(played.acted, _AFTER) == 0
+        return played.first_step[..., None] + tf.range(played.acted.shape[-1] + 1) < max_steps
+    return tf.pad(played.acted, _AFTER) > 0
 
 
 def shows_the_time(played: Trajectory) -> tf.Tensor:
