@@ -11,34 +11,34 @@ from lio.alg.giving import gradients, schedules
 from lio.alg.giving.funds import Earned, Funds
 from lio.alg.giving.reach import Reach
 from lio.alg.giving.recipients import OpponentModels, RecipientModel, TrueWeights
-from lio.alg.learners.adam import MonteCarloLearner
-from lio.alg.learners.advantage import (
-    GAE,
-    Advantage,
-    Centred,
-    MonteCarlo,
-    Returns,
-    ReturnsBesideCritic,
-    TDError,
-)
+from lio.alg.giving.settings import GraphSettings, PaySettings
+from lio.alg.learners.advantage import Advantage, Centred
 from lio.alg.learners.categorical import Categorical
 from lio.alg.learners.learner import Learner
+from lio.alg.learners.parts import ActorCriticParts, MonteCarloParts, Parts, PPOParts
 from lio.alg.learners.policy import Policy
-from lio.alg.learners.ppo import PPO
-from lio.alg.learners.scaled_critic import ScaledGAE
-from lio.alg.learners.shared import SharedLearner
+from lio.alg.learners.settings import LearnerSettings
+from lio.alg.learners.shared.parts import SharedParts
 from lio.alg.lio_settings import LIOSettings
 from lio.alg.nets.network import Build, Net, Network
 from lio.alg.nets.recurrent import Recurrent
 from lio.alg.nets.shared import Shared, policy_numbers
-from lio.alg.settings import (
-    GraphSettings,
-    LearnerSettings,
-    NetworkSettings,
-    PaySettings,
-)
+from lio.alg.settings import MethodSettings, NetworkSettings
 from lio.env.game import GameSpec
 from lio.errors import InputError
+
+_PARTS = {
+    "shared": SharedParts,
+    "policy_gradient": Parts,
+    "actor_critic": ActorCriticParts,
+    "ppo": PPOParts,
+    "monte_carlo": MonteCarloParts,
+}
+
+
+def parts(settings: MethodSettings, spec: GameSpec) -> Parts:
+    """Those of `alg.learner`. A method without that key gets the plain normalisers."""
+    return _PARTS[getattr(settings, "learner", "policy_gradient")](settings, spec)
 
 
 def network(settings: NetworkSettings, name: str, model: Build, spec: GameSpec) -> Net:
@@ -60,45 +60,9 @@ def policy(settings: LearnerSettings, policy_model: Build, spec: GameSpec) -> Po
     return Policy(net, SquashedGaussian(spec.continuous))
 
 
-def advantage(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> Advantage:
-    if settings.learner == "policy_gradient":
-        return Returns()
-    return advantage_with_critic(settings, value_model, spec)
-
-
-def advantage_with_critic(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> TDError:
-    critic = network(settings, "value", value_model, spec)
-    return {
-        "policy_gradient": ReturnsBesideCritic(critic),
-        "actor_critic": TDError(critic),
-        "shared": ScaledGAE(critic, settings.ppo_epochs, settings.minibatches, spec.max_steps),
-        "ppo": GAE(critic, settings.ppo_epochs),
-        "monte_carlo": MonteCarlo(critic),
-    }[settings.learner]
-
-
-def game_advantage(settings: LearnerSettings, value_model: Build, spec: GameSpec) -> GAE:
-    """A second critic, without memory, for a method that needs the value of the game's rewards."""
-    critic = Network("game value", value_model, spec)
-    if settings.learner == "shared":
-        return ScaledGAE(critic, settings.ppo_epochs, settings.minibatches, spec.max_steps)
-    return GAE(critic, epochs=1)
-
-
 def centred(settings: LearnerSettings, advantage: Advantage) -> Advantage:
     wanted = isinstance(settings, LIOSettings) and settings.centre_advantages
     return Centred(advantage) if wanted and not isinstance(advantage, Centred) else advantage
-
-
-def learner(settings: LearnerSettings, policy: Policy, advantage: Advantage) -> Learner:
-    if settings.learner == "shared":
-        sizes = settings.ppo_epochs, settings.minibatches
-        return SharedLearner(policy, advantage, *sizes, settings.standardize_advantages)
-    if settings.learner == "ppo":
-        return PPO(policy, advantage, settings.ppo_epochs, settings.standardize_advantages)
-    if settings.learner == "monte_carlo":
-        return MonteCarloLearner(policy, advantage, settings.standardize_advantages)
-    return Learner(policy, advantage)
 
 
 def funds(settings: LIOSettings, spec: GameSpec | None = None) -> Funds:

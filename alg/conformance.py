@@ -11,7 +11,6 @@ from lio.alg.core.hyper import Hyper, numbers_of
 from lio.alg.gradient_check import check_gradients
 from lio.alg.iteration import iterate
 from lio.alg.method import Method
-from lio.alg.wrappers.base import MethodWrapper
 from lio.env.escape_room import EscapeRoom
 from lio.env.game import Game
 from lio.env.settings import EscapeRoomSettings
@@ -30,11 +29,13 @@ def check(
     with finite differences, in that game and with three agents.
     """
     if isinstance(method, type):
-        game = method.wrap(game or EscapeRoom(EscapeRoomSettings()), method.Settings())
-        method = method(method.Settings(), game.spec)
+        game = game or EscapeRoom(EscapeRoomSettings())
+        settings = method.Settings().for_game(game.spec.max_steps)
+        game = method.wrap(game, settings)
+        method = method(settings, game.spec)
     game = game or _room_for(method)
     if gradients and _gives(method):
-        if game.spec.n_agents < 3 and (larger := _with_three_agents(method)):
+        if game.spec.n_agents < 3 and (larger := _with_three_agents(method.core)):
             check_gradients(*larger)
         with closing(game):
             check_gradients(method, game)
@@ -70,15 +71,11 @@ def check(
 
 
 def _gives(method: Method) -> bool:
-    if isinstance(method, MethodWrapper):
-        return _gives(method.inner)
-    return method.passes is not None or type(method).give is not Method.give
+    return method.passes is not None or type(method.core).give is not Method.give
 
 
 def _with_three_agents(method: Method) -> tuple[Method, Game] | None:
     """Two agents cannot reveal a giver that receives the gradients of the others."""
-    if isinstance(method, MethodWrapper):
-        return _with_three_agents(method.inner)
     room = EscapeRoom(EscapeRoomSettings(n_agents=3, min_at_lever=2))
     try:
         game = method.wrap(room, method.settings)

@@ -11,10 +11,10 @@ from lio.alg.core.actor import Past
 from lio.alg.learners.advantage import Advantage
 from lio.alg.learners.learner import Learner
 from lio.alg.learners.policy import Policy
+from lio.alg.learners.settings import LearnerSettings
 from lio.alg.method import Method
 from lio.alg.nets.models import default_model
-from lio.alg.nets.network import Sizes
-from lio.alg.settings import LearnerSettings
+from lio.alg.nets.network import Net, Sizes
 from lio.env.game import GameSpec, View
 
 
@@ -29,6 +29,7 @@ class LearningMethod(Method):
 
     def __init__(self, settings: LearnerSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
+        self.parts = choose.parts(settings, spec)
         self.policy = self.make_policy()
         self.advantage = self.make_advantage()
 
@@ -53,11 +54,14 @@ class LearningMethod(Method):
         return choose.policy(self.settings, self.policy_model, self.spec)
 
     def make_advantage(self) -> Advantage:
-        return choose.advantage(self.settings, self.value_model, self.spec)
+        return self.parts.advantage(self.value_network)
+
+    def value_network(self) -> Net:
+        return choose.network(self.settings, "value", self.value_model, self.spec)
 
     def make_learner(self, policy: Policy, advantage: Advantage) -> Learner:
         """Called for the agents themselves, and again for any opponent models."""
-        return choose.learner(self.settings, policy, advantage)
+        return self.parts.learner(policy, advantage)
 
     def policy_model(self, sizes: Sizes) -> keras.Model:
         """Build one agent's network from an observation to a logit per action."""
@@ -65,7 +69,7 @@ class LearningMethod(Method):
 
     def value_model(self, sizes: Sizes) -> keras.Model:
         """Build one agent's network from an observation to `[value]`."""
-        return self._default_model(sizes, 1)
+        return self._default_model(sizes, self.parts.value_outputs)
 
     def _default_model(self, sizes: Sizes, outputs: int) -> keras.Model:
         return default_model(self.settings, sizes, self.settings.policy_layers, outputs)

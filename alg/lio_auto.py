@@ -20,13 +20,14 @@ from lio.alg.core.trajectory import Steps, Trajectory, given
 from lio.alg.giving.cost import CostState
 from lio.alg.giving.gradients import Passes, RotatingGradients, all_at_once, in_rotation
 from lio.alg.giving.relative_cost import RealPay, RelativeCost
-from lio.alg.giving.surprise import SharesOfSurprise, with_surprise
+from lio.alg.giving.settings import PaySettings
+from lio.alg.giving.surprise import SharesOfSurprise
 from lio.alg.learners.advantage import Critic
 from lio.alg.learning_method import LearningMethod
 from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.settings import Layers, PaySettings
+from lio.alg.settings import Layers
 from lio.env.base_settings import Probability, Rate
 from lio.env.game import GameSpec, View
 
@@ -67,7 +68,7 @@ class AutoWeights(NamedTuple):
     policy: Weights
     incentive: Weights
     game_value: Any
-    gamma: tf.Tensor  # [replica]
+    numbers: dict[str, tf.Tensor]  # as in a `Hyper`
 
 
 class LIOAuto(LearningMethod):
@@ -80,7 +81,7 @@ class LIOAuto(LearningMethod):
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
         self.incentive = SharesOfSurprise(network, choose.reach(settings, spec))
-        self.game_advantage = choose.game_advantage(settings, self.value_model, spec)
+        self.game_advantage = self.parts.game_critic(Network("game value", self.value_model, spec))
         self.cost = self.make_cost()
 
     def init(self, seed: tf.Tensor) -> State:
@@ -140,14 +141,15 @@ class LIOAuto(LearningMethod):
 
     def seen(self, weights: AutoWeights, steps: Steps) -> tuple[Steps, tf.Tensor]:
         """Return the steps as the incentive functions see them, and δ = r + γV(o′) − V(o)."""
-        results, hyper = steps.results, Hyper({"gamma": weights.gamma}, None)
+        results, hyper = steps.results, Hyper(weights.numbers, None)
         errors = self.game_advantage.errors(weights.game_value, results, results.reward, hyper)
         surprise = results.turns.by_decision(errors)
-        return with_surprise(steps, surprise, self.game_advantage, weights.game_value), surprise
+        own = self.game_advantage.as_features(weights.game_value, results, surprise)
+        return steps._replace(observation=(steps.observation, own)), surprise
 
     def giver_advantages(self, game_critic: Critic, second: Trajectory, hyper: Hyper) -> tf.Tensor:
         """Return Â less its mean over the batch, as `[replica, giver, 1, episode, step]`."""
-        advantages = self.game_advantage.estimate(game_critic, second, second.reward, hyper)
+        advantages = self.game_advantage.for_giver(game_critic, second, hyper)
         return (advantages - along(masked_mean(advantages, second.acted), advantages))[:, :, None]
 
     def incentive_loss(self, log_probs: tf.Tensor, advantages: tf.Tensor, hyper: Hyper) -> Any:
@@ -176,7 +178,7 @@ class LIOAuto(LearningMethod):
     # Playing
 
     def weights(self, state: State, hyper: Hyper) -> AutoWeights:
-        return AutoWeights(state.policy, state.incentive, state.game_critic.value, hyper.gamma)
+        return AutoWeights(state.policy, state.incentive, state.game_critic.value, hyper.numbers)
 
     def act(self, weights: AutoWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights.policy, view, past, noise, epsilon)

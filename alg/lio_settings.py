@@ -4,7 +4,9 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from lio.alg.settings import Fine, GiverSettings, Layers, LearnerName, LearningSize, unless
+from lio.alg.giving.settings import Fine, GiverSettings
+from lio.alg.learners.settings import LearnerName
+from lio.alg.settings import Layers, LearningSize, unless
 from lio.env.base_settings import Count, Rate
 
 

@@ -4,7 +4,7 @@ Pay has two parts. A *share* is a part of what the giver earns. A *wage* is a pa
 recipient's action gained for the giver. docs/lio_wages.md has the equations.
 
 Pay is `[replica, giver, recipient, episode, step]`, and tables have one more axis, of the
-recipient's options. Rewards arrive divided by their typical size (`TypicalRewards`).
+recipient's options. Rewards arrive divided by their typical size (`TypicalReward`).
 """
 
 import warnings
@@ -21,11 +21,12 @@ from lio.alg.core.recording import report_gradient
 from lio.alg.core.tensors import Weights, along, later, sums_so_far, total, tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, given
 from lio.alg.giving.impacts import Impact, Impacts, ImpactState
+from lio.alg.giving.settings import PaySettings
 from lio.alg.giving.standing import Standing
 from lio.alg.learners.advantage import Critic
 from lio.alg.learning_method import LearningMethod
 from lio.alg.method import Metrics, Play
-from lio.alg.settings import PaySettings
+from lio.alg.nets.network import Network
 from lio.env.base_settings import Number, Probability, Rate
 from lio.env.game import GameSpec, View
 
@@ -115,7 +116,7 @@ class LIOWages(LearningMethod):
         super().__init__(settings, spec)
         self.reach = choose.reach(settings, spec)
         self.impacts = Impacts(settings, spec)
-        self.game_advantage = choose.game_advantage(settings, self.value_model, spec)
+        self.game_advantage = self.parts.game_critic(Network("game value", self.value_model, spec))
 
     def init(self, seed: tf.Tensor) -> State:
         learner, own = self.learner.init(seed), tf.eye(self.spec.n_agents, batch_shape=seed.shape)

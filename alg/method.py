@@ -32,7 +32,12 @@ class Method(Actor):
         return game
 
     def __init__(self, settings: MethodSettings, spec: GameSpec) -> None:
-        self.settings, self.spec = settings, spec
+        self.settings, self.spec = settings.for_game(spec.max_steps), spec
+
+    @property
+    def core(self) -> Any:
+        """The method itself, inside any wrappers."""
+        return self
 
     @abstractmethod
     def init(self, seed: tf.Tensor) -> Any:

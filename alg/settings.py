@@ -1,24 +1,19 @@
 """The keys of the `alg` section that many methods share. A method's own stand beside it."""
 
-import inspect
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-import numpy as np
-from pydantic import Field, TypeAdapter, field_validator, model_serializer, model_validator
+from pydantic import Field, field_validator, model_serializer, model_validator
 
-from lio.alg.learner_defaults import KEYS_OF_LEARNERS, LEARNERS
-from lio.env.base_settings import ADDED, Count, Index, Label, Number, Probability, Rate, Settings
-from lio.errors import InputError
+from lio.env.base_settings import ADDED, Count, Index, Label, Probability, Rate, Settings
 
 MAX_EPISODES = 100_000
+SHORT_EPISODE = 100  # steps; up to here, agents look to the episode's end
 
 Layers = Annotated[tuple[Annotated[Count, Field(le=4096)], ...], Field(min_length=1, max_length=16)]
-LearnerName = Literal["shared", "policy_gradient", "actor_critic", "ppo", "monte_carlo"]
 WeightInit = Literal["glorot", "small_output", "fan_in"]
-Graph = dict[Index, tuple[Index, ...]]
 
 
 class Seat(Settings):
@@ -58,6 +53,17 @@ class Seat(Settings):
 def unless(holds: Any, condition: str, *keys: str) -> dict[str, str]:
     """For `unused`: these keys have an effect only where the condition `holds`."""
     return {} if holds else dict.fromkeys(keys, f"unless {condition}")
+
+
+def discount_for(max_steps: int) -> float:
+    """Return a γ under which a short episode's last reward counts for about 0.9.
+
+    Some impatience helps agents to drop a needless cost, by putting it off. For longer episodes γ
+    falls towards 0.97, because a batch holds few of them, and their sums are too noisy.
+    """
+    if max_steps <= SHORT_EPISODE:
+        return 1 - 0.1 / max_steps
+    return 0.97 + 0.029 * SHORT_EPISODE / max_steps
 
 
 class LearningSize(NamedTuple):
@@ -134,6 +140,10 @@ class MethodSettings(Settings):
             self.normalize_rewards, "rewards are normalised", "reward_memory", "normalized_size"
         ) | unless(self.epsilon_start != self.epsilon_end, "ε changes", "epsilon_iterations")
 
+    def for_game(self, max_steps: int) -> Self:
+        """Fill in whatever follows from the game's time limit."""
+        return self
+
     def completed(self, iterations: int, eval_every: int) -> Self:
         """Fill in whatever follows from the length of the run, when it first starts."""
         return self
@@ -151,15 +161,15 @@ class MethodSettings(Settings):
 
 
 class NetworkSettings(MethodSettings):
-    gamma: Probability = 0.99
-    """γ, the discount."""
+    gamma: Probability | None = 0.99
+    """γ, the discount. Unset, it follows the game's time limit; see `discount_for`."""
     policy_layers: Layers = (64, 32)
     """Hidden widths of the policy and the critic."""
     hidden_activation: Annotated[Literal["relu", "elu"], ADDED] = "relu"
     """The activation of every hidden layer."""
     weight_init: Annotated[WeightInit, ADDED] = "glorot"
     """Dense layers start from Glorot's kernels and zero biases. `small_output` divides the last
-    kernel by 10, and `fan_in` draws kernels and biases from ±1/√inputs."""
+    kernel by 10 and draws the hidden biases from ±1/√inputs. `fan_in` draws everything so."""
     conv_filters: Annotated[Index, Field(le=64)] = 6
     """Filters of the 3×3 convolution with which every network begins on images. 0 leaves it out."""
     memory: Literal["gru", "lstm"] | None = None
@@ -181,123 +191,13 @@ class NetworkSettings(MethodSettings):
     def unused(self) -> dict[str, str]:
         return super().unused() | unless(self.memory, "alg.memory is set", "memory_units")
 
+    def for_game(self, max_steps: int) -> Self:
+        if vars(self)["gamma"] is not None:  # a sweep that varies γ refuses `self.gamma`
+            return self
+        return self.model_copy(update={"gamma": discount_for(max_steps)})
+
     @model_validator(mode="after")
     def _only_a_cell_is_fed(self) -> Self:
         if (self.sees_previous_action or self.sees_previous_reward) and not self.memory:
             raise ValueError("the previous action and reward go to a cell; set alg.memory=gru")
         return self
-
-
-class LearnerSettings(NetworkSettings):
-    by_learner: ClassVar[dict[str, dict[str, Any]]] = {}  # the method's values on each learner
-    always_used: ClassVar[tuple[str, ...]] = ()  # a learner's keys that the method reads itself
-
-    learner: LearnerName = "shared"
-    """How each agent improves its policy. It brings its own defaults for the other keys."""
-    lr_actor: Rate = 1e-4
-    """α, the size of the plain policy step, or Adam's rate under `ppo` and `monte_carlo`."""
-    entropy_coeff: Rate = 0.01
-    """c_H, the weight of the entropy bonus."""
-    lr_critic: Rate = 1e-2
-    """Adam's rate for the critic."""
-    target_rate: Probability = 0.02
-    """κ, how far the target net moves towards the critic each iteration."""
-    ppo_epochs: Annotated[Count, Field(le=100), ADDED] = 4
-    """With `shared` or `ppo`: the passes that the policy and the critic make over each batch."""
-    ppo_clip: Annotated[Rate, ADDED] = 0.2
-    """With `ppo`: how far the probability ratio may move from 1 before it is clipped."""
-    gae_lambda: Annotated[Probability, ADDED] = 0.95
-    """With `ppo`: λ of the generalised advantage estimate."""
-    max_grad_norm: Annotated[Rate, Field(gt=0), ADDED] = 0.5
-    """With `ppo` or `monte_carlo`: the norm to which each network's gradient is clipped."""
-    standardize_advantages: Annotated[bool, ADDED] = False
-    """With those two: subtract the batch's mean advantage, and divide by the standard deviation."""
-    deviation_floor: Annotated[Rate, ADDED] = 1e-8
-    """What is added to that standard deviation."""
-    minibatches: Annotated[Count, Field(le=100), ADDED] = 2
-    """With `shared`: the parts of a batch, each of which gets an Adam step in an epoch."""
-    rare_below: Annotated[Probability, Field(gt=0), ADDED] = 0.002
-    """With `shared`: the probability below which a barrier pushes an action back up."""
-    barrier_weight: Annotated[Rate, ADDED] = 0.03
-    """With `shared`: the weight of that barrier."""
-
-    @classmethod
-    def learner_defaults(cls, values: Mapping[str, Any]) -> dict[str, Any]:
-        learner = str(values.get("learner", cls.model_fields["learner"].default))
-        # A key that a subclass declares again keeps the default that it has there.
-        declared = {
-            key
-            for kind in cls.__mro__
-            if kind not in LearnerSettings.__mro__
-            for key in inspect.get_annotations(kind)
-        }
-        usual = {key: x for key, x in LEARNERS.get(learner, {}).items() if key not in declared}
-        return usual | cls.by_learner.get(learner, {})
-
-    def unused(self) -> dict[str, str]:
-        reasons = super().unused()
-        standardizes = self.standardize_advantages
-        reasons |= unless(standardizes, "advantages are standardised", "deviation_floor")
-        for learners, keys in KEYS_OF_LEARNERS.items():
-            condition = f"alg.learner is {' or '.join(learners)}"
-            reasons |= unless(self.learner in learners, condition, *keys)
-        return {key: why for key, why in reasons.items() if key not in self.always_used}
-
-
-class GraphSettings(LearnerSettings):
-    may_pay: Annotated[Graph | Literal["neighbours"] | None, ADDED] = None
-    """Each giver's recipients, as in `{0: [1, 2], 1: [0]}`, or `neighbours`. Unset: all others."""
-
-    @property
-    def neighbours_only(self) -> bool:
-        return self.may_pay == "neighbours"
-
-    def graph(self, n_agents: int) -> np.ndarray:
-        """Return who may ever pay whom, as `[giver, recipient]`, bool."""
-        if n_agents < 2:
-            raise InputError("giving needs a game with at least two agents")
-        agents = range(n_agents)
-        paid = self.may_pay if isinstance(self.may_pay, dict) else dict.fromkeys(agents, (*agents,))
-        _refuse_strangers("may_pay", [k for i, each in paid.items() for k in (i, *each)], n_agents)
-        return np.array([[j != i and j in paid.get(i, ()) for j in agents] for i in agents])
-
-    @field_validator("may_pay", mode="before")
-    @classmethod
-    def _is_by_giver(cls, graph: Any) -> Any:
-        if graph in (None, "neighbours", "neighbors"):
-            return graph and "neighbours"
-        if not isinstance(graph, Mapping):
-            raise ValueError(
-                "should list each giver's recipients, as in {0: [1, 2], 1: [0]}, or be neighbours"
-            )
-        graph = TypeAdapter(Graph).validate_python(graph)  # alone, so that a mistake gets one line
-        for giver, recipients in graph.items():
-            if giver in recipients:
-                raise ValueError(f"lets agent {giver} pay itself")
-        return graph
-
-
-class PaySettings(GraphSettings):
-    givers: tuple[Index, ...] | None = None
-    """The agents that may give; the rest are plain learners. Unset: all. `[]`: nobody."""
-
-    def graph(self, n_agents: int) -> np.ndarray:
-        givers = range(n_agents) if self.givers is None else self.givers
-        _refuse_strangers("givers", givers, n_agents)
-        graph: np.ndarray = super().graph(n_agents) & np.isin(range(n_agents), givers)[:, None]
-        return graph
-
-
-def _refuse_strangers(key: str, named: Sequence[int], n_agents: int) -> None:
-    if max(named, default=0) >= n_agents:
-        raise InputError(
-            f"alg.{key} names agent {max(named)}, but the game's agents are 0 to {n_agents - 1}"
-        )
-
-
-class GiverSettings(PaySettings):
-    max_incentive: Rate = 2.0
-    """R, the most that a giver can pay one recipient in one step."""
-
-
-Fine = Annotated[Number, Field(le=0), ADDED]

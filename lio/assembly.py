@@ -2,20 +2,17 @@
 
 import inspect
 import warnings
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
+from lio.alg import choose
+from lio.alg.giving.settings import GraphSettings
 from lio.alg.method import Method
-from lio.alg.nets.one_hot import MAX_CHANNELS
-from lio.alg.settings import GraphSettings
-from lio.alg.wrappers.encodings import Colours, Spread, Statistics
 from lio.alg.wrappers.normalized import Normalized
-from lio.alg.wrappers.scaled_rewards import Rescaled, ScaledRewards, TypicalRewards
+from lio.alg.wrappers.scaled_rewards import Rescaled, ScaledRewards
 from lio.config.factories import factory_of
 from lio.config.settings import Config
 from lio.env.drift import reward_factor
-from lio.env.game import Game, GameSpec
+from lio.env.game import Game
 from lio.env.settings import GameSettings, KeywordSettings
 from lio.errors import InputError
 
@@ -29,13 +26,13 @@ def build(config: Config) -> tuple[Game, Method]:
         warnings.warn(message, stacklevel=2)
     if isinstance(config.alg, GraphSettings) and config.alg.may_pay:
         config.alg.graph(game.spec.n_agents)  # refuses an agent that the game lacks
-    is_shared = getattr(config.alg, "learner", None) == "shared"
-    encoding, spec = _encoding(config, game.spec, is_shared)
-    method = factory_of(config, "alg")(config.alg, spec)
+    parts = choose.parts(config.alg, game.spec)
+    encoding, spec = parts.encoding() if config.alg.normalize_observations else (None, game.spec)
+    method = factory_of(config, "alg")(config.alg.for_game(spec.max_steps), spec)
     if not isinstance(method, Method):
         raise InputError(f"alg.factory made a {type(method).__name__}, not a lio.alg.Method")
     if config.alg.normalize_rewards:
-        method = (TypicalRewards if is_shared else ScaledRewards)(method)
+        method = ScaledRewards(method, parts.reward_measure)
     if config.env.reward_drift or config.alg.floats()["reward_scale"] != 1:
         drift, length = (
             config.env.reward_drift,
@@ -45,19 +42,10 @@ def build(config: Config) -> tuple[Game, Method]:
     return game, Normalized(method, encoding, game.spec) if encoding else method
 
 
-def _encoding(config: Config, spec: GameSpec, is_shared: bool) -> tuple[Any, GameSpec]:
-    """Return how observations are encoded, if they are, and the spec that the networks then see."""
-    if not config.alg.normalize_observations:
-        return None, spec
-    if not is_shared or spec.palette is None or len(spec.palette) > MAX_CHANNELS:
-        return Spread if is_shared else Statistics, spec
-    shapes = [(*shape[:-1], len(spec.palette)) for shape in spec.observation_shapes]
-    return Colours, replace(spec, observation_shapes=shapes)
-
-
 def wrapped(config: Config, game: Game) -> Game:
     """Return `game` as the method's learners meet it."""
-    return getattr(factory_of(config, "alg"), "wrap", Method.wrap)(game, config.alg)
+    wrap = getattr(factory_of(config, "alg"), "wrap", Method.wrap)
+    return wrap(game, config.alg.for_game(game.spec.max_steps))
 
 
 def build_game(config: Config) -> Game:

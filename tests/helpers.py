@@ -27,6 +27,11 @@ def built(preset, **settings):
     return build(resolve(preset, {key.replace("__", "."): v for key, v in settings.items()}))
 
 
+def core_state(method, state):
+    """The state of `method.core`, whatever wraps it."""
+    return state if method is method.core else core_state(method.inner, method.inside(state))
+
+
 def hyper_for(settings, replicas=1, iteration=0, dtype=tf.float32):
     return Hyper(numbers_of(settings, replicas, dtype), tf.fill([replicas], iteration))
 

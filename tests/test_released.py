@@ -8,10 +8,12 @@ import pandas as pd
 import pytest
 
 import lio
+from lio.analysis.pay import PayMeter
 from lio.cli import main
 from lio.plot.experiments import pooled
 from lio.runs.checkpoints import Checkpoints
 from lio.sweep.plan import Plan
+from lio.trained.saved import Saved
 from tests.helpers import ROOT, assert_close
 
 RELEASED = ROOT / "tests" / "data" / "released"
@@ -104,3 +106,82 @@ def test_old_rows_are_drawn_with_todays_payoff():
     assert row["net_return_0"] == pytest.approx(row["return_0"] + row["received_0"], rel=1e-5)
     assert unseen.metrics["net_return_0"].isna().all()
     assert (unseen.metrics["incentives_given"] == unseen.metrics["transfers"]).all()
+
+
+THIRD = RELEASED / "0.3.0"
+THIRD_RUNS = ["lio_auto", "drive", "lio_wages", "summed_reward", "blind"]
+
+
+def assert_answers_as_it_did(agents, name):
+    known = dict(np.load(THIRD / f"{name}_answers.npz"))
+    asked = {key: known.pop(key) for key in ("obs", "actions", "rewards", "next_obs", "step")}
+    memory = np.zeros((12, len(agents.get_initial_state())))
+    answers = agents.compute_actions(asked["obs"][:, 0], 0, full_fetch=True, state=memory)[2]
+    answers["incentives"] = agents.compute_incentives(**asked)
+    for key, expected in known.items():
+        for row, right in zip(answers[key], expected, strict=True):
+            assert_close(row, right, name=key)
+
+
+@pytest.mark.filterwarnings("ignore:.*trained before these changed. tests/")
+@pytest.mark.parametrize("name", THIRD_RUNS)
+def test_runs_of_the_third_release_act_pay_and_evaluate_as_they_did(tmp_path, name):
+    run = shutil.copytree(THIRD / name, tmp_path / "run")
+    assert_answers_as_it_did(lio.load(run), name)
+    assert main(["evaluate", str(run), "--out", str(tmp_path / "again.csv")]) == 0
+    again, before = map(pd.read_csv, (tmp_path / "again.csv", run / "evaluation.csv"))
+    pd.testing.assert_frame_equal(again[before.columns], before, rtol=1e-4, atol=1e-5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", THIRD_RUNS)
+def test_they_resume_under_the_present_learner_and_say_so(tmp_path, name):
+    run = shutil.copytree(THIRD / name, tmp_path / "run")
+    with pytest.warns(UserWarning, match="goes on under the present one"):
+        resumed = lio.train(None, ["run.iterations=8"], out=run, resume=True, force=name == "blind")
+    last = resumed.metrics.iloc[-1]
+    assert (last["iteration"], last["diverged_at"]) == (8, 0) and np.isfinite(last["late_weight_0"])
+    assert_answers_as_it_did(lio.load(run, iteration=6), name)
+
+    before, after = (Checkpoints(run).load(k) for k in (6, 8))
+    for key in (key for key in before if "/policy/" in key):  # eight Adam steps of 0.03
+        assert np.abs(after[key] - before[key]).max() < 0.5
+
+
+@pytest.mark.slow
+def test_the_pay_of_a_run_that_two_releases_trained_is_read_by_each_ones_critic(tmp_path):
+    run = shutil.copytree(THIRD / "lio_auto", tmp_path / "run")
+    before = PayMeter(Saved(run), 0, 8).at(6)
+    typed = {"seeds": 1, "compile": False, "eval_episodes": 4, "final_eval_episodes": 8}
+    alg = {"batch_steps": 24, "policy_layers": [4], "incentive_layers": [4]}
+    command = {"base": "ipd/lio_auto", "env": {"max_steps": 3}}
+    command |= {"run": typed | {"iterations": 8, "eval_every": 6}}
+    command |= {"alg": alg | {"lr_actor": 0.03, "lr_critic": 0.03}}
+    with pytest.warns(UserWarning, match="goes on under the present one"):
+        assert lio.train(command, out=run, resume=True).config["alg"]["gamma"] == 0.97
+    meter = PayMeter(Saved(run), 0, 8)
+    assert meter.at(8).paid.any()
+    assert_close(meter.at(6).paid, before.paid)
+
+
+@pytest.mark.slow
+def test_its_agents_can_be_audited_and_go_on_learning_in_a_seat(tmp_path):
+    run = shutil.copytree(THIRD / "lio_wages", tmp_path / "run")
+    audit = lio.audit(run, agents=[0], steps=24)
+    assert set(audit["incentives"]) == {"on", "off", "halved", "stopped"}
+
+    seat = {"alg.seats": {0: {"runs": [str(run)], "learning": True}}, "run.iterations": 3}
+    seated = lio.train(run / "config.yaml", seat, out=tmp_path / "seated")
+    began, saved = Checkpoints(seated.path).load(0), Checkpoints(run).load(6)
+    kernels = began["method/inner/inner/inner/policy/0"], saved["method/inner/inner/policy/0"]
+    np.testing.assert_array_equal(*(x[0, 0] for x in kernels))
+
+
+def test_its_sweep_is_found_whole_by_the_command_that_began_it(tmp_path, capsys):
+    out = shutil.copytree(THIRD / "sweep", tmp_path / "sweep")
+    command = ["sweep", "--config", "ipd/no_incentives", "--out", str(out)]
+    command += ["--vary", "alg.lr_actor=[1e-3,3e-3]", "run.seeds=2", "run.steps=1200"]
+    for _ in range(2):
+        assert main([*command, "run.eval_steps=600", "run.final_eval_episodes=10"]) == 0
+        assert capsys.readouterr().out.count("1 of 1 jobs are done") == 2
+    assert (out / "ranking.csv").read_text() == (THIRD / "sweep" / "ranking.csv").read_text()

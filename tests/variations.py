@@ -19,6 +19,7 @@ class State(NamedTuple):
     step: tf.Tensor  # [batch]
     owed: tf.Tensor  # [batch, step, agent]: the rewards so far, the latest first
     luck: tf.Tensor  # [batch]
+    weather: tf.Tensor  # [batch]: ±1, for the whole episode
 
 
 class Varied(lio.env.Game):
@@ -34,6 +35,7 @@ class Varied(lio.env.Game):
         observation_offset: float = 0
         idle_features: float = 0  # the size of one that is constant, and of one that is rare
         clock: float = 0  # how far the constant one moves at each step
+        weather: float = 0  # what good weather adds to every reward; the constant feature shows it
         paid_at_end: float = 0  # the share of each reward that is held back
 
     def __init__(self, settings):
@@ -45,17 +47,20 @@ class Varied(lio.env.Game):
         (features,), n = self.game.spec.observation_shape, self.game.spec.n_agents
         shapes = [(features + 2,)] * n
         unknown = dict.fromkeys(["payoffs", "optimum", "success_above"])
-        self.spec = replace(self.game.spec, observation_shapes=shapes, step_noise=1, **unknown)
+        noise = {"reset_noise": 1, "step_noise": 1}
+        self.spec = replace(self.game.spec, observation_shapes=shapes, **noise, **unknown)
 
     def reset(self, noise):
         batch = noise.shape[0]
         owed = tf.zeros([batch, self.settings.delay + 2, self.spec.n_agents])
-        return State(self.game.reset(noise), tf.zeros([batch], tf.int32), owed, tf.zeros([batch]))
+        game, weather = self.game.reset(noise[:, :0]), tf.sign(noise[:, 0] - 0.5)
+        return State(game, tf.zeros([batch], tf.int32), owed, tf.zeros([batch]), weather)
 
     def observe(self, state):
         s, rare = self.settings, tf.cast(state.luck > 0.999, tf.float32)
         idle = s.idle_features * tf.stack([tf.ones_like(rare), rare], axis=-1)
-        idle += s.clock * tf.cast(state.step, tf.float32)[:, None] * tf.one_hot(0, 2)
+        shown = s.clock * tf.cast(state.step, tf.float32) + s.weather * state.weather
+        idle += shown[:, None] * tf.one_hot(0, 2)
         idle = tf.repeat(idle[:, None], self.spec.n_agents, axis=1)
         seen = tf.concat([self.game.observe(state.game).observation, idle], axis=-1)
         return lio.env.View(s.observation_factor * seen + s.observation_offset)
@@ -69,23 +74,23 @@ class Varied(lio.env.Game):
         owed = tf.concat([latest, state.owed[:, :-2], held], axis=1)
         reward = tf.where(over, tf.reduce_sum(owed, axis=1), owed[:, -2])
         won = tf.cast(luck < 0.001, tf.float32)[:, None] * tf.one_hot(0, self.spec.n_agents)
-        reward = s.factor * reward + s.offset + s.jackpot * won
+        reward = s.factor * reward + s.offset + s.jackpot * won + s.weather * state.weather[:, None]
         outcome = lio.env.Outcome(reward, plain.terminated, {"plain": plain.reward})
-        return State(game, state.step + 1, owed, luck), outcome
+        return State(game, state.step + 1, owed, luck, state.weather), outcome
 
 
-def trainer(preset, seeds, **settings):
+def trainer(preset, seeds, kind=Varied, **settings):
     """Return `train(iterations, state, **changes to the game)`, which is compiled only once.
 
-    It returns the state, and each seed's plain collective return in the last batch's like.
+    It returns the state, and the `[seed, agent]` plain returns of the agents as they then are.
     """
     from lio.alg.core.hyper import Hyper, numbers_of
     from lio.alg.iteration import iterate
     from tests.helpers import built, compiled, play
 
-    game, method = built(preset, env__factory="tests.variations:Varied", **settings)
+    game, method = built(preset, env__factory=f"{kind.__module__}:{kind.__name__}", **settings)
     given, seed = game.settings, tf.constant(seeds)
-    floats = {key: x for key, x in Varied.Settings.model_fields.items() if x.annotation is float}
+    floats = {key: x for key, x in kind.Settings.model_fields.items() if x.annotation is float}
 
     @compiled
     def advance(first, state, iterations, numbers):
@@ -104,7 +109,7 @@ def trainer(preset, seeds, **settings):
         played = play(
             game, method, method.weights(state, hyper(0)), seeds, episodes=50, epsilon=0.0
         )
-        return (done, state), tf.reduce_sum(played.counts["plain"], axis=[1, 2, 3]) / 50
+        return (done, state), tf.reduce_sum(played.counts["plain"], axis=[2, 3]) / 50
 
     def train(iterations, state=None, **changes):
         numbers = {

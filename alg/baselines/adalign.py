@@ -9,8 +9,8 @@ from lio.alg.baselines.independent import Independent, State
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along, discounted_sums
 from lio.alg.core.trajectory import Trajectory
+from lio.alg.giving.settings import GraphSettings
 from lio.alg.learners.advantage import standardized
-from lio.alg.settings import GraphSettings
 from lio.env.base_settings import Rate
 
 _POOLED = {"standardize_advantages": False}  # it standardises all agents together

@@ -16,11 +16,12 @@ from lio.alg.core.tensors import Weights
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.giving.funds import Funds
 from lio.alg.giving.incentive import IncentiveFunction
+from lio.alg.giving.settings import Fine
 from lio.alg.learners.policy import Likelihood, Policy
 from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.alg.settings import Fine, Layers
+from lio.alg.settings import Layers
 from lio.env.game import GameSpec, View
 
 

@@ -12,7 +12,7 @@ from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, given
-from lio.alg.settings import GiverSettings
+from lio.alg.giving.settings import GiverSettings
 from lio.env.base_settings import Rate
 from lio.env.game import Game, View
 from lio.env.wrappers.gifts import GiftActions, gift_bits

@@ -8,7 +8,7 @@ from lio.alg import choose
 from lio.alg.baselines.paying import Paying, PayWeights
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Trajectory
-from lio.alg.settings import PaySettings
+from lio.alg.giving.settings import PaySettings
 from lio.env.base_settings import Probability
 from lio.env.game import GameSpec
 

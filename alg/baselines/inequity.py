@@ -7,9 +7,9 @@ from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import discounted_sums
 from lio.alg.core.trajectory import Trajectory
+from lio.alg.learners.settings import LearnerSettings
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Sizes
-from lio.alg.settings import LearnerSettings
 from lio.env.base_settings import Probability, Rate
 from lio.env.game import Game
 from lio.env.wrappers.traces import RewardTraces
@@ -52,7 +52,7 @@ class InequityAversion(Independent):
         return self._model(sizes, sizes.actions)
 
     def value_model(self, sizes: Sizes) -> keras.Model:
-        return self._model(sizes, 1)
+        return self._model(sizes, self.parts.value_outputs)
 
     def _model(self, sizes: Sizes, outputs: int) -> keras.Model:
         widths = self.settings.policy_layers

@@ -15,9 +15,9 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import total
 from lio.alg.core.trajectory import Steps, Trajectory
 from lio.alg.giving.reach import Reach
+from lio.alg.giving.settings import Graph, PaySettings
 from lio.alg.learners.advantage import Critic, TDError
 from lio.alg.method import Metrics
-from lio.alg.settings import Graph, PaySettings
 from lio.env.base_settings import ADDED
 from lio.env.game import GameSpec
 
@@ -60,7 +60,7 @@ class Messaging(Paying):
         return super().diagnose(state, played, hyper) | {"tokens": added}
 
     def make_advantage(self) -> TDError:
-        return choose.advantage_with_critic(self.settings, self.value_model, self.spec)
+        return self.parts.critic(self.value_network())
 
 
 def returned(messages: tf.Tensor) -> tf.Tensor:

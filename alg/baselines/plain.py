@@ -3,7 +3,7 @@
 from typing import Any
 
 from lio.alg.baselines.independent import Independent
-from lio.alg.settings import LearnerSettings
+from lio.alg.learners.settings import LearnerSettings
 from lio.env.game import Game
 from lio.env.wrappers.joint import JointControl
 

@@ -11,7 +11,7 @@ from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Trajectory, present
-from lio.alg.settings import GraphSettings
+from lio.alg.giving.settings import GraphSettings
 from lio.env.base_settings import Number, Rate
 
 

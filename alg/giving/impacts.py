@@ -17,9 +17,9 @@ from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.categorical import masked
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.policy import Policy
+from lio.alg.learners.settings import LearnerSettings
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network
-from lio.alg.settings import LearnerSettings
 from lio.env.game import GameSpec
 
 _SAMPLES = 15  # of a continuous action, spread evenly over its range

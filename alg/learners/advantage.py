@@ -15,6 +15,8 @@ from lio.alg.core.tensors import Weights, along, centred, discounted_sums, maske
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets.network import Net
 
+_INPUT_GAIN = 3.0  # for rewards that were divided by the largest, most of which are far below 1
+
 
 class Advantage(Protocol):
     def init(self, seed: tf.Tensor) -> Any:
@@ -79,6 +81,14 @@ class TDError:
         """Return δ of the value function with these weights, at the steps where the agent acted."""
         values = tf.stop_gradient(self.values(weights, played))
         return td_error(values, values, played, rewards, hyper)
+
+    def for_giver(self, state: Critic, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+        """Return the advantage in the game's rewards, by which a giver judges its recipients."""
+        return self.estimate(state, played, played.reward, hyper)
+
+    def as_features(self, weights: Any, played: Trajectory, errors: tf.Tensor) -> tf.Tensor:
+        """Return each decision's reward and TD error on a last axis, in sizes for a network."""
+        return _INPUT_GAIN * tf.stack([played.turns.by_decision(played.reward), errors], axis=-1)
 
     def observed(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         """Return the state with any statistics of the rewards brought up to date."""
@@ -161,12 +171,8 @@ class GAE(TDError):
         return self.traced(self.errors(state.value, played, rewards, hyper), played, hyper)
 
     def traced(self, errors: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-        decay = along(hyper.gamma, errors) * along(self.trace(errors, played, hyper), errors)
+        decay = along(hyper.gamma, errors) * along(hyper.gae_lambda, errors)
         return discounted_from_each_step(errors, decay, played)
-
-    def trace(self, errors: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-        """Return λ, by replica or by replica and agent."""
-        return hyper.gae_lambda
 
     def fit(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Critic:
         """Take an Adam step per epoch towards the λ-returns V + A, which are worked out once."""

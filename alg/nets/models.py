@@ -50,11 +50,14 @@ def default_model(
 def _initializers(settings: NetworkSettings, inputs: int, is_output: bool) -> tuple[Any, Any]:
     """Return those of a dense layer's kernel and bias."""
     scaled = keras.initializers.VarianceScaling
+    drawn = keras.initializers.RandomUniform(-1 / math.sqrt(inputs), 1 / math.sqrt(inputs))
+    glorot = scaled(1.0, "fan_avg", "uniform")
     if settings.weight_init == "fan_in":
-        bound = 1 / math.sqrt(inputs)
-        return scaled(1 / 3, "fan_in", "uniform"), keras.initializers.RandomUniform(-bound, bound)
-    gain = 0.1 if is_output and settings.weight_init == "small_output" else 1.0
-    return scaled(gain**2, "fan_avg", "uniform"), "zeros"
+        return scaled(1 / 3, "fan_in", "uniform"), drawn
+    if settings.weight_init == "glorot":
+        return glorot, "zeros"
+    # With zero biases, no hidden unit would learn from an observation that is all zeros.
+    return (scaled(0.1**2, "fan_avg", "uniform"), "zeros") if is_output else (glorot, drawn)
 
 
 def linear_model(sizes: Sizes) -> keras.Model:

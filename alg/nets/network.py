@@ -44,6 +44,10 @@ class Net(Protocol):
     def n_agents(self) -> int:
         """The length of the agent axis of its inputs."""
 
+    @property
+    def owners(self) -> list[int]:
+        """For each agent, the place of its weights on their second axis."""
+
     def init(self, seed: tf.Tensor) -> Weights: ...
 
     def step(self, weights: Weights, observation: Any, past: Past) -> tuple[tf.Tensor, Any]:
@@ -101,6 +105,10 @@ class Network:
     @property
     def n_agents(self) -> int:
         return len(self.true_models)
+
+    @property
+    def owners(self) -> list[int]:
+        return list(range(self.n_agents))
 
     def __call__(self, weights: Weights, *nested: Any) -> tf.Tensor:
         """Apply `[replica, agent, ...]` weights to `[replica, agent, *rows, *features]` inputs.

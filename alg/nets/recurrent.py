@@ -69,6 +69,10 @@ class Recurrent:
     def n_agents(self) -> int:
         return self.networks[0].n_agents
 
+    @property
+    def owners(self) -> list[int]:
+        return self.networks[0].owners
+
     def init(self, seed: tf.Tensor) -> Weights:
         return [w for network in self.networks for w in network.init(seed)]
 

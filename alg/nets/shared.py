@@ -20,14 +20,14 @@ class Shared:
 
     def __init__(self, net: Net, policies: Sequence[int]) -> None:
         """`policies` has each agent's, numbered in order of first use."""
-        self.net, self.policies, self.memory_size = net, list(policies), net.memory_size
+        self.net, self.owners, self.memory_size = net, list(policies), net.memory_size
 
     @property
     def n_agents(self) -> int:
         return self.net.n_agents
 
     def init(self, seed: tf.Tensor) -> Weights:
-        first_users = [self.policies.index(policy) for policy in range(max(self.policies) + 1)]
+        first_users = [self.owners.index(policy) for policy in range(max(self.owners) + 1)]
         return [tf.gather(w, first_users, axis=1) for w in self.net.init(seed)]
 
     def step(self, weights: Weights, observation: Any, past: Past) -> tuple[tf.Tensor, Any]:
@@ -52,7 +52,7 @@ class Shared:
     def _by_agent(self, weights: Weights) -> Weights:
         # Not `tf.gather`, whose gradient is sparse.
         unstacked = [tf.unstack(w, axis=1) for w in weights]
-        return [tf.stack([each[policy] for policy in self.policies], axis=1) for each in unstacked]
+        return [tf.stack([each[policy] for policy in self.owners], axis=1) for each in unstacked]
 
 
 def policy_numbers(mapping: Mapping[str, str], spec: GameSpec) -> list[int]:

@@ -20,6 +20,10 @@ class MethodWrapper(Method):
         self.inner, self.passes = inner, inner.passes
         self.inherit_needs(inner)
 
+    @property
+    def core(self) -> Any:
+        return self.inner.core
+
     def inside(self, state: Any) -> Any:
         """Return the wrapped method's state."""
         return state.inner

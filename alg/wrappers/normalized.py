@@ -8,10 +8,10 @@ import tensorflow as tf
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Steps, Trajectory, Transfers
+from lio.alg.learners.normalizers import Encoding
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.nets.shared import policy_numbers
 from lio.alg.wrappers.base import MethodWrapper
-from lio.alg.wrappers.encodings import Colours, Encoding, Spread
 from lio.env.game import GameSpec, View
 
 
@@ -34,8 +34,8 @@ class Normalized(MethodWrapper):
     def update(
         self, state: WithStatistics, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[WithStatistics, Metrics]:
-        updated: Any = state.statistics.updated(tf.nest.flatten(first.observation)[0], first.acted)
-        if isinstance(updated, Spread) and (policies := getattr(self.settings, "policies", None)):
+        updated = state.statistics.updated(tf.nest.flatten(first.observation)[0], first.acted)
+        if policies := getattr(self.settings, "policies", None):
             updated = updated.pooled(policy_numbers(policies, self.spec))
         ready = state._replace(statistics=state.statistics.prepared(updated))
 
@@ -51,13 +51,7 @@ class Normalized(MethodWrapper):
         return super().diagnose(state, _normalized(state, played), hyper)
 
     def compacted(self, weights: Any, view: View) -> Any:
-        if self.encoding is not Colours:
-            return view
-        if view.painting:
-            cells = weights.statistics.renumbered(view.painting.numbers, self.spec.palette)
-            parts = [cells, *tf.nest.flatten(view.observation)[1:]]
-            view = view._replace(observation=tf.nest.pack_sequence_as(view.observation, parts))
-        return _seen(weights, view)
+        return weights.statistics.compacted(view, self.spec)
 
     def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.inner.act(weights.inner, _seen(weights, view), past, noise, epsilon)

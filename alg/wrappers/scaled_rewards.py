@@ -13,6 +13,7 @@ from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper, with_numbers
 from lio.alg.core.tensors import along, tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, Transfers
+from lio.alg.learners.normalizers import LargestReward
 from lio.alg.method import Method, Metrics, Play
 from lio.alg.wrappers.base import MethodWrapper
 from lio.env.game import View
@@ -94,14 +95,14 @@ class WithScale(NamedTuple):
 
 
 class ScaledRewards(_InOtherUnits):
-    """`alg.normalize_rewards`: rewards are divided by the largest of the recent ones.
+    """`alg.normalize_rewards`: rewards are divided by a running measure of their size.
 
     All agents share one scale, so that pay means the same to its giver and its recipient.
     """
 
-    def __init__(self, inner: Method) -> None:
+    def __init__(self, inner: Method, measure: LargestReward) -> None:
         super().__init__(inner)
-        self.size = inner.settings.normalized_size
+        self.measure, self.size = measure, inner.settings.normalized_size
 
     def init(self, seed: tf.Tensor) -> WithScale:
         return WithScale(self.inner.init(seed), tf.zeros(seed.shape), tf.zeros(seed.shape))
@@ -109,11 +110,11 @@ class ScaledRewards(_InOtherUnits):
     def update(
         self, state: WithScale, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[WithScale, Metrics]:
-        size = self.measured(state.largest, first, hyper)
+        size = self.measure.measured(state.largest, first, hyper)
 
         def scaled(played: Trajectory) -> Trajectory:
             nonlocal size
-            size = self.remeasured(size, played)
+            size = self.measure.remeasured(size, played)
             return self.inward(state._replace(largest=size), played)
 
         def inner_play(own: Any) -> Trajectory:
@@ -121,14 +122,6 @@ class ScaledRewards(_InOtherUnits):
 
         inner, metrics = self.inner.update(state.inner, scaled(first), inner_play, hyper)
         return WithScale(inner, size, _divided(size, hyper.reward_scale)), metrics
-
-    def measured(self, size: tf.Tensor, first: Trajectory, hyper: Hyper) -> tf.Tensor:
-        """Return the `[replica]` size at the start of an iteration."""
-        return tf.where(_largest(first) > 0, hyper.reward_memory, 1) * size
-
-    def remeasured(self, size: tf.Tensor, played: Trajectory) -> tf.Tensor:
-        """Return the size after each of the iteration's batches."""
-        return tf.maximum(size, _largest(played))
 
     def act(self, weights: WithScale, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return super().act(weights, view, _in_units(past, weights.unit), noise, epsilon)
@@ -147,37 +140,6 @@ class ScaledRewards(_InOtherUnits):
 
     def outward(self, weights: WithScale, amounts: tf.Tensor) -> tf.Tensor:
         return along(weights.largest, amounts) * amounts / self.size
-
-
-class TypicalRewards(ScaledRewards):
-    """The same for the shared learner. The size is a running geometric mean of how rewards differ.
-
-    Neither an offset nor a rare outlier moves it. It compares each reward with that of the next
-    step and that of another episode, and leaves out those that are equal.
-    """
-
-    def measured(self, size: tf.Tensor, first: Trajectory, hyper: Hyper) -> tf.Tensor:
-        acted, reward = first.acted, first.turns.by_decision(first.reward)
-        following = first.turns.following
-        padded = (tf.pad(x * acted, [[0, 0]] * 3 + [[0, 1]]) for x in (reward, acted))
-        others = [map(following, padded), (tf.roll(x, 1, axis=2) for x in (reward, acted))]
-        gaps = tf.stack([tf.abs(reward - other) * acted * real for other, real in others], axis=-1)
-        # Until rewards differ, all that can matter is how long they last.
-        widest = tf.reduce_max(gaps, axis=[1, 2, 3, 4])
-        before = tf.where(size > 0, size, tf.where(widest > 0, widest, _largest(first)))
-        # Only ratios meet the logarithm, so that a factor of two changes no bit.
-        logs = tf.math.log(tf.where(gaps > 0, _divided(gaps, before), 1))
-        mean = tf.math.divide_no_nan(
-            *(tf.reduce_sum(x, [1, 2, 3, 4]) for x in (logs, tf.sign(gaps)))
-        )
-        return before * tf.exp(tf.where(size > 0, 1 - hyper.reward_memory, 1) * mean)
-
-    def remeasured(self, size: tf.Tensor, played: Trajectory) -> tf.Tensor:
-        return size
-
-
-def _largest(played: Trajectory) -> tf.Tensor:
-    return tf.reduce_max(tf.abs(played.reward), axis=[1, 2, 3])
 
 
 def _with_amounts(played: Trajectory, convert: Callable[[tf.Tensor], tf.Tensor]) -> Trajectory:

@@ -58,7 +58,7 @@ def audit(
     frozen = [k for k, seat in saved.config.alg.seats.items() if not seat.learning]
     charged = [k for k in agents if k not in frozen and as_trained["on"][f"charged_{k}"].any()]
     if charged:
-        withholding = Withholding(saved, rows)
+        withholding = Withholding(saved.for_training(), rows)
         in_full = withholding.last_evaluation(1, None, steps)
         for cut, agent in product(_CUTS, charged):
             print(f"training on, with the pay of agent {agent} {cut}", flush=True)

@@ -1,6 +1,7 @@
 """Measuring who pays whom, and for which action, in fresh episodes."""
 
 from contextlib import closing
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from lio.alg.core.compiling import program
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.core.rollout import rollout
 from lio.alg.core.trajectory import received
+from lio.alg.method import Method
 from lio.env.game import GameSpec
 from lio.plot.payments import Pay
 from lio.trained.saved import Saved
@@ -24,25 +26,29 @@ class PayMeter:
         wanted = episodes or max(_STEPS // self.spec.max_steps, 4)
         self.batch = min(wanted, saved.config.run.eval_episodes)
         self.batches = -(-wanted // self.batch)
-        self.sums = program(saved.game, self._sums)
+        # The checkpoints of a run share one method, unless two releases wrote them.
+        self.sums = cache(lambda method: program(self.saved.game, partial(self._sums, method)))
 
     def at(self, iteration: int) -> Pay:
-        weights = self.saved.at(iteration).weights([self.row])
+        self.saved = self.saved.at(iteration)
+        weights, summed = self.saved.weights([self.row]), self.sums(self.saved.method)
 
         def means(epsilon: float) -> list[np.ndarray]:
             firsts = tf.range(self.batches) * self.batch
-            sums = [self.sums(weights, tf.constant([epsilon]), first) for first in firsts]
+            sums = [summed(weights, tf.constant([epsilon]), first) for first in firsts]
             return [np.mean(each, axis=0) / self.batch for each in zip(*sums, strict=True)]
 
         with closing(self.saved.game):
             (paid, fined, _, _), (_, _, got, taken) = means(0.0), means(EXPLORATION)
         return Pay(paid, fined, got / np.where(taken > 0, taken, np.nan))
 
-    def _sums(self, weights: Any, epsilon: tf.Tensor, first: tf.Tensor) -> list[tf.Tensor]:
+    def _sums(
+        self, method: Method, weights: Any, epsilon: tf.Tensor, first: tf.Tensor
+    ) -> list[tf.Tensor]:
         """Return `[giver, recipient]` pay and fines, and `[recipient, action]` pay and counts."""
         seed = tf.constant([self.saved.seeds[self.row]])
         stream = Stream(seed, tf.zeros_like(seed), FRESH, first)
-        played = rollout(self.saved.game, self.saved.method, weights, epsilon, stream, self.batch)
+        played = rollout(self.saved.game, method, weights, epsilon, stream, self.batch)
         action, incentives = played.real.action, played.real.incentives
         took = _taken(action, self.spec) * played.acted[..., None]
         sums = [tf.reduce_sum(tf.nn.relu(x), axis=[0, 3, 4]) for x in (incentives, -incentives)]

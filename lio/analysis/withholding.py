@@ -8,7 +8,6 @@ import tensorflow as tf
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Transfers
 from lio.alg.method import Method
-from lio.alg.wrappers.base import MethodWrapper
 from lio.compute.shards import Shard
 from lio.trained.saved import Saved
 from lio.training.trials import Trials
@@ -23,7 +22,7 @@ class Withholding:
         self.agents = range(saved.game.spec.n_agents)
         with tf.device(saved.device.name):
             self.generosity = tf.Variable(tf.ones([1, len(self.agents)]))
-        _scale_pay(saved.method, self.generosity)
+        _scale_pay(saved.method.core, self.generosity)
 
         def start(replicas: list[int]) -> Shard:
             """The giver stops learning what to pay, or it would undo its own cut."""
@@ -42,9 +41,7 @@ class Withholding:
 
 
 def _scale_pay(method: Method, generosity: Any) -> None:
-    """Multiply the pay by `[replica, giver]` factors, inside the wrappers, where it is learned."""
-    while isinstance(method, MethodWrapper):
-        method = method.inner
+    """Multiply the pay by `[replica, giver]` factors, in the method that learns from it."""
 
     def scaled(incentives: tf.Tensor) -> tf.Tensor:
         return along(tf.cast(generosity, incentives.dtype), incentives) * incentives

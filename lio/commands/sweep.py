@@ -28,9 +28,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from lio.compat.defaults import with_former_defaults
     from lio.compute import runtime
     from lio.config.resolve import document_of, pairs_of
-    from lio.sweep.driver import SCRATCH, Sweep
+    from lio.sweep.driver import SCRATCH, Sweep, format_of
     from lio.sweep.executors import executor
     from lio.sweep.metric import refuse_unknown_metric
     from lio.sweep.plan import Plan, share
@@ -49,6 +50,8 @@ def run(arguments: Namespace) -> None:
     }
     space = validated(Space, dict(space) | more, "the sweep")
     plan = Plan(document, pairs_of(arguments.overrides), space.combinations())
+    if format_of(out) == 1:
+        plan.configs = {n: with_former_defaults(x) for n, x in plan.configs.items()}
     refuse_unknown_metric(arguments.metric, plan.configs.values())
 
     jobs = plan.jobs(arguments.per_job)

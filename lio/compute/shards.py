@@ -9,6 +9,7 @@ import tensorflow as tf
 from lio.alg.core.hyper import numbers_of
 from lio.alg.core.tensors import map_named, named
 from lio.alg.method import Method, Metrics
+from lio.compat.checkpoints import upgraded
 from lio.compute.runtime import HOST
 from lio.errors import InputError
 from lio.runs.checkpoints import Arrays
@@ -63,6 +64,7 @@ def joined(trees: Sequence[Any], replicas: int) -> Arrays:
 
 def restored(like: Shard, arrays: Arrays, rows: np.ndarray) -> Shard:
     """A shard with the layout and settings of `like`, holding these rows of a checkpoint."""
+    arrays = upgraded(arrays, dict(named(like)))
 
     def find(name: str, template: tf.Tensor) -> tf.Tensor:
         saved = arrays.get(name)

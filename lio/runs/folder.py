@@ -11,6 +11,7 @@ from typing import Any
 from filelock import Timeout
 from pydantic_core import to_jsonable_python
 
+from lio.compat.defaults import with_former_defaults
 from lio.config import factories, migrations, yaml_text
 from lio.config.settings import Config
 from lio.errors import InputError, RunError
@@ -159,8 +160,11 @@ class RunFolder:
 
     def _settled(self, config: Config) -> Config:
         """Settings that the first start filled in keep their saved values, if left unset."""
-        if self.saved and self.record.get("first_format", self.record["format"]) == 1:
+        first_format = self.record.get("first_format", self.record["format"])
+        if self.saved and first_format == 1:
             config = migrations.as_begun(config, self.saved)
+        if self.saved and first_format == 2:
+            config = with_former_defaults(config, self.saved["alg"])
         filled_in = [("run", "shard_size"), ("env", "drift_iterations"), ("env", "agent_order")]
         for section, key in [*filled_in, *(("alg", k) for k in config.alg.filled_in)]:
             if self.saved and getattr(getattr(config, section), key, True) is None:

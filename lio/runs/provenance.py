@@ -31,7 +31,7 @@ from lio.runs.sources import (
 from lio.terminal import printable
 
 # By the digest of their `alg/` and `env/`: the earlier releases.
-_RELEASES = {"9b819f592b62d7ba": "0.1.0", "40b3ff573fb86f75": "0.2.0"}
+_RELEASES = {"9b819f592b62d7ba": "0.1.0", "40b3ff573fb86f75": "0.2.0", "1dc904339e61d390": "0.3.0"}
 _LONGEST_TEXT = 2**24  # bytes; a larger file is hashed in pieces, whatever its line ends
 
 

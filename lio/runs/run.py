@@ -13,7 +13,7 @@ from lio.config.settings import IN_STEPS
 from lio.errors import InputError, RunError
 from lio.runs.tables import read_table
 
-FORMAT = 2
+FORMAT = 3
 # These say where a run computes, and not what.
 MACHINE_SETTINGS = {
     "run.device",

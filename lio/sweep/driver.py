@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
@@ -23,9 +24,16 @@ from lio.sweep.executors import Local, OnRay
 from lio.sweep.plan import Job, Plan
 from lio.terminal import printable
 
-FORMAT = 1
+FORMAT = 2
 SCRATCH = "unfinished"
 _ROWS_SHOWN = 20
+
+
+def format_of(out: Path) -> int:
+    """Return the format in which a sweep was begun. `Sweep.open` reports a damaged one."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return int(json.loads((out / "sweep.json").read_bytes())["format"])
+    return FORMAT
 
 
 class Sweep:
@@ -40,7 +48,11 @@ class Sweep:
         configs = [job.config for job in self.jobs]
         source = source_hashes(configs)
         names = [job.name for job in self.jobs]
-        record = {"format": FORMAT, "combinations": self.plan.combinations, "jobs": names}
+        record = {
+            "format": format_of(self.out),
+            "combinations": self.plan.combinations,
+            "jobs": names,
+        }
         path = self.out / "sweep.json"
         with naming(self.out):
             self.out.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ import tensorflow as tf
 from lio.alg.baselines.messages import MessageSettings
 from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, unless_waiting
-from lio.alg.settings import GiverSettings
+from lio.alg.giving.settings import GiverSettings
 from lio.alg.wrappers.normalized import Normalized
 from lio.env.game import GameSpec
 from lio.errors import InputError

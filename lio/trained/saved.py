@@ -17,6 +17,8 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.method import Method
 from lio.alg.players.unwrapped import player
 from lio.assembly import build_game
+from lio.compat.checkpoints import has_former_learner
+from lio.compat.critic import read_former_critics
 from lio.compute import runtime, shards
 from lio.config import yaml_text
 from lio.config.resolve import resolve
@@ -54,6 +56,7 @@ class Saved:
         runtime.prepare()
         self.config = resolve(config_file, {"run.device": "auto", "run.threads": None}, given)
         self._initializers: dict[int, Any] = {}
+        self._is_former = has_former_learner(self.arrays)
 
         record = read_record(self.path)
         if iteration is None and (end := max(record.get("ends", [0]))) > self.iteration:
@@ -65,9 +68,22 @@ class Saved:
 
     def at(self, iteration: int) -> "Saved":
         """Return another checkpoint of this run, which shares whatever has been built so far."""
-        other = copy.copy(self)
-        other.iteration, other.arrays = iteration, Checkpoints(self.path).load(iteration)
+        arrays = Checkpoints(self.path).load(iteration)
+        other = self._copy(has_former_learner(arrays))
+        other.iteration, other.arrays = iteration, arrays
         vars(other).pop("diverged_at", None)
+        return other
+
+    def for_training(self) -> "Saved":
+        """Return this checkpoint as a run that resumed from it would have it."""
+        return self._copy(is_former=False)
+
+    def _copy(self, is_former: bool) -> "Saved":
+        other = copy.copy(self)
+        if is_former != self._is_former:
+            other._is_former, other._initializers = is_former, {}
+            for name in ("_built", "player"):
+                vars(other).pop(name, None)
         return other
 
     def _warn(self, message: str) -> None:
@@ -88,7 +104,10 @@ class Saved:
     @cached_property
     def _built(self) -> tuple[Game, Method]:
         _ = self.device
-        return build_seated(self.config, seat_sources(self.config, self.path))
+        game, method = build_seated(self.config, seat_sources(self.config, self.path))
+        if self._is_former:
+            read_former_critics(method)
+        return game, method
 
     @property
     def game(self) -> Game:
@@ -147,9 +166,8 @@ class Saved:
     def method_arrays(self, rows: Rows) -> Arrays:
         """The learners' state by path."""
         prefix = "method/inner/" if self.config.alg.seats else "method/"
-        return {
-            k.removeprefix(prefix): x[rows] for k, x in self.arrays.items() if k.startswith(prefix)
-        }
+        arrays = shards.joined([self.for_training().shard(rows)], len(rows))
+        return {k.removeprefix(prefix): x for k, x in arrays.items() if k.startswith(prefix)}
 
     def shard(self, rows: Rows) -> shards.Shard:
         if len(rows) not in self._initializers:

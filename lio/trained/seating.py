@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
+from lio.alg.giving.settings import PaySettings
 from lio.alg.method import Method
-from lio.alg.settings import PaySettings
 from lio.alg.wrappers.seated import Frozen, Seated
 from lio.assembly import build, build_game
 from lio.config.settings import Config

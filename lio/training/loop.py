@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
+from lio.compat.checkpoints import RESUMES, has_former_learner
 from lio.compute import compile_cache, shards
 from lio.compute.runtime import Device
 from lio.compute.shards import Shard
@@ -19,6 +20,7 @@ from lio.runs import provenance
 from lio.runs.columns import column_names
 from lio.runs.folder import RunFolder
 from lio.runs.metrics_file import Columns, MetricsFile
+from lio.terminal import printable
 from lio.trained.saved import keep_copies, seat_sources
 from lio.trained.seating import build_seated
 from lio.training import rows, sizing
@@ -110,6 +112,8 @@ class Training:
                 arrays["rows"].item(),
             )
             progress.say(f"resuming from iteration {self.iteration:,}")
+            if has_former_learner(arrays):
+                warnings.warn(printable(f"{folder.path} {RESUMES}"), stacklevel=1)
         elif (folder.path / "metrics.csv").exists():
             raise InputError(f"{folder.path} has metrics but no checkpoint to resume from")
 

@@ -1,5 +1,7 @@
 """`lio_auto`: its pay, its gradient, its cost, and its indifference to the rewards' units."""
 
+from unittest import mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -17,7 +19,7 @@ from lio.config import presets
 from lio.config.resolve import resolve
 from lio.env.drift import reward_factor
 from tests.dilemmas import SideBySide
-from tests.helpers import assert_close, built, compiled, episode, hyper_for, play
+from tests.helpers import assert_close, built, compiled, core_state, episode, hyper_for, play
 
 SMALL = {"alg__batch_steps": 6, "alg__policy_layers": [4], "alg__incentive_layers": [4]}
 
@@ -44,7 +46,7 @@ def test_the_later_rivals_have_that_learner_and_one_setting():
 
 def test_pay_is_a_share_of_the_givers_surprise():
     """V is the observation, and γ = ½. Agent 0's δ is 2 + 2 − 1, and then −1 − 4 at a true end."""
-    method = built("ipd/lio_auto", alg__gamma=0.5)[1].inner.inner
+    method = built("ipd/lio_auto", alg__gamma=0.5, alg__outlier_limit=20)[1].core
     state = method.init(tf.constant([0]))
     method.game_advantage.values = lambda weights, played: played.observations[..., 0]
     silent = [tf.zeros_like(w) for w in state.incentive[:-1]] + [
@@ -118,8 +120,9 @@ def test_the_rewards_units_change_no_bit(settings):
     state = start = method.init(seed)
     for number in range(30):
         state = iteration(state, tf.constant(number))
-    assert np.any(state.inner.inner.incentive[0] != start.inner.inner.incentive[0])
-    for name, leaf in named(state.inner.inner):
+    learned = core_state(method, state)
+    assert np.any(learned.incentive[0] != core_state(method, start).incentive[0])
+    for name, leaf in named(learned):
         leaf = leaf / factors[:, None] if name.endswith("/unit") else leaf
         np.testing.assert_array_equal(leaf[1:], [leaf[0], leaf[0]])
     played = play(
@@ -137,7 +140,7 @@ def test_the_cost_rises_only_while_a_giver_overspends_and_its_return_holds(
     last_earnings, pay, rises
 ):
     _, method = built("ipd/lio_auto", alg__cost_growth=0.01, alg__pay_budget=0.4)
-    cost, state = method.inner.inner.cost, method.init(tf.constant([0])).inner.inner.cost
+    cost, state = method.core.cost, method.core.init(tf.constant([0])).cost
     paid, markups = tf.fill([1, 2, 2, 1, 1], pay / 2), []
     for iteration, earnings in enumerate([0] * 60 + [10] * 200 + [last_earnings] * 20):
         played = episode(np.zeros((2, 2, 5)), [[0, 0]], [[earnings] * 2], 2)
@@ -213,15 +216,10 @@ def test_shares_go_to_the_partner_and_not_to_strangers(tmp_path):
     shares = []
     for seed in range(1000, 1004):
         agents = lio.load(run, seed)
-        method, weights = agents._player.inner.inner, agents._weights
-        played = play(agents.game, agents._player, weights, episodes=100, epsilon=0.0)
-        played = played._replace(observations=weights.statistics.applied(played.observations))
-        played, weights = agents._player.inner.inward(weights.inner, played), weights.inner.inner
-        steps, _ = method.seen(weights, played.steps)
-        shares.append(np.mean(method.incentive.shares(weights.incentive, steps)[0], (2, 3)))
+        incentive = agents._player.core.incentive
+        with mock.patch.object(incentive, "shares", wraps=incentive.shares) as asked:
+            play(agents.game, agents._player, agents._weights, episodes=100, epsilon=0.0)
+        shares.append(np.mean(incentive.shares(*asked.call_args.args)[0], (2, 3)))
     same_pair = np.kron(np.eye(2), np.ones((2, 2))) > 0
     assert np.mean(shares, axis=0)[same_pair & ~np.eye(4, dtype=bool)].mean() > 0.8
-    to_strangers = np.mean(shares, axis=0)[~same_pair].mean()
-    assert to_strangers < 0.4  # they start at a half
-    if to_strangers >= 0.2:
-        pytest.xfail("on the shared learner, strangers lose their shares more slowly than this")
+    assert np.mean(shares, axis=0)[~same_pair].mean() < 0.2  # they start at a half

@@ -16,7 +16,7 @@ from lio.alg.registry import METHODS, Assumes
 from lio.analysis.pay import PayMeter
 from lio.trained.saved import Saved
 from tests.dilemmas import SideBySide
-from tests.helpers import assert_close, built, episode, hyper_for, play
+from tests.helpers import assert_close, built, core_state, episode, hyper_for, play
 
 RIVALS = [k for k, x in METHODS.items() if x.assumes is Assumes.REAL_PAY and k != "lio_wages"]
 SMALL = {"alg__batch_steps": 12, "alg__policy_layers": [4], "alg__trial_iterations": 0}
@@ -67,7 +67,7 @@ def exact_gradient(rewards, payoffs, chances, played, **settings):
 
     settings |= {"entropy_coeff": 0.03, "deviation_floor": 1, "eager_temperature": 0.03}
     game, method = built("ipd/lio_wages", **{f"alg__{key}": x for key, x in settings.items()})
-    method, hyper = method.inner.inner, hyper_for(method.settings, iteration=10**6)
+    method, hyper = method.core, hyper_for(method.settings, iteration=10**6)
     weights = method.weights(method.init(tf.constant([0])), hyper)
     weights = weights._replace(standing=weights.standing._replace(lowest=tf.zeros([1, 2])))
     method.impacts = Exact(method.settings, game.spec)
@@ -122,9 +122,9 @@ def test_shares_move_at_their_own_pace_and_no_rate_runs_on():
     game, method = built("stag_hunt/lio_wages", **settings)
     seed, hyper = tf.constant([0, 1, 2]), hyper_for(method.settings, 3)
     state = iterate(method, game, method.init(seed), seed, hyper).state
-    rates = state.inner.inner.terms.rates
+    rates = core_state(method, state).terms.rates
     assert_close([np.min(rates), np.max(rates)], [2.4, 3], 1e-3)
-    shares = iterate(method, game, state, seed, hyper).state.inner.inner.terms.shares
+    shares = core_state(method, iterate(method, game, state, seed, hyper).state).terms.shares
     second_correction = np.sqrt(1 - 0.99**2) / (1 - 0.9**2)
     assert_close(np.abs(shares).max(), 0.5 * 0.2 * second_correction, 1e-3)
 
@@ -132,7 +132,7 @@ def test_shares_move_at_their_own_pace_and_no_rate_runs_on():
 def test_pay_is_cheap_only_to_a_worker_who_gains_too_little_and_would_be_missed():
     """Agent 0 gains 9. Of the two that gain nothing, agent 1 works for it, and 2 only stands by."""
     _, method = built("er_3_2/lio_wages", alg__entropy_coeff=0.5, alg__deviation_floor=2)
-    method, hyper = method.inner.inner, hyper_for(method.settings, iteration=10**6)
+    method, hyper = method.core, hyper_for(method.settings, iteration=10**6)
     standing = Standing.start(1, 3)._replace(payoff=tf.constant([[9.0, 0, 0]]))
     options = np.zeros((1, 3, 3, 1, 1, 2), np.float32)
     options[0, 0, 1:, 0, 0] = [[-1, 1], [-0.1, 0.1]]
@@ -167,7 +167,7 @@ def test_an_effect_fades_with_the_recipients_own_decisions():
     acted = tf.constant([[[[1.0, 0, 0, 1, 1]]]])
     played = episode(np.zeros((6, 1, 1)), [[0]] * 5, [[0]] * 5, 2)
     played = played._replace(acted=acted, turns=Turns.of(tf.ones_like(acted), acted))
-    found = method.inner.inner.trace(8 * acted[:, None], played, hyper_for(method.settings))
+    found = method.core.trace(8 * acted[:, None], played, hyper_for(method.settings))
     assert_close(found[0, 0, 0, 0], [8, 8, 8, 12, 14])
 
 

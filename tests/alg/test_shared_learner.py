@@ -9,16 +9,16 @@ import tensorflow as tf
 
 from lio.alg.core.tensors import swapped, tree_map
 from lio.alg.core.turns import Turns
+from lio.alg.iteration import iterate
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.policy import Likelihood
-from lio.alg.learners.scaled_critic import ScaledGAE
-from lio.alg.learners.shared import barrier
-from lio.alg.learners.time_limit import shows_the_time
-from lio.alg.learners.timeline import Timeline
+from lio.alg.learners.shared.learner import barrier
+from lio.alg.learners.shared.observations import Colours, Spread
+from lio.alg.learners.shared.remainder import Evidence, split
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network
 from lio.alg.nets.one_hot import expanded
-from lio.alg.wrappers.encodings import Colours, Spread
+from lio.config.resolve import resolve
 from lio.errors import InputError
 from tests.helpers import assert_close, built, compiled, episode, fresh_weights, hyper_for, play
 
@@ -63,107 +63,119 @@ def test_the_barrier_acts_only_on_rare_legal_actions():
     assert_close(barrier(Likelihood(None, None, logs), legal, hyper), expected)
 
 
-@pytest.mark.parametrize(("ended", "last"), [(True, 4), (False, 4 + 3)])
-def test_the_timeline_by_hand(ended, last):
-    """With γ = ½, play beyond the time limit is worth the mean reward of 3, twice."""
-    played = episode(np.zeros((3, 1, 1)), [[0]] * 2, [[2], [4]], 2, ended=ended)
-    timeline = Timeline.empty(1, 1, 2).observed(played, played.reward, tf.constant([[20.0]]))
-    values = timeline.values(timeline.usual_rewards(), tf.constant([0.5]))
-    assert_close(values[0, 0, :2], [2 + last / 2, last])
-
-
-@pytest.mark.parametrize(
-    ("rewards", "usual"),
-    [
-        ([1, 1, 9, 1, 1], [1, 1, 9, 1, 1]),
-        ([0, 0, 0, 0, 9], [0, 0, 0, 0, 9]),
-        ([0, 0, 4, 4, 4], [0, 0, 4, 4, 4]),
-        ([8, 8, 5, 2, 2], [5, 5, 5, 5, 5]),
-    ],
-)
-def test_the_timeline_keeps_a_jump_and_leaves_a_trend_to_the_network(rewards, usual):
-    played = episode(np.zeros((6, 1, 1)), [[0]] * 5, np.c_[rewards], 2)
-    timeline = Timeline.empty(1, 1, 5).observed(played, played.reward, tf.constant([[20.0]]))
-    assert_close(timeline.usual_rewards()[0, 0], usual)
-    # The same holds for an agent that acts at every second step.
-    spaced = [tf.reshape(tf.stack([x, 0 * x], -1), [1, 1, 10]) for x in timeline[:5]]
-    assert_close(Timeline(*spaced, timeline.unit).usual_rewards()[0, 0, ::2], usual)
+@pytest.mark.parametrize(("steps", "gamma"), [(5, 0.98), (100, 0.999), (145, 0.99), (1000, 0.9729)])
+def test_the_discount_follows_the_time_limit_unless_it_is_given(steps, gamma):
+    assert built("ipd/no_incentives", env__max_steps=steps)[1].settings.gamma == pytest.approx(
+        gamma
+    )
+    assert resolve("ipd/no_incentives", ["alg.gamma=0.5"]).alg.for_game(steps).gamma == 0.5
 
 
 def together(*episodes):
     return tree_map(lambda *x: tf.concat(x, axis=2), *(x._replace(incentives=()) for x in episodes))
 
 
-def test_the_timelines_typical_error_by_hand():
-    """Rewards of 0 and 4 miss their mean by 2. With γ = ½, an end misses ½·b(1) = 4/3."""
-    played = together(
-        *(episode(np.zeros((2, 1, 1)), [[0]], [[4 * k]], 2, ended=k) for k in range(2))
-    )
-    timeline = Timeline.empty(1, 1, 1).observed(played, played.reward, tf.constant([[20.0]]))
-    usual = timeline.usual_rewards()
-    error = timeline.typical_error(usual, timeline.values(usual, tf.constant([0.5])))
-    assert_close(error, [[np.hypot(2, 4 / 3)]])
+def of_rewards(rewards, steps=None, **options):
+    """An episode of two agents that see zeros, and get the same rewards."""
+    both, padding = np.c_[rewards, rewards], (steps or len(rewards)) - len(rewards)
+    seen = np.zeros((len(rewards) + 1, 2, 5))
+    return episode(seen, 0 * both, both, 2, padding=padding, **options)
+
+
+def silent_learner(outputs=(), **settings):
+    """Return a learner, its state and `hyper`. The critic's network gives `outputs`, or zeros."""
+    method = built("ipd/no_incentives", env__max_steps=3, **settings)[1].core
+    state = method.init(tf.constant([0]))
+    *rest, bias = [0 * w for w in state.critic.value.network]
+    bias += np.pad(outputs, (0, bias.shape[-1] - len(outputs)))
+    critic = state.critic._replace(value=state.critic.value._replace(network=[*rest, bias]))
+    return method.learner, state._replace(critic=critic), hyper_for(method.settings)
+
+
+@pytest.mark.parametrize("ended", [False, True])
+def test_the_critic_by_hand(ended):
+    """The usual reward is 3. With γ = ½, episodes of 3 and 1 steps leave H = 1.375, 1.5 and 1.
+
+    The network adds 1 + 3·H(t)/1.5. A time limit is an end like any other.
+    """
+    learner, state, hyper = silent_learner([1, 3], alg__gamma=0.5)
+    played = together(of_rewards([2, 4, 3], ended=ended), of_rewards([3], 3, ended=ended))
+    value = learner.advantage.observed(state.critic, played, played.reward, hyper).value
+    first = 3 * 1.375 + 1 + 2.75
+    values = learner.advantage.values(value, played)
+    assert_close(values[0, 0], [[first, 4.5 + 4, 3 + 3, 0], [first, 0, 0, 0]])
+
+    piece = of_rewards([0])._replace(first_step=tf.constant([[[1], [2]]]))
+    assert_close(learner.advantage.values(value, piece)[0, :, 0], [[8.5, 6], [6, 0]])
+
+
+def test_an_agent_that_takes_turns_counts_only_its_own_decisions():
+    learner, state, hyper = silent_learner(alg__gamma=1)
+    played = of_rewards([1e4] * 3)
+    acted = played.acted * np.float32([[1, 0, 1], [0, 1, 0]])[:, None]
+    played = played._replace(acted=acted, turns=Turns.of(played.acted, acted))
+    value = learner.advantage.observed(state.critic, played, played.reward, hyper).value
+    values = learner.advantage.values(value, played)
+    assert_close(values[0, :, 0], [[3e4, 0, 1.5e4, 0], [0, 3e4, 0, 0]])
+
+
+@pytest.mark.parametrize("method", ["no_incentives", "lio_auto", "mate"])
+def test_what_is_learned_does_not_depend_on_the_last_observation(method):
+    """A game that resets itself shows the next episode's first observation there."""
+    game, method = built(f"ipd/{method}", alg__batch_steps=20, alg__policy_layers=[4])
+    state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
+    played = play(game, method, method.weights(state, hyper), episodes=4)
+    is_last = np.arange(6)[:, None] == 5
+    other = played._replace(observations=tf.where(is_last, 7.0, played.observations))
+    learned = [method.update(state, x, lambda _, x=x: x, hyper)[0] for x in (played, other)]
+    tree_map(np.testing.assert_array_equal, *learned)
+
+
+def test_the_remainders_by_hand():
+    """V is 0, and TD errors are clipped at 5. With γ = 1 and λ = ½, the last reward is 20."""
+    learner, state, hyper = silent_learner(alg__gamma=1, alg__gae_lambda=0.5, alg__outlier_limit=5)
+    played = together(of_rewards([0, 4, 20]), of_rewards([0, -4, -20]))
+    steady, remainders = split(learner.advantage, state.critic, played, played.reward, hyper)
+    assert_close(steady[0, 0, 0], [3.25, 6.5, 5])
+    assert_close(remainders["rare"][0, 0, 0], [0, 0, 15])
+    assert_close(remainders["late"][0, 0, 0], [24 - 3.25, 24 - 6.5, 0])
+
+
+def test_a_rare_reward_counts_in_proportion_to_its_size():
+    """Neither the clip nor the batch's own deviation shrinks it."""
+    learner, state, hyper = silent_learner(alg__gamma=1, alg__deviation_floor=0)
+    state = state._replace(optimizer=state.optimizer._replace(deviation=tf.fill([1, 2], 2.0)))
+    for size in (1, 5000):
+        played = together(of_rewards([0, 0, size]), of_rewards([0, 0, -size]))
+        assert_close(
+            learner.advantages(state, played, played.reward, hyper)[0, 0, 0], [size / 2] * 3
+        )
 
 
 @pytest.mark.parametrize(
-    ("seen", "ended", "expected"),
-    [
-        ([[0, 1, 2], [0, 1, 2]], [], True),
-        ([[2, 1, 0], [2, 1, 0]], [], True),
-        ([[0, 1, 2], [0, 1, 2], [0, 1]], [2], True),
-        ([[0, 1, 2], [0, 1, 2]], [0, 1], False),  # nothing follows a true end
-        ([[0, 1, 2], [0, 2, 3]], [], False),
-        ([[0, 1, 2], [0, 0, -1]], [], False),
-        ([[0, 1, 2], [0, 1]], [1], False),  # one episode proves nothing
-        ([[5, 5, 5], [5, 5, 5]], [], False),
-    ],
+    ("gradients", "weight"),
+    [([], 1), ([[3, 4], [6, 8]], 1), ([[3, 4], [-3, 4]], 0.6), ([[3, 4], [-3, -4]], 0)],
 )
-def test_a_clock_is_a_feature_that_ends_every_truncated_episode_out_of_range(seen, ended, expected):
-    def padded(k, values):
-        observations, zeros = np.c_[values, np.ones(len(values))], np.zeros((len(values) - 1, 1))
-        padding = 4 - len(values)
-        return episode(observations[:, None], zeros, zeros, 2, ended=k in ended, padding=padding)
-
-    played = together(*(padded(k, values) for k, values in enumerate(seen)))
-    assert shows_the_time(played).numpy().tolist() == [[expected]]
-
-
-def test_agents_that_take_turns_have_a_clock_if_they_ever_decide():
-    """Agent 0 acts at the first step and waits. Agent 1 never acts, and agent 2 sees no clock."""
-    seen, zeros = np.float32([[0, 0, 0], [0, 1, 1], [1, 2, 0]])[..., None], np.zeros((2, 3))
-    played = together(*[episode(seen, zeros, zeros, 2)] * 2)
-    acted = played.acted * np.float32([[1, 0], [0, 0], [1, 1]])[:, None]
-    played = played._replace(acted=acted, turns=Turns.of(played.acted, acted))
-    assert shows_the_time(played).numpy().tolist() == [[True, False, False]]
+def test_a_remainder_counts_as_far_as_its_gradients_agree(gradients, weight):
+    """The third pair has an agreement of 8/10, where ½ is the least."""
+    evidence = Evidence.start([tf.zeros([1, 1, 2])])
+    for gradient in gradients:
+        evidence = evidence.added([tf.constant([[gradient]], tf.float32)])
+    hyper = hyper_for(resolve("ipd/no_incentives", ["alg.least_agreement=0.5"]).alg)
+    assert_close(evidence.weight(hyper), [[weight]])
 
 
-@pytest.mark.parametrize(("first_step", "guesses"), [(None, 1), (0, 0), (4, 1)])
-def test_a_distrusted_last_observation_is_worth_what_the_timeline_says(first_step, guesses):
-    """A piece of an episode ends in a last observation only at the time limit of 5."""
-    game, method = built("ipd/no_incentives")
-    network = Network("", lambda sizes: default_model(method.settings, sizes, [32], 1), game.spec)
-    critic = ScaledGAE(network, 1, 1, max_steps=5)
-    value = critic.init(tf.constant([0])).value  # its timeline is all zeros
-    seen = np.random.default_rng(0).random((2, 2, *game.spec.observation_shape))
-    played = episode(seen, [[0, 0]], [[0, 0]], 2)
-    if first_step is not None:
-        played = played._replace(first_step=tf.fill([1, 2, 1], first_step))
-    expected = critic.values(value, played).numpy()
-    assert expected.all()
-    expected[0, 1, 0, 1] *= 1 - guesses
-    assert_close(
-        critic.values(value._replace(trusts_last=tf.constant([[1.0, 0]])), played), expected
-    )
-
-
-def test_an_agent_that_always_sees_the_same_is_shown_a_one():
-    seen = np.full((1, 2, 1, 4, 2), 7, np.float32)
-    seen[0, 1, 0, :, 0] = [0, 2, 0, 2]
-    spread = Spread(*[tf.zeros([1, 2, 2])] * 2, tf.zeros([1, 2]), tf.zeros([1, 2, 2]))
-    spread = spread.updated(tf.constant(seen), tf.ones([1, 2, 1, 4]))
-    for agent, expected in enumerate([[1, 0], [-1, 0]]):
-        assert_close(spread.applied(tf.constant(seen))[0, agent, 0, 0], expected)
-        assert_close(spread.in_keras(seen[0, agent, 0, 0], agent), expected)
+def test_agents_that_share_a_policy_share_its_evidence():
+    settings = {"alg__policies": {"0": "pair", "2": "pair"}, "alg__batch_steps": 20}
+    game, method = built("er_3_2/no_incentives", alg__least_agreement=0.5, **settings)
+    seed = tf.constant([0])
+    state = method.init(seed)
+    for iteration in range(3):
+        hyper = hyper_for(method.settings, iteration=iteration)
+        state = iterate(method, game, state, seed, hyper).state
+    played = play(game, method, method.weights(state, hyper))
+    first, other, third = method.diagnose(state, played, hyper)["late_weight"][0].numpy()
+    assert first == third != other
 
 
 def test_features_of_any_size_offset_and_rarity_come_out_near_one():

@@ -1,4 +1,4 @@
-"""Each method learns what it should. A run stops at the first evaluation that shows it."""
+"""Each method has learned what it should when its run ends."""
 
 import numpy as np
 import pytest
@@ -9,15 +9,9 @@ from tests.helpers import ROOT
 pytestmark = pytest.mark.slow
 
 
-def final_returns(folder, preset, *settings, until=None):
-    """`until` takes an evaluation's collective returns, and says whether they are enough."""
-    callback = until and (lambda rows: until(rows["collective_return"].fillna(-np.inf)))
-    metrics = lio.train(preset, settings, out=folder, callback=callback).metrics
+def final_returns(folder, preset, *settings):
+    metrics = lio.train(preset, settings, out=folder).metrics
     return metrics.groupby("seed")["collective_return"].tail(1).fillna(-np.inf)
-
-
-def learns(folder, preset, *settings, enough):
-    return enough(final_returns(folder, preset, "run.eval_episodes=50", *settings, until=enough))
 
 
 def test_prisoners_learn_to_cooperate_only_when_they_may_give(tmp_path):
@@ -30,7 +24,7 @@ def test_prisoners_learn_to_cooperate_only_when_they_may_give(tmp_path):
 
 @pytest.mark.parametrize(("preset", "median"), [("er_2_1", 8.3), ("er_3_2", 7.7)])
 def test_escape_room_with_the_released_settings(tmp_path, preset, median):
-    assert learns(tmp_path, preset, "run.eval_every=1000", enough=lambda x: x.median() >= median)
+    assert final_returns(tmp_path, preset, "run.eval_every=10000").median() >= median
 
 
 def test_nobody_escapes_without_giving(tmp_path):
@@ -60,7 +54,7 @@ def test_lio_plus_prisoners_cooperate_for_a_fair_price(tmp_path):
 )
 def test_lio_plus_works_early_on_every_seed(tmp_path, game, iterations, seeds, threshold):
     short = f"run.iterations={iterations}", f"run.seeds={seeds}", "run.first_seed=1000"
-    assert learns(tmp_path, f"{game}/lio_plus", *short, enough=lambda x: x.min() > threshold)
+    assert final_returns(tmp_path, f"{game}/lio_plus", *short).min() > threshold
 
 
 # Selfish learners get about −1 in the room, −20 in the dilemma and 0 on Coin.
@@ -81,8 +75,8 @@ def test_lio_plus_works_early_on_every_seed(tmp_path, game, iterations, seeds, t
     ],
 )
 def test_methods_on_the_shared_learner_find_cooperation(tmp_path, preset, threshold):
-    short = "run.seeds=3", "run.first_seed=1000", "run.eval_steps=15000"
-    assert learns(tmp_path, *preset.split(), *short, enough=lambda x: x.median() > threshold)
+    short = "run.seeds=3", "run.first_seed=1000", "run.eval_steps=500000"
+    assert final_returns(tmp_path, *preset.split(), *short).median() > threshold
 
 
 @pytest.mark.parametrize(("game", "most"), [("ipd", -19), ("er_3_2", 0), ("coin_2", 5)])
@@ -92,12 +86,6 @@ def test_the_shared_learner_alone_stays_selfish(tmp_path, game, most):
 
 
 def test_ppo_balances_two_cartpoles(tmp_path):
-    solved = set()
-
-    def is_enough(rows):
-        good = (rows[["return_0", "return_1"]].min(axis=1) >= 475) & (rows["env_steps"] <= 200_000)
-        solved.update(rows["seed"][good])
-        return len(solved) >= 4
-
-    lio.train(ROOT / "benchmarks" / "cartpoles.yaml", out=tmp_path, callback=is_enough)
-    assert len(solved) >= 4
+    run = lio.train(ROOT / "benchmarks" / "cartpoles.yaml", out=tmp_path)
+    last = run.metrics.groupby("seed").tail(1)
+    assert (last[["return_0", "return_1"]].min(axis=1) >= 475).sum() >= 4

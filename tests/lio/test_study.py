@@ -10,6 +10,7 @@ import lio
 from lio.cli import main
 from lio.config import yaml_text
 from lio.errors import InputError
+from lio.runs.run import FORMAT
 from lio.studies import design, driver, findings
 from lio.studies.findings import Findings
 
@@ -42,7 +43,7 @@ def write_run(folder, cell, noise=NOISE):
     (folder := folder / cell.name).mkdir(parents=True)
     pd.DataFrame(rows).to_csv(folder / "metrics.csv", index=False)
     (folder / "config.yaml").write_text(yaml_text.dump(cell.config.as_dict()))
-    (folder / "run.json").write_text(json.dumps({"format": 2, "finished": True, "starts": []}))
+    (folder / "run.json").write_text(json.dumps({"format": FORMAT, "finished": True, "starts": []}))
     pays = cell.method == "lio_wages"
     pay = [{"giver": NAMES[1], "recipient": NAMES[0], "paid": 7.0, "fined": 0.0}] * pays
     by_action = [
@@ -101,7 +102,7 @@ def test_committed_runs_are_reused_unless_their_settings_differ(tmp_path, capsys
     assert runs.find(cells["ipd/lio_wages"]) == tmp_path / "committed" / "ipd" / "lio_wages"
     other = cells_of({"games": ["ipd"], "methods": ["lio_wages"]}, tmp_path, **{"alg.gamma": 0.5})
     assert runs.find(other["ipd/lio_wages"], explain=True) is None
-    assert "alg.gamma was 0.97 and is now 0.5" in capsys.readouterr().out
+    assert "alg.gamma was None and is now 0.5" in capsys.readouterr().out
 
 
 @pytest.mark.slow

@@ -60,7 +60,7 @@ def test_mistakes_are_named(tmp_path):
         curves([folder], ["retrun"])
     with pytest.raises(RunError, match="must end in"):
         curves([folder], out=folder / "metrics.csv")
-    (folder / "run.json").write_text('{"format": 3}')
+    (folder / "run.json").write_text('{"format": 4}')
     with pytest.raises(RunError, match="upgrade lio"):
         curves([folder])
 

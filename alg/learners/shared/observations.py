@@ -1,64 +1,19 @@
-"""The ways in which observations are put into a form that suits a network.
-
-Each is a NamedTuple of `[replica, agent, ...]` tensors, which is saved with the agents.
-"""
+"""The shared learner's two `Encoding`s of observations, which need no particular units."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import keras
 import numpy as np
 import tensorflow as tf
 from keras import ops
 
 from lio.alg.core.tensors import along
-from lio.env.game import GameSpec
+from lio.alg.learners.normalizers import Statistics, by_row, weighted_sum
+from lio.env.game import GameSpec, View
 
-VARIANCE_FLOOR = 0.01  # a feature that has never varied is magnified tenfold at most
 _MOST_DEVIATIONS = 10.0
 _ROUNDING = 1e-5  # of a feature's mean; a smaller spread is only float32's
 _SAME_COLOUR = 1e-3  # a quarter of the step between two 8-bit values
-
-
-class Statistics(NamedTuple):
-    """(o − mean) / √(variance + floor), for each agent and feature."""
-
-    mean: tf.Tensor
-    variance: tf.Tensor
-    count: tf.Tensor  # [replica, agent]
-
-    @classmethod
-    def start(cls, replicas: int, spec: GameSpec) -> "Statistics":
-        zeros = tf.zeros([replicas, spec.n_agents, *spec.observation_shape])
-        return cls(zeros, zeros + 1 - VARIANCE_FLOOR, tf.zeros(zeros.shape[:2]))
-
-    def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Statistics":
-        """Add `[replica, agent, episode, step, ...]` observations where `real` is 1."""
-        added = tf.reduce_sum(real, axis=[2, 3])
-        count = self.count + added
-        weight = real / tf.maximum(count, 1)[..., None, None]
-        gap = observation - self.mean[:, :, None, None]
-        shift = _weighted_sum(weight, gap)
-        kept = along(1 - added / tf.maximum(count, 1), shift)
-        variance = kept * self.variance + _weighted_sum(weight, gap**2) - shift**2
-        return Statistics(self.mean + shift, tf.maximum(variance, 0), count)
-
-    def prepared(self, updated: "Statistics") -> "Statistics":
-        """Return the encoding with which to learn from the batch that led to `updated`."""
-        return self
-
-    def applied(self, observation: Any) -> Any:
-        """Encode `[replica, agent, ...]`; of a pair of tensors, the first."""
-        if isinstance(observation, tuple):
-            return self.applied(observation[0]), *observation[1:]
-        scale = tf.math.rsqrt(self.variance + VARIANCE_FLOOR)
-        return (observation - _by_row(self.mean, observation)) * _by_row(scale, observation)
-
-    def in_keras(self, observation: Any, agent: int) -> Any:
-        """`applied`, to a Keras input, with the first replica's numbers for `agent`."""
-        mean, variance = (x[0, agent].numpy() for x in self[:2])
-        axes = tuple(range(1, mean.ndim + 1))
-        return keras.layers.Normalization(axes, mean, variance + VARIANCE_FLOOR)(observation)
 
 
 class Spread(NamedTuple):
@@ -81,12 +36,12 @@ class Spread(NamedTuple):
     def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Spread":
         # Begin from a rough mean, because a large offset would swamp the variance in float32.
         seen = tf.reduce_sum(real, axis=[2, 3], keepdims=True)
-        rough = _weighted_sum(tf.math.divide_no_nan(real, seen), observation)
+        rough = weighted_sum(tf.math.divide_no_nan(real, seen), observation)
         start = tf.where(along(self.count > 0, rough), self.mean, rough)
         mean, variance, count = Statistics(start, *self[1:3]).updated(observation, real)
         weight = real / tf.maximum(count, 1)[..., None, None]
         gap = tf.abs(observation - mean[:, :, None, None]) - self.distance[:, :, None, None]
-        return Spread(mean, variance, count, self.distance + _weighted_sum(weight, gap))
+        return Spread(mean, variance, count, self.distance + weighted_sum(weight, gap))
 
     def pooled(self, policies: Sequence[int]) -> "Spread":
         """Give the agents of each policy one encoding, which keeps what tells them apart."""
@@ -107,24 +62,18 @@ class Spread(NamedTuple):
         each = zip(self, updated, strict=True)
         return Spread(*(tf.where(along(self.count > 0, old), old, new) for old, new in each))
 
+    def compacted(self, view: View, spec: GameSpec) -> View:
+        return view
+
     def applied(self, observation: Any) -> Any:
         if isinstance(observation, tuple):
             return self.applied(observation[0]), *map(_relative, observation[1:])
-        scaled = (observation - _by_row(self.mean, observation)) * _by_row(self._scale, observation)
-        scaled = tf.minimum(tf.maximum(scaled, -_MOST_DEVIATIONS), _MOST_DEVIATIONS)
-        return scaled + _by_row(self._stand_in, observation)
+        scaled = (observation - by_row(self.mean, observation)) * by_row(self._scale, observation)
+        return tf.minimum(tf.maximum(scaled, -_MOST_DEVIATIONS), _MOST_DEVIATIONS)
 
     def in_keras(self, observation: Any, agent: int) -> Any:
-        mean, scale, fill = (x[0, agent].numpy() for x in (self.mean, self._scale, self._stand_in))
-        return ops.clip((observation - mean) * scale, -_MOST_DEVIATIONS, _MOST_DEVIATIONS) + fill
-
-    @property
-    def _stand_in(self) -> tf.Tensor:
-        """A first feature of 1, if an observation has never varied. On zeros only biases learn."""
-        scale = tf.reshape(self._scale, [*self.count.shape, -1])
-        is_blind = (self.count > 0) & tf.reduce_all(scale == 0, axis=-1)
-        first = tf.where(is_blind[..., None], tf.one_hot(0, scale.shape[-1], dtype=scale.dtype), 0)
-        return tf.reshape(first, self.mean.shape)
+        mean, scale = (x[0, agent].numpy() for x in (self.mean, self._scale))
+        return ops.clip((observation - mean) * scale, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
 
     @property
     def _scale(self) -> tf.Tensor:
@@ -150,8 +99,19 @@ class Colours(NamedTuple):
     def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Colours":
         return self
 
+    def pooled(self, policies: Sequence[int]) -> "Colours":
+        return self
+
     def prepared(self, updated: "Colours") -> "Colours":
         return self
+
+    def compacted(self, view: View, spec: GameSpec) -> View:
+        observation = view.observation
+        if view.painting:
+            cells = self.renumbered(view.painting.numbers, spec.palette)
+            parts = [cells, *tf.nest.flatten(observation)[1:]]
+            observation = tf.nest.pack_sequence_as(observation, parts)
+        return view._replace(observation=self.applied(observation))
 
     def applied(self, observation: Any) -> Any:
         if isinstance(observation, tuple):
@@ -178,22 +138,6 @@ class Colours(NamedTuple):
     def in_keras(self, observation: Any, agent: int) -> Any:
         gaps = ops.abs(ops.expand_dims(observation, -1) - self.palette[0, agent].numpy())
         return ops.cast(ops.less(ops.max(gaps, axis=-2), _SAME_COLOUR), "float32")
-
-
-Encoding = Statistics | Spread | Colours
-
-
-def _weighted_sum(weight: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
-    """Sum `[replica, agent, episode, step, ...]` over episodes and steps. A product is fastest."""
-    rows = tf.reshape(weight, [*weight.shape[:2], 1, -1])
-    sums = rows @ tf.reshape(x, [*x.shape[:2], rows.shape[-1], -1])
-    return tf.reshape(sums, [*x.shape[:2], *x.shape[4:]])
-
-
-def _by_row(numbers: tf.Tensor, observation: tf.Tensor) -> tf.Tensor:
-    """Give `[replica, agent, *features]` the axes of episodes and steps that `observation` has."""
-    rows = [1] * (observation.shape.rank - numbers.shape.rank)
-    return tf.reshape(numbers, [*numbers.shape[:2], *rows, *numbers.shape[2:]])
 
 
 def _relative(traces: tf.Tensor) -> tf.Tensor:

@@ -1,0 +1,1 @@
+"""What earlier releases wrote, in today's terms."""
