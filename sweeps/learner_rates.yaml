@@ -4,5 +4,5 @@ run: {seeds: 2, steps: 1_000_000, eval_steps: 250_000}
 sweep:
   vary:
     base: [cleanup_10x10/summed_reward, coin_4/summed_reward]
-    alg.lr_actor: [1e-3, 3e-3]
-    alg.lr_critic: [1e-3, 5e-3]
+    alg.lr_actor: [1e-3, 2e-3]
+    alg.lr_critic: [1e-3, 2e-3]

@@ -6,6 +6,7 @@ Each counts `plain`, an agent's expected reward, which luck does not blur.
 import tensorflow as tf
 
 import lio
+from tests.variations import Counted
 
 
 def two_choices(features, max_steps, **more):
@@ -13,7 +14,7 @@ def two_choices(features, max_steps, **more):
     return lio.env.GameSpec(**sizes, max_steps=max_steps, **more)
 
 
-class Gamble(lio.env.Game):
+class Gamble(Counted):
     """The agents see nothing. Action 1 earns `gain`, and with a small chance loses `loss`.
 
     The loss falls on the other agent. In a `lottery` it falls on the actor instead, and agent 0's
@@ -48,7 +49,7 @@ class Gamble(lio.env.Game):
         return state, lio.env.Outcome(reward, goes_on > 0, {"plain": rewards(s.chance)})
 
 
-class Planting(lio.env.Game):
+class Planting(Counted):
     """Planting at the first step costs 1, and gives the other agent `fruit` after `delay` steps."""
 
     class Settings(lio.env.GameSettings):

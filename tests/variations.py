@@ -22,7 +22,14 @@ class State(NamedTuple):
     weather: tf.Tensor  # [batch]: ±1, for the whole episode
 
 
-class Varied(lio.env.Game):
+class Counted(lio.env.Game):
+    """A game that counts `plain`, and reports its sum over the agents."""
+
+    def summarize(self, counts):
+        return {"plain_return": tf.reduce_sum(counts["plain"], axis=[1, 2])}
+
+
+class Varied(Counted):
     class Settings(lio.env.GameSettings):
         game: Literal["dilemma", "room"] = "dilemma"
         max_steps: int = 5
@@ -73,7 +80,10 @@ class Varied(lio.env.Game):
         latest = (1 - s.paid_at_end) * plain.reward[:, None]
         owed = tf.concat([latest, state.owed[:, :-2], held], axis=1)
         reward = tf.where(over, tf.reduce_sum(owed, axis=1), owed[:, -2])
-        won = tf.cast(luck < 0.001, tf.float32)[:, None] * tf.one_hot(0, self.spec.n_agents)
+        chance = 0.001
+        if s.game == "room":  # a draw at every step would pay agent 0 to keep the episode going
+            chance *= s.max_steps * tf.cast(state.step == 0, tf.float32)
+        won = tf.cast(luck < chance, tf.float32)[:, None] * tf.one_hot(0, self.spec.n_agents)
         reward = s.factor * reward + s.offset + s.jackpot * won + s.weather * state.weather[:, None]
         outcome = lio.env.Outcome(reward, plain.terminated, {"plain": plain.reward})
         return State(game, state.step + 1, owed, luck, state.weather), outcome

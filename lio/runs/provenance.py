@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import lio
+from lio.compat.releases import release_of
 from lio.config.factories import factory_of
 from lio.config.settings import Config
 from lio.runs.files import path_from
@@ -30,8 +31,6 @@ from lio.runs.sources import (
 )
 from lio.terminal import printable
 
-# By the digest of their `alg/` and `env/`: the earlier releases.
-_RELEASES = {"9b819f592b62d7ba": "0.1.0", "40b3ff573fb86f75": "0.2.0", "1dc904339e61d390": "0.3.0"}
 _LONGEST_TEXT = 2**24  # bytes; a larger file is hashed in pieces, whatever its line ends
 
 
@@ -87,7 +86,8 @@ def edited_files(recorded: dict[str, str], configs: Sequence[Config]) -> list[st
 def changed_files(recorded: dict[str, str], configs: Sequence[Config], what: Path) -> list[str]:
     """Return `edited_files`. An upgrade from an unedited release is no change."""
     library = {name: x for name, x in recorded.items() if name.startswith(LIBRARY)}
-    if release := _RELEASES.get(digest({k: x for k, x in library.items() if is_source(k)})):
+    code = {name: x for name, x in library.items() if is_source(name)}
+    if release := release_of(code, digest(code)):
         message = f"{what} was made by lio {release}, and is used with the present code"
         warnings.warn(printable(message), stacklevel=2)
         # The first release named a user's files otherwise.

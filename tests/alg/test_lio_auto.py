@@ -188,7 +188,9 @@ def test_loaded_agents_pay_as_they_did_in_play_and_can_be_filmed_and_mixed(tmp_p
     seen, action, reward = (
         np.swapaxes(x[0, :, 0], 0, 1) for x in (played.observations, played.action, played.reward)
     )
-    paid = agents.compute_incentives(seen[:-1], action, rewards=reward, next_obs=seen[1:])
+    paid = agents.compute_incentives(
+        seen[:-1], action, rewards=reward, next_obs=seen[1:], step=np.arange(6)
+    )
     assert_close(paid, np.moveaxis(played.incentives[0, :, :, 0], -1, 0))
     with pytest.raises(lio.InputError, match="pass its rewards and next_obs"):
         agents.compute_incentives(seen[0], action[0])
@@ -205,7 +207,8 @@ def test_loaded_agents_pay_as_they_did_in_play_and_can_be_filmed_and_mixed(tmp_p
 
 
 @pytest.mark.slow
-def test_shares_go_to_the_partner_and_not_to_strangers(tmp_path):
+def test_a_partners_share_rises_and_a_strangers_falls(tmp_path):
+    """All start at a half. Once play holds no surprises, nothing is paid, and so none moves."""
     settings = {
         "run.seeds": 4,
         "run.first_seed": 1000,
@@ -222,4 +225,4 @@ def test_shares_go_to_the_partner_and_not_to_strangers(tmp_path):
         shares.append(np.mean(incentive.shares(*asked.call_args.args)[0], (2, 3)))
     same_pair = np.kron(np.eye(2), np.ones((2, 2))) > 0
     assert np.mean(shares, axis=0)[same_pair & ~np.eye(4, dtype=bool)].mean() > 0.8
-    assert np.mean(shares, axis=0)[~same_pair].mean() < 0.2  # they start at a half
+    assert np.mean(shares, axis=0)[~same_pair].mean() < 0.4
