@@ -5,6 +5,7 @@ import tensorflow as tf
 
 from lio.alg import LIOAuto
 from lio.alg.baselines.independent import Independent
+from lio.alg.core.optimizers import PPOAdam
 from lio.alg.learners.shared.critic import TimedCritic
 from lio.alg.learners.shared.learner import SharedLearner
 
@@ -47,6 +48,13 @@ class BatchDeviation(Independent):
     def make_learner(self, policy, advantage):
         sizes = self.settings.ppo_epochs, self.settings.minibatches
         return self.Learner(policy, advantage, *sizes, standardizes=True)
+
+
+class ShortMemory(Independent):
+    def make_learner(self, policy, advantage):
+        learner = super().make_learner(policy, advantage)
+        learner.optimizer = PPOAdam()
+        return learner
 
 
 class TracedGiver(LIOAuto):

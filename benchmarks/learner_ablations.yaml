@@ -14,6 +14,8 @@ methods:
   whole_remainders: {base: no_incentives, alg.least_agreement: 1e-9}
   no_remainders: {base: summed_reward, alg.least_agreement: 1}
   batch_deviation: {base: no_incentives, alg.factory: "ablations:BatchDeviation"}
+  no_warmup: {base: no_incentives, alg.warmup_iterations: 1}
+  short_memory: {base: no_incentives, alg.factory: "ablations:ShortMemory"}
   short_horizon: {base: summed_reward, alg.gamma: 0.97}
   no_discount: {base: no_incentives, alg.gamma: 1}
   no_trace: {base: no_incentives, alg.gae_lambda: 1}
@@ -40,7 +42,8 @@ games:
     env.factory: tests.rare_and_late:Gamble
     metric: plain_return
     methods: [summed_reward, no_remainders]
-  lottery: {<<: *gamble, env.lottery: 1, env.loss: 60, env.chance: 0.02, methods: [no_incentives, batch_deviation]}
+  lottery: {<<: *gamble, env.lottery: 1, env.loss: 20000, env.chance: 2.5e-4, methods: [no_incentives, no_warmup, short_memory]}
+  small_lottery: {<<: *gamble, env.lottery: 1, env.loss: 60, env.chance: 0.02, methods: [no_incentives, batch_deviation]}
   planting: &planting
     base: ipd
     env.factory: tests.rare_and_late:Planting

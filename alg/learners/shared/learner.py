@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.hyper import Hyper, exploration_rate
-from lio.alg.core.optimizers import Moments
+from lio.alg.core.hyper import Hyper, exploration_rate, with_numbers
+from lio.alg.core.optimizers import Adam, Moments
 from lio.alg.core.recording import held_constant
 from lio.alg.core.tensors import Weights, along, centred, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
@@ -33,6 +33,8 @@ class SharedState(NamedTuple):
 
 
 class SharedLearner(PPO):
+    optimizer = Adam()  # with PPO's short memory, it would forget a rare loss before the next
+
     def __init__(
         self,
         policy: Policy,
@@ -108,7 +110,7 @@ class SharedLearner(PPO):
 
     def improve(self, state: Any, played: Trajectory, advantages: tf.Tensor, hyper: Hyper) -> Any:
         weights, own, advantages = held_constant((state.policy, state.optimizer, advantages))
-        epsilon = exploration_rate(hyper)
+        epsilon, hyper = exploration_rate(hyper), warmed_up(hyper)
         behaviour = self.policy.likelihood(weights, played, epsilon).log_prob
 
         def learn(before: tuple[Weights, Moments, Any], part: Trajectory, targets: Any) -> Any:
@@ -140,6 +142,13 @@ class SharedLearner(PPO):
             lambda x: tf.where(has_learned, x, float("nan")), state.optimizer.figures
         )
         return super().diagnose(state, played) | dict(figures)
+
+
+def warmed_up(hyper: Hyper) -> Hyper:
+    """Raise the policy's rate from 0, so that a choice is not given up before its rare result."""
+    done = tf.cast(hyper.iteration + 1, hyper.lr_actor.dtype) / hyper.warmup_iterations
+    factor = along(tf.minimum(done, 1) ** 2, hyper.lr_actor)
+    return with_numbers(hyper, lr_actor=factor * hyper.lr_actor)
 
 
 def barrier(likelihood: Likelihood, legal: tf.Tensor, hyper: Hyper) -> tf.Tensor:

@@ -10,6 +10,8 @@ from lio.env.base_settings import ADDED, Count, Probability, Rate, Settings
 class SharedSettings(Settings):
     minibatches: Annotated[Count, Field(le=100), ADDED] = 2
     """The parts of a batch, each of which gets an Adam step in an epoch."""
+    warmup_iterations: Annotated[Rate, Field(ge=1), ADDED] = 60.0
+    """The iterations over which the policy's rate rises, as their square, to `lr_actor`."""
     rare_below: Annotated[Probability, Field(gt=0), ADDED] = 0.002
     """The probability below which a barrier pushes an action back up."""
     barrier_weight: Annotated[Rate, ADDED] = 0.03
