@@ -68,7 +68,7 @@ class LearningMethod(Method):
         return self._default_model(sizes, sizes.actions)
 
     def value_model(self, sizes: Sizes) -> keras.Model:
-        """Build one agent's network from an observation to `[value]`."""
+        """Build one agent's network from an observation to `[value]`, or to its critic's terms."""
         return self._default_model(sizes, self.parts.value_outputs)
 
     def _default_model(self, sizes: Sizes, outputs: int) -> keras.Model:

@@ -1,6 +1,7 @@
 """The shared learner without one of its mechanisms, where no setting turns that off."""
 
-import lio  # noqa: F401, I001  (before TensorFlow)
+from unittest import mock
+
 import tensorflow as tf
 
 from lio.alg import LIOAuto
@@ -13,6 +14,11 @@ from lio.alg.learners.shared.learner import SharedLearner
 def with_critic(kind, method):
     sizes = method.settings.ppo_epochs, method.settings.minibatches, method.spec.max_steps
     return kind(method.value_network(), *sizes)
+
+
+def with_learner(kind, method, policy, advantage):
+    sizes = method.settings.ppo_epochs, method.settings.minibatches
+    return kind(policy, advantage, *sizes, standardizes=True)
 
 
 class NoUsualReward(Independent):
@@ -46,8 +52,7 @@ class BatchDeviation(Independent):
             return super().advantages(state._replace(optimizer=forgotten), played, rewards, hyper)
 
     def make_learner(self, policy, advantage):
-        sizes = self.settings.ppo_epochs, self.settings.minibatches
-        return self.Learner(policy, advantage, *sizes, standardizes=True)
+        return with_learner(self.Learner, self, policy, advantage)
 
 
 class ShortMemory(Independent):
@@ -55,6 +60,16 @@ class ShortMemory(Independent):
         learner = super().make_learner(policy, advantage)
         learner.optimizer = PPOAdam()
         return learner
+
+
+class Undamped(Independent):
+    class Learner(SharedLearner):
+        def advantages(self, state, played, rewards, hyper):
+            with mock.patch("lio.alg.learners.shared.learner._REMAINDER_SHARE", 0.0):
+                return super().advantages(state, played, rewards, hyper)
+
+    def make_learner(self, policy, advantage):
+        return with_learner(self.Learner, self, policy, advantage)
 
 
 class TracedGiver(LIOAuto):

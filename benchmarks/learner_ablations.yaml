@@ -16,6 +16,7 @@ methods:
   batch_deviation: {base: no_incentives, alg.factory: "ablations:BatchDeviation"}
   no_warmup: {base: no_incentives, alg.warmup_iterations: 1}
   short_memory: {base: no_incentives, alg.factory: "ablations:ShortMemory"}
+  undamped: {base: no_incentives, alg.factory: "ablations:Undamped"}
   short_horizon: {base: summed_reward, alg.gamma: 0.97}
   no_discount: {base: no_incentives, alg.gamma: 1}
   no_trace: {base: no_incentives, alg.gae_lambda: 1}
@@ -35,7 +36,7 @@ games:
   tiny_rewards: {<<: *varied, env.factor: 1e-6, methods: [no_incentives, raw_rewards]}
   offset: {<<: *varied, env.offset: -1e4, methods: [no_incentives, no_usual_reward]}
   weather: {<<: *varied, env.max_steps: 100, env.weather: 10, methods: [no_incentives, timeless, fixed_scale]}
-  jackpot: {<<: *varied, env.jackpot: 1e4, methods: [no_incentives, no_clip, whole_remainders]}
+  jackpot: {<<: *varied, env.jackpot: -1e6, methods: [no_incentives, no_clip, whole_remainders, undamped]}
   paid_at_end: {<<: *varied, env.max_steps: 100, env.paid_at_end: 1, methods: [lio_auto, traced_giver]}
   disaster: &gamble
     base: ipd

@@ -26,6 +26,11 @@ class InequitySettings(LearnerSettings):
     trace_decay: Probability = 0.95
     """Each step multiplies the reward traces by this and by γ."""
 
+    @property
+    def whole_decay(self) -> float:
+        assert self.gamma is not None, "`for_game` fills it in"
+        return self.trace_decay * self.gamma
+
 
 class InequityAversion(Independent):
     """Policy and critic see all traces, after their first hidden layer."""
@@ -36,12 +41,12 @@ class InequityAversion(Independent):
 
     @staticmethod
     def wrap(game: Game, settings: InequitySettings) -> Game:
-        return RewardTraces(game, settings.trace_decay * settings.gamma)
+        return RewardTraces(game, settings.whole_decay)
 
     def rewards(self, played: Trajectory, hyper: Hyper) -> tf.Tensor:
         """rᵢ − envy·meanⱼ max(eⱼ − eᵢ, 0) − guilt·meanⱼ max(eᵢ − eⱼ, 0), with e ← decay·e + r."""
         settings, own = self.settings, played.payoffs
-        decay = settings.trace_decay * settings.gamma * tf.ones_like(own)
+        decay = settings.whole_decay * tf.ones_like(own)
         traces = discounted_sums(own[..., ::-1], decay)[..., ::-1]
         ahead = traces[:, :, None] - traces[:, None]
         unease = settings.envy * tf.nn.relu(-ahead) + settings.guilt * tf.nn.relu(ahead)

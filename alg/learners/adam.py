@@ -5,7 +5,7 @@ from typing import Any
 import tensorflow as tf
 
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.optimizers import Adam, clipping_factors, descend
+from lio.alg.core.optimizers import Adam, clipped, clipping_factors, descend
 from lio.alg.core.recording import held_constant
 from lio.alg.core.tensors import Weights, tree_map
 from lio.alg.core.trajectory import Trajectory
@@ -45,15 +45,11 @@ class AdamLearner(Learner):
         policy, optimizer = self.descended(*start, gradient, hyper)
         return state._replace(policy=policy, optimizer=optimizer)
 
-    def clipping(self, gradient: Weights, hyper: Hyper) -> Weights:
-        """Return a factor for each tensor of the gradient."""
-        return clipping_factors(gradient, hyper.max_grad_norm)
-
     def descended(
         self, weights: Weights, moments: Any, gradient: Weights, hyper: Hyper
     ) -> tuple[Weights, Any]:
         """Return the weights and the moments after one step."""
-        gradient = tree_map(tf.multiply, gradient, self.clipping(gradient, hyper))
+        gradient = clipped(gradient, hyper.max_grad_norm)
         weights, moments = self.optimizer.step(moments, weights, gradient, hyper.lr_actor)
         return self.policy.constrained(weights), moments
 
@@ -67,7 +63,7 @@ class AdamLearner(Learner):
         advantages = self.advantages(state, played, rewards, hyper)
         gradient = self.gradient(state.policy, played, advantages, hyper)
         fixed = held_constant(gradient)
-        clipping = self.clipping(fixed, hyper)
+        clipping = clipping_factors(fixed, hyper.max_grad_norm)
         scaling = self.optimizer.scaling(state.optimizer, tree_map(tf.multiply, fixed, clipping))
         direction = tree_map(lambda g, c, s: g * c * s, gradient, clipping, scaling)
         return self.policy.constrained(descend(state.policy, direction, hyper.lr_actor))

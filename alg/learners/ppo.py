@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from lio.alg.core.hyper import Hyper, exploration_rate
 from lio.alg.core.loops import repeat
-from lio.alg.core.optimizers import PPOAdam
+from lio.alg.core.optimizers import Adam, PPOAdam
 from lio.alg.core.recording import held_constant
 from lio.alg.core.tensors import Weights, along, masked_mean
 from lio.alg.core.trajectory import Trajectory
@@ -18,7 +18,7 @@ from lio.alg.learners.policy import Likelihood, Policy
 class PPO(AdamLearner):
     """Each epoch is one Adam step on the whole batch."""
 
-    optimizer = PPOAdam()
+    optimizer: Adam = PPOAdam()
 
     def __init__(
         self, policy: Policy, advantage: Advantage, epochs: int, standardizes: bool

@@ -48,13 +48,14 @@ LEARNERS: dict[str, dict[str, Any]] = {
 KEYS_OF_LEARNERS = {
     ("shared",): [*SharedSettings.model_fields],
     ("shared", "ppo"): ["ppo_epochs", "ppo_clip", "gae_lambda"],
-    ("shared", "ppo", "monte_carlo"): ["standardize_advantages", "deviation_floor"],
-    ("ppo", "monte_carlo"): ["max_grad_norm"],
+    ("shared", "ppo", "monte_carlo"): [
+        "max_grad_norm",
+        "standardize_advantages",
+        "deviation_floor",
+    ],
     ("shared", "ppo", "monte_carlo", "actor_critic"): ["lr_critic"],
     ("actor_critic",): ["target_rate"],
 }
-# Those that not even a method's second critic reads, because the learner supplies that critic.
-_NEVER_READ = {"shared": {"max_grad_norm"}}
 
 
 class LearnerSettings(SharedSettings, NetworkSettings):
@@ -78,7 +79,7 @@ class LearnerSettings(SharedSettings, NetworkSettings):
     gae_lambda: Annotated[Probability, ADDED] = 0.95
     """With those two: λ of the generalised advantage estimate."""
     max_grad_norm: Annotated[Rate, Field(gt=0), ADDED] = 0.5
-    """With `ppo` or `monte_carlo`: the norm to which each network's gradient is clipped."""
+    """The norm to which each network's gradient is clipped."""
     standardize_advantages: Annotated[bool, ADDED] = False
     """Subtract the batch's mean advantage, and divide by the standard deviation."""
     deviation_floor: Annotated[Rate, ADDED] = 1e-8
@@ -104,5 +105,4 @@ class LearnerSettings(SharedSettings, NetworkSettings):
         for learners, keys in KEYS_OF_LEARNERS.items():
             condition = f"alg.learner is {' or '.join(learners)}"
             reasons |= unless(self.learner in learners, condition, *keys)
-        always_used = set(self.always_used) - _NEVER_READ.get(self.learner, set())
-        return {key: why for key, why in reasons.items() if key not in always_used}
+        return {key: why for key, why in reasons.items() if key not in self.always_used}

@@ -15,7 +15,7 @@ RESUMES = (
 # What is new starts at zero, and the next batch fills it in.
 _NEW = re.compile(
     r"critic/value/(usual|unit|horizon|decisions)$"
-    r"|optimizer/(deviation|evidence/.*|figures/(rare|late)_weight)$"
+    r"|optimizer/(deviation|(evidence|variances)/.*|figures/(rare|late)_weight)$"
 )
 _CRITIC_WEIGHT = re.compile(r"critic/(value/network|moments/(mean|square))/\d+$")
 _HUGE = 2.0**50  # beside this, float32 rounds any observation away

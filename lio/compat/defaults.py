@@ -5,7 +5,7 @@ from typing import Any
 
 from lio.config.settings import Config
 
-_FORMER = {"gamma": 0.97, "lr_actor": 1e-3, "lr_critic": 1e-3}
+_FORMER = {"gamma": 0.97, "lr_actor": 1e-3, "lr_critic": 1e-3, "max_grad_norm": 0.5}
 
 
 def with_former_defaults(config: Config, saved: Mapping[str, Any] = _FORMER) -> Config:

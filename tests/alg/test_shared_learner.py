@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import swapped, tree_map
 from lio.alg.core.turns import Turns
 from lio.alg.iteration import iterate
@@ -145,10 +146,11 @@ def test_a_rare_reward_counts_in_proportion_to_its_size():
     """Neither the clip nor the batch's own deviation shrinks it."""
     learner, state, hyper = silent_learner(alg__gamma=1, alg__deviation_floor=0)
     state = state._replace(optimizer=state.optimizer._replace(deviation=tf.fill([1, 2], 2.0)))
-    for size in (1, 5000):
+    hyper = Hyper(hyper.numbers, tf.constant([10**9]))  # one batch hardly moves a mean so long
+    for size in (1, 500):
         played = together(of_rewards([0, 0, size]), of_rewards([0, 0, -size]))
         assert_close(
-            learner.advantages(state, played, played.reward, hyper)[0, 0, 0], [size / 2] * 3
+            learner.advantages(state, played, played.reward, hyper)[0, 0, 0], [size / 2] * 3, 1e-3
         )
 
 

@@ -65,6 +65,10 @@ def test_late_rewards_in_a_long_dilemma(method, each, delay, changes):
     nine_of_ten(method, "dilemma", lambda x: abs(x / 100 - each) < 0.1, changes, **settings)
 
 
+def test_a_huge_loss_that_no_action_causes_does_no_harm():
+    nine_of_ten("no_incentives", "dilemma", lambda x: x < -19.5, {"jackpot": -1e6})
+
+
 def test_the_critic_knows_how_long_good_weather_will_last():
     """The weather is drawn for each episode, and is worth ten times as much as a choice."""
     settings = {"env__max_steps": 100, "env__delay": 0}

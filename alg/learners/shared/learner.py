@@ -17,6 +17,7 @@ from lio.alg.learners.ppo import PPO, ppo_loss
 from lio.alg.learners.shared.remainder import KINDS, Evidence, last_layer, split
 
 _AVERAGING = 0.1  # the weight of the latest batch in a running mean
+_REMAINDER_SHARE = 0.1  # keeps a huge outlier from swelling Adam's squares for the rest of the run
 _FIGURES = ["policy_kl", "clip_fraction", "advantage_size", "explained_variance"]
 _FIGURES += [f"{kind}_weight" for kind in KINDS]
 
@@ -29,6 +30,7 @@ class SharedState(NamedTuple):
     steps: tf.Tensor
     deviation: tf.Tensor  # [replica, agent]: a running standard deviation of the advantages
     evidence: dict[str, Evidence]  # for each remainder
+    variances: dict[str, tf.Tensor]  # likewise: its [replica, agent] mean over the run
     figures: dict[str, tf.Tensor]  # the diagnostics, each [replica, agent]
 
 
@@ -50,14 +52,14 @@ class SharedLearner(PPO):
         state = super().init(seed)
         zeros = tf.zeros([seed.shape[0], self.policy.network.n_agents])
         evidence = dict.fromkeys(KINDS, Evidence.start(last_layer(state.policy)))
-        own = zeros, evidence, dict.fromkeys(_FIGURES, zeros)
+        own = zeros, evidence, dict.fromkeys(KINDS, zeros), dict.fromkeys(_FIGURES, zeros)
         return state._replace(optimizer=SharedState._make([*state.optimizer, *own]))
 
     def advantages(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        """Return (A + Σ w·remainder − their mean) / (deviation + floor).
+        """Return (A + Σ w·remainder − their mean) / (σ + floor + Σ w·σ_remainder / 10).
 
-        The weights w and the deviation come from earlier batches. If they came from this one, a
-        rare reward would shrink itself, and count for less than it is worth.
+        Each w and σ runs over many batches. If it were this one's, a rare reward would shrink
+        itself, and count for less than it is worth.
         """
         steady, remainders = split(self.advantage, state.critic, played, rewards, hyper)
         weights = self.remainder_weights(state, hyper)
@@ -65,8 +67,10 @@ class SharedLearner(PPO):
         if not self.standardizes:
             return advantages
         deviation = _deviation_so_far(state.optimizer, held_constant(steady), played.acted)
-        divisor = along(deviation + along(hyper.deviation_floor, deviation), advantages)
-        return tf.math.divide_no_nan(centred(advantages, played.acted), divisor)
+        divisor = deviation + along(hyper.deviation_floor, deviation)
+        for kind, variance in _variances_with(state.optimizer, remainders, played, hyper).items():
+            divisor += _REMAINDER_SHARE * weights[kind] * tf.sqrt(variance)
+        return tf.math.divide_no_nan(centred(advantages, played.acted), along(divisor, advantages))
 
     def remainder_weights(self, state: Any, hyper: Hyper) -> dict[str, tf.Tensor]:
         """Return each remainder's w, as `[replica, agent]`."""
@@ -105,7 +109,8 @@ class SharedLearner(PPO):
         latest = {f"{kind}_weight": x for kind, x in self.remainder_weights(state, hyper).items()}
         latest["explained_variance"] = tf.maximum(tf.math.divide_no_nan(whole - left, whole), -1)
         figures = learned.optimizer.figures | _averaged(before, latest)
-        own = learned.optimizer._replace(deviation=deviation, evidence=evidence, figures=figures)
+        variances = _variances_with(before, remainders, played, hyper)
+        own = SharedState(*learned.optimizer[:3], deviation, evidence, variances, figures)
         return learned._replace(optimizer=own)
 
     def improve(self, state: Any, played: Trajectory, advantages: tf.Tensor, hyper: Hyper) -> Any:
@@ -132,10 +137,6 @@ class SharedLearner(PPO):
         own = own._replace(**moments._asdict(), figures=own.figures | _averaged(own, latest))
         return state._replace(policy=policy, optimizer=own)
 
-    def clipping(self, gradient: Weights, hyper: Hyper) -> Any:
-        """Clip nothing, because it would take most from the batches that hold a rare reward."""
-        return tree_map(lambda g: tf.ones([], g.dtype), gradient)
-
     def diagnose(self, state: Any, played: Trajectory) -> dict[str, tf.Tensor]:
         has_learned = state.optimizer.steps[:, None] > 0
         figures = tree_map(
@@ -145,7 +146,10 @@ class SharedLearner(PPO):
 
 
 def warmed_up(hyper: Hyper) -> Hyper:
-    """Raise the policy's rate from 0, so that a choice is not given up before its rare result."""
+    """Raise the policy's rate from 0, so that a choice is not given up before its rare result.
+
+    A giver's lookahead keeps the full rate, so that its gradient has a steady size.
+    """
     done = tf.cast(hyper.iteration + 1, hyper.lr_actor.dtype) / hyper.warmup_iterations
     factor = along(tf.minimum(done, 1) ** 2, hyper.lr_actor)
     return with_numbers(hyper, lr_actor=factor * hyper.lr_actor)
@@ -182,6 +186,17 @@ def _averaged(own: SharedState, latest: dict[str, tf.Tensor]) -> dict[str, tf.Te
 
 def _variance(x: tf.Tensor, acted: tf.Tensor) -> tf.Tensor:
     return masked_mean(centred(x, acted) ** 2, acted)
+
+
+def _variances_with(
+    own: SharedState, remainders: dict[str, tf.Tensor], played: Trajectory, hyper: Hyper
+) -> dict[str, tf.Tensor]:
+    """Return each remainder's mean variance over the run, this batch included."""
+    batches = tf.cast(hyper.iteration + 1, played.acted.dtype)[:, None]
+    return {
+        kind: mean + (_variance(held_constant(remainders[kind]), played.acted) - mean) / batches
+        for kind, mean in own.variances.items()
+    }
 
 
 def _deviation_so_far(own: SharedState, advantages: tf.Tensor, acted: tf.Tensor) -> tf.Tensor:

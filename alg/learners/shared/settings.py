@@ -37,6 +37,7 @@ SHARED_DEFAULTS: dict[str, Any] = {
     "ppo_epochs": 2,
     "gamma": None,
     "gae_lambda": 0.85,
+    "max_grad_norm": 1e30,  # a clip would take most from the batches that hold a rare reward
     "standardize_advantages": True,
     "deviation_floor": 0.05,
     "entropy_coeff": 0.012,
