@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.compat.defaults import with_former_defaults
+    from lio.compat.defaults import of_former_sweep
     from lio.compute import runtime
     from lio.config.resolve import document_of, pairs_of
     from lio.sweep.driver import SCRATCH, Sweep, format_of
@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> None:
     space = validated(Space, dict(space) | more, "the sweep")
     plan = Plan(document, pairs_of(arguments.overrides), space.combinations())
     if format_of(out) == 1:
-        plan.configs = {n: with_former_defaults(x) for n, x in plan.configs.items()}
+        plan.configs = of_former_sweep(plan.configs, out)
     refuse_unknown_metric(arguments.metric, plan.configs.values())
 
     jobs = plan.jobs(arguments.per_job)

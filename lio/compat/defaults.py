@@ -1,9 +1,12 @@
 """The shared learner's defaults in lio 0.3.0, which that release's runs and sweeps keep."""
 
+import warnings
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from lio.config.settings import Config
+from lio.terminal import printable
 
 _FORMER = {"gamma": 0.97, "lr_actor": 1e-3, "lr_critic": 1e-3, "max_grad_norm": 0.5}
 
@@ -21,3 +24,13 @@ def with_former_defaults(config: Config, saved: Mapping[str, Any] = _FORMER) -> 
         and today[key] == defaults.get(key, value)
     }
     return config.updated("alg", **kept)
+
+
+def of_former_sweep(configs: Mapping[int, Config], out: Path) -> dict[int, Config]:
+    if any(dict(config.alg).get("learner") == "shared" for config in configs.values()):
+        message = (
+            f"{out} was begun with the shared learner of lio 0.3.0, and any job that is left has "
+            "the present one; to rank like with like, choose another --out"
+        )
+        warnings.warn(printable(message), stacklevel=2)
+    return {number: with_former_defaults(config) for number, config in configs.items()}

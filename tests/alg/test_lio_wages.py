@@ -179,7 +179,7 @@ def test_each_givers_gradient_is_that_of_its_own_loss_alone():
 
 @pytest.mark.slow
 def test_the_agents_at_the_lever_are_paid_more_than_it_costs_them(tmp_path):
-    settings = ["run.seeds=3", "run.first_seed=1000", "run.steps=300000"]
+    settings = ["run.seeds=3", "run.first_seed=1000"]
     last = lio.train("er_3_2/lio_wages", settings, out=tmp_path).metrics.tail(3)
     assert (last["collective_return"] > 7.6).all()
     assert (last.filter(like="net_return_") > 0).all(axis=None)
