@@ -90,11 +90,13 @@ class Varied(Counted):
 
 
 def trainer(preset, seeds, kind=Varied, **settings):
-    """Return `train(iterations, state, **changes to the game)`, which is compiled only once.
+    """Return `train(iterations, state, **changes)`, which is compiled only once.
+
+    The changes are to float settings, of the game or of the method.
 
     It returns the state, and the `[seed, agent]` plain returns of the agents as they then are.
     """
-    from lio.alg.core.hyper import Hyper, numbers_of
+    from lio.alg.core.hyper import Hyper
     from lio.alg.iteration import iterate
     from tests.helpers import built, compiled, play
 
@@ -104,12 +106,11 @@ def trainer(preset, seeds, kind=Varied, **settings):
 
     @compiled
     def advance(first, state, iterations, numbers):
-        game.settings = given.model_copy(update=numbers)
+        game.settings = given.model_copy(update={key: numbers[key] for key in floats})
+        own = {key: tf.fill(seed.shape, numbers[key]) for key in method.settings.floats()}
 
         def hyper(done):
-            return Hyper(
-                numbers_of(method.settings, len(seeds), tf.float32), tf.fill(seed.shape, done)
-            )
+            return Hyper(own, tf.fill(seed.shape, done))
 
         done, state = tf.while_loop(
             lambda done, _: done < first + iterations,
@@ -122,9 +123,8 @@ def trainer(preset, seeds, kind=Varied, **settings):
         return (done, state), tf.reduce_sum(played.counts["plain"], axis=[2, 3]) / 50
 
     def train(iterations, state=None, **changes):
-        numbers = {
-            key: tf.constant(float(changes.pop(key, x.default))) for key, x in floats.items()
-        }
+        usual = {key: x.default for key, x in floats.items()} | method.settings.floats()
+        numbers = {key: tf.constant(float(changes.pop(key, x))) for key, x in usual.items()}
         assert not changes
         # The count of iterations goes on, or each call would meet the same random numbers.
         state = state or (tf.constant(0), method.init(seed))
