@@ -1,9 +1,10 @@
 """The table of ablations in docs/learner.md. From the project's root:
 
-python -m benchmarks.ablations
+python -m benchmarks.ablations [MECHANISM ...]
 """
 
 import functools
+import sys
 from unittest import mock
 
 import numpy as np
@@ -113,8 +114,11 @@ ABLATIONS = {
     "usual·H": (case(200, offset=-1e4), subclass(NoUsualReward)),
     "f₁": (WEATHER, subclass(Timeless)),
     "the critic's scale": (WEATHER, subclass(FixedScale)),
-    "λ": (WEATHER, {"gae_lambda": 1}),
-    "epochs and minibatches": (WEATHER, {"alg__ppo_epochs": 1, "alg__minibatches": 1}),
+    "λ": (WEATHER | {"weather": 40}, {"gae_lambda": 1}),
+    "epochs and minibatches": (
+        WEATHER | {"iterations": 200},
+        {"alg__ppo_epochs": 1, "alg__minibatches": 1},
+    ),
     "a long horizon": (PLANTING, {"gamma": 0.97}),
     "some discount": (case(500, **ROOM), {"gamma": 1}),
     "more discount in long episodes": (case(200, env__max_steps=600, weather=3), {"gamma": 1}),
@@ -124,12 +128,15 @@ ABLATIONS = {
     "the rare remainder": (LOTTERY, {"least_agreement": 1}),
     "the warm-up": (LOTTERY, {"warmup_iterations": 1}),
     "Adam's long memory": (LOTTERY, subclass(ShortMemory)),
-    "a running σ": (LOTTERY, subclass(BatchDeviation)),
+    "a running σ": (
+        case(1000, kind=Gamble, lottery=1, gain=1.1, loss=12, chance=0.1),
+        subclass(BatchDeviation),
+    ),
     "the late remainder": (PLANTING | {"shows_trees": 0}, {"least_agreement": 1}),
     "the barrier": (case(500, **ROOM), {"barrier_weight": 0}),
-    "the entropy bonus": (case(500, **ROOM), {"entropy_coeff": 0}),
-    "the floor under σ": (case(500, **ROOM), {"deviation_floor": 0}),
-    "the giver's λ": (case(500, "lio_auto", **LONG, paid_at_end=1), subclass(TracedGiver)),
+    "the entropy bonus": (case(1000, **ROOM, paid_at_end=1), {"entropy_coeff": 0}),
+    "the floor under σ": (case(1000, **ROOM, paid_at_end=1), {"deviation_floor": 0}),
+    "the giver's λ": (case(300, "lio_auto", Planting, shows_trees=0), subclass(TracedGiver)),
 }
 
 
@@ -146,6 +153,7 @@ def collective_returns(iterations, method, kind, **changes):
 
 if __name__ == "__main__":
     runtime.start(RunSettings())
-    for name, (game, without) in ABLATIONS.items():
+    for name in sys.argv[1:] or ABLATIONS:
+        game, without = ABLATIONS[name]
         both = [np.mean(collective_returns(**game | x)) for x in ({}, without)]
         print(f"{name}: a mean of {both[0]:.2f} with it, and {both[1]:.2f} without", flush=True)

@@ -83,7 +83,7 @@ def test_pay_that_is_learned_in_other_units_is_reported_in_the_games():
         "ipd/mate", env__max_steps=1, alg__token=0.25, alg__normalize_observations=False
     )
     state = map_named(  # every value is 0
-        lambda path, x: x if path.endswith("spread") else 0 * x, scaled.init(tf.constant([0]))
+        lambda path, x: x if path.endswith("scale") else 0 * x, scaled.init(tf.constant([0]))
     )
     state, hyper = state._replace(largest=tf.constant([3.0])), hyper_for(scaled.settings)
     scaled.act = Replaying(tf.reshape([0, 1], [1, 2, 1, 1])).act

@@ -142,16 +142,17 @@ def test_the_remainders_by_hand():
     assert_close(remainders["late"][0, 0, 0], [24 - 3.25, 24 - 6.5, 0])
 
 
-def test_a_rare_reward_counts_in_proportion_to_its_size():
-    """Neither the clip nor the batch's own deviation shrinks it."""
-    learner, state, hyper = silent_learner(alg__gamma=1, alg__deviation_floor=0)
+def test_a_rare_reward_is_not_shrunk_by_the_clip_or_by_its_own_batch():
+    """In the 100th batch, the clip takes 500 off the last of three steps. So far σ has been 2."""
+    settings = {"alg__gamma": 1, "alg__gae_lambda": 1, "alg__deviation_floor": 0}
+    learner, state, hyper = silent_learner(**settings)
     state = state._replace(optimizer=state.optimizer._replace(deviation=tf.fill([1, 2], 2.0)))
-    hyper = Hyper(hyper.numbers, tf.constant([10**9]))  # one batch hardly moves a mean so long
-    for size in (1, 500):
-        played = together(of_rewards([0, 0, size]), of_rewards([0, 0, -size]))
-        assert_close(
-            learner.advantages(state, played, played.reward, hyper)[0, 0, 0], [size / 2] * 3, 1e-3
-        )
+    played = together(of_rewards([0, 0, 510]), of_rewards([0, 0, -510]))
+    found = learner.advantages(
+        state, played, played.reward, Hyper(hyper.numbers, tf.constant([99]))
+    )
+    rare, late = 500 * np.sqrt([1 / 300, 2 / 300])
+    assert_close(found[0, 0, 0], [510 / (2 + (rare + late) / 10)] * 3)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from scipy import special
 
 import lio
 from lio import InputError
-from lio.alg.wrappers.encodings import VARIANCE_FLOOR, Statistics
+from lio.alg.learners.normalizers import VARIANCE_FLOOR, Statistics
 from lio.runs.checkpoints import Checkpoints
 from tests.helpers import assert_close
 
