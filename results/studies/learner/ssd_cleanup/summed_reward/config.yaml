@@ -76,7 +76,7 @@ alg:
   reward_memory: 0.98
   normalized_size: 1.0
   seats: {}
-  gamma: 0.97
+  gamma: null
   policy_layers: [32, 32]
   hidden_activation: relu
   weight_init: small_output
@@ -86,17 +86,20 @@ alg:
   sees_previous_action: false
   sees_previous_reward: false
   policies: {}
+  minibatches: 2
+  warmup_iterations: 60.0
+  rare_below: 0.002
+  barrier_weight: 0.03
+  outlier_limit: 10.0
+  least_agreement: 0.17
   learner: shared
-  lr_actor: 0.001
+  lr_actor: 0.002
   entropy_coeff: 0.012
-  lr_critic: 0.001
+  lr_critic: 0.002
   target_rate: 0.02
   ppo_epochs: 2
   ppo_clip: 0.2
   gae_lambda: 0.85
-  max_grad_norm: 0.5
+  max_grad_norm: 1.0e+30
   standardize_advantages: true
   deviation_floor: 0.05
-  minibatches: 2
-  rare_below: 0.002
-  barrier_weight: 0.03
