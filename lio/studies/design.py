@@ -22,6 +22,7 @@ from lio.training.length import with_length
 
 FOLDER = Path(__file__).parent
 _OWN_METHODS = [CONTROL, CEILING, "lio_wages", "lio_auto"]
+_FINAL_STEPS = 20_000
 _AUDIT_STEPS = 100_000
 
 
@@ -107,9 +108,13 @@ def of_one_game(source: Source, overrides: Mapping[str, Any]) -> Design:
         raise InputError(
             f"{where} or a setting names a method; choose those with --methods or --add"
         )
-    env = resolve({"base": f"{base}/{CONTROL}"} | document, _of_game(overrides)).env
+    control = resolve({"base": f"{base}/{CONTROL}"} | document, _of_game(overrides))
+    env = control.env
     if env.name == "outside" and not env.factory:
         raise InputError("name your game, as in env.factory=my_module:MyEnv")
+    if base == "outside":  # an unknown game may have rare rewards, which few episodes would miss
+        enough = _FINAL_STEPS // dict(with_length(control).env).get("max_steps", _FINAL_STEPS)
+        game.setdefault("run.final_eval_episodes", max(enough, control.run.final_eval_episodes))
     kwargs = getattr(env, "kwargs", {})  # a library's `make` is the same for all its games
     name = folder_name(
         str(kwargs.get("env_id", kwargs.get("id", env.name if env.factory else base)))
