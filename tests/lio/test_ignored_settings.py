@@ -36,7 +36,7 @@ def keys_in_use(config):
             read.add(name)
             return super().__getattribute__(name)
 
-    numbers = numbers_of(config.alg, 1)
+    numbers = numbers_of(config.alg.for_game(config.env.max_steps), 1)
     game, method = build(replace(config, alg=Watched.model_construct(**dict(config.alg))))
     seed = tf.constant([0])
     iteration = tf.function(

@@ -110,7 +110,7 @@ class SharedLearner(PPO):
         latest["explained_variance"] = tf.maximum(tf.math.divide_no_nan(whole - left, whole), -1)
         figures = learned.optimizer.figures | _averaged(before, latest)
         variances = _variances_with(before, remainders, played, hyper)
-        own = SharedState(*learned.optimizer[:3], deviation, evidence, variances, figures)
+        own = SharedState._make([*learned.optimizer[:3], deviation, evidence, variances, figures])
         return learned._replace(optimizer=own)
 
     def improve(self, state: Any, played: Trajectory, advantages: tf.Tensor, hyper: Hyper) -> Any:
