@@ -175,7 +175,7 @@ def random_play(game, groups=20, episodes=5):
 
     def play():
         stream = Stream(tf.range(groups), tf.zeros([groups], tf.int32), FRESH)
-        actor = Counter(None, game.spec)
+        actor = Counter(Counter.Settings(), game.spec)
         played = rollout(Surveyed(game), actor, (), tf.zeros([groups]), stream, episodes)
         each = measure(game, played)
         means = {name: tf.reduce_mean(x, axis=-1) for name, x in each.items()}

@@ -35,7 +35,7 @@ def test_the_dilemmas_metrics():
 
     game, _ = built("ipd_150", env__max_steps=4)
     stream = Stream(tf.constant([0]), tf.constant([0]), FRESH)
-    means = evaluate(game, Follower(None, game.spec), (), stream, tf.constant(2), 2)
+    means = evaluate(game, Follower(Counter.Settings(), game.spec), (), stream, tf.constant(2), 2)
     assert means["cooperation"] == 3 / 4
     assert means["efficiency"] == (-3 - 2 * 3) / 4
 
