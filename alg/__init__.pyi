@@ -8,6 +8,6 @@ from .lio_auto import AutoSettings as AutoSettings
 from .lio_auto import LIOAuto as LIOAuto
 from .lio_settings import LIOSettings as LIOSettings
 from .lio_wages import LIOWages as LIOWages
-from .lio_wages import WagesSettings as WagesSettings
 from .method import Method as Method
 from .settings import MethodSettings as MethodSettings
+from .wages.settings import WagesSettings as WagesSettings

@@ -34,7 +34,7 @@ def check(
         game = method.wrap(game, settings)
         method = method(settings, game.spec)
     game = game or _room_for(method)
-    if gradients and _gives(method):
+    if gradients and _learns_to_pay(method.core):
         if game.spec.n_agents < 3 and (larger := _with_three_agents(method.core)):
             check_gradients(*larger)
         with closing(game):
@@ -70,8 +70,9 @@ def check(
         raise AssertionError("the method differs when compiled: keep all state in the state")
 
 
-def _gives(method: Method) -> bool:
-    return method.passes is not None or type(method.core).give is not Method.give
+def _learns_to_pay(method: Method) -> bool:
+    pays = any(getattr(type(method), x) is not getattr(Method, x) for x in ("give", "pay"))
+    return pays and not method.pays_by_rule
 
 
 def _with_three_agents(method: Method) -> tuple[Method, Game] | None:

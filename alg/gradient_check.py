@@ -18,17 +18,34 @@ from lio.alg.shortcut import verify_shortcut
 from lio.env.game import Game
 
 _STEP, _TOLERANCE = 1e-7, 1e-4
-_EPISODES = 2
+_EPISODES, _MOST_ITERATIONS = 2, 20
 
 Run = Callable[[Any], Any]  # takes a state, and reports gradients to the active recording
 
 
 def check_gradients(method: Method, game: Game) -> None:
-    """Raise AssertionError, naming the giver and the weight, if a gradient is wrong."""
+    """Raise AssertionError, naming the giver and the weight, if a gradient is wrong.
+
+    A gradient of zero would agree with anything, so the method trains until none is.
+    """
     seed = tf.constant([0])
-    hyper = Hyper(numbers_of(method.settings, 1), tf.constant([1]))
-    # One iteration moves the biases off zero, where a ReLU has no derivative.
-    state = iterate(method, game, method.init(seed), seed, hyper).state
+    state = method.init(seed)
+    for iteration in range(1, _MOST_ITERATIONS + 1):
+        hyper = Hyper(numbers_of(method.settings, 1), tf.constant([iteration]))
+        # One iteration also moves the biases off zero, where a ReLU has no derivative.
+        state = iterate(method, game, state, seed, hyper).state
+        if _checked_at(method, game, state, hyper):
+            return
+    raise AssertionError(
+        f"the gradients cannot be checked, because after {_MOST_ITERATIONS} iterations one is "
+        "still zero or missing. Look for a tf.stop_gradient between the weights and the loss, or "
+        "use a game with rewards to pay for; if the pay is not learned, set pays_by_rule = True"
+    )
+
+
+def _checked_at(method: Method, game: Game, state: Any, hyper: Hyper) -> bool:
+    """Return whether there were gradients to compare, and none of them was all zeros."""
+    seed = tf.constant([0])
     verify_shortcut(method, state, hyper.numbers)
     batches: list[Trajectory] = []
 
@@ -65,8 +82,8 @@ def check_gradients(method: Method, game: Game) -> None:
     try:
         state = _cast(state, tf.float64)
         update(state)  # plays the episodes, whose own constants must stay out of the recording
-        if not _compare(update, state):
-            _compare(pay, state)
+        nonzero = _compare(update, state) or _compare(pay, state)
+        return bool(nonzero) and all(nonzero)
     except (TypeError, tf.errors.InvalidArgumentError) as error:
         if not any(word in str(error) for word in ("double", "float64")):
             raise
@@ -76,17 +93,17 @@ def check_gradients(method: Method, game: Game) -> None:
         ) from error
 
 
-def _compare(run: Run, state: Any) -> bool:
-    """Return whether `run` reported any gradient by the weights in `state`."""
+def _compare(run: Run, state: Any) -> list[bool]:
+    """Compare each gradient that `run` reports by weights in `state`. Return which were not 0."""
     with recording() as first:
         run(state)
     paths = {id(leaf): path for path, leaf in named(state)}
-    rng, compared = np.random.default_rng(0), False
+    rng, nonzero = np.random.default_rng(0), []
     for index, (loss, weights, gradient) in enumerate(first.gradients):
         pairs = list(zip(tf.nest.flatten(weights), tf.nest.flatten(gradient), strict=True))
         if not all(id(w) in paths and w.shape[:2] == loss.shape for w, _ in pairs):
             continue
-        compared = True
+        nonzero.append(any(np.any(g) for _, g in pairs))
         for giver in range(loss.shape[1]):
             directions = {id(w): _direction(rng, w, giver) for w, _ in pairs}
             slopes = {id(w): float(np.sum(g * directions[id(w)])) for w, g in pairs}
@@ -104,7 +121,7 @@ def _compare(run: Run, state: Any) -> bool:
                     f"for the weight {', '.join(wrong) or overall}. Look for a tf.stop_gradient "
                     "on the way; if one is meant, use lio.alg.held_constant in its place"
                 )
-    return compared
+    return nonzero
 
 
 def _direction(rng: np.random.Generator, weight: tf.Tensor, giver: int) -> np.ndarray:

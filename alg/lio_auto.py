@@ -76,6 +76,7 @@ class LIOAuto(LearningMethod):
     Settings = AutoSettings
     settings: AutoSettings
     needs_results = True
+    never_calls = {"give": "pay"}
 
     def __init__(self, settings: AutoSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)

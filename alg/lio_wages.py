@@ -1,267 +1,232 @@
-"""LIO with real pay: a giver pays out of its own reward, for the sake of its own payoff.
+"""LIO with real pay: it starts from nothing, and a giver pays only for its own gain.
 
-Pay has two parts. A *share* is a part of what the giver earns. A *wage* is a part of what the
-recipient's action gained for the giver. docs/lio_wages.md has the equations.
+A *wage* covers what an action costs its actor, and adds a part of the surplus. A *share* is a part
+of what the giver earns, and η are the shares' weights. docs/lio_wages.md has the equations.
 
 Pay is `[replica, giver, recipient, episode, step]`, and tables have one more axis, of the
 recipient's options. Rewards arrive divided by their typical size (`TypicalReward`).
 """
 
-import warnings
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import tensorflow as tf
-from pydantic import Field
 
 from lio.alg import choose
 from lio.alg.core.actor import Choice, Past
-from lio.alg.core.hyper import Hyper, with_numbers
-from lio.alg.core.optimizers import Moments, PPOAdam, follow
-from lio.alg.core.recording import report_gradient
-from lio.alg.core.tensors import Weights, along, later, sums_so_far, total, tree_map
-from lio.alg.core.trajectory import Steps, Trajectory, given
-from lio.alg.giving.impacts import Impact, Impacts, ImpactState
-from lio.alg.giving.settings import PaySettings
-from lio.alg.giving.standing import Standing
+from lio.alg.core.hyper import Hyper
+from lio.alg.core.recording import held_constant, report_gradient
+from lio.alg.core.tensors import Weights, along, masked_mean, total
+from lio.alg.core.trajectory import Steps, Trajectory, given, received
 from lio.alg.learners.advantage import Critic
 from lio.alg.learning_method import LearningMethod
 from lio.alg.method import Metrics, Play
-from lio.alg.nets.network import Network
-from lio.env.base_settings import Number, Probability, Rate
+from lio.alg.wages import overtime
+from lio.alg.wages.critic import Accounts, AccountsCritic
+from lio.alg.wages.options import expected, on_actor, options_of, relative
+from lio.alg.wages.settings import WagesSettings
+from lio.alg.wages.shares import Shares
+from lio.alg.wages.tables import Tables, TablesModel, TablesState, TableWeights, Targets
+from lio.alg.wages.wage import wage
+from lio.alg.wages.watching import watching
 from lio.env.game import GameSpec, View
 
-_UNPAID_TEMPERATURE = 0.1  # of the choice that an agent is taken to make without pay
-_EAGER_SHARE = 0.25  # of a recipient's policy that a giver pictures as having caught up
-_LEAST_SWAY = 0.25  # of the largest impact on a giver; below that, an agent is a bystander
-_HIGHEST_RATE = 3.0  # a logit; a rate that had run on beyond it would be slow to come down
-_GAME_LAMBDA = 0.5  # a short trace, because noise in a game impact would be paid for
-
-
-class WagesSettings(PaySettings):
-    constants = ("first_rate", "first_keep")
-    always_used = ("gae_lambda", "lr_critic", "max_grad_norm", "deviation_floor", "rare_below")
-    defaults = {"normalize_rewards": True}
-
-    lr_incentive: Rate = 6e-3
-    """Adam's rate for the wage rates. With 0, they and the shares stay where they start."""
-    share_pace: Rate = 0.1
-    """The shares' rate, as a part of `lr_incentive`. They must last until the wages take over."""
-    lr_impact: Rate = 5e-4
-    """Adam's rate for the networks that estimate impacts."""
-    impact_pull: Rate = 0.02
-    """A pull towards zero on each impact, per unit of variance, so that noise is not paid for."""
-    first_rate: Annotated[Number, Field(le=_HIGHEST_RATE)] = 1.5
-    """The logit of every wage rate at the start."""
-    first_keep: Number = 0.0
-    """The logit of the share that a giver keeps at the start. With 0, it splits equally."""
-    price: Probability = 1.0
-    """What a unit of pay counts for with its giver, beside a unit of reward."""
-    price_iterations: Annotated[Rate, Field(ge=1)] = 1500.0
-    """The iterations over which the price rises from 0."""
-    dead_zone: Rate = 0.2
-    """A gain earns no wage below this many standard deviations of the giver's advantage."""
-    eager_temperature: Annotated[Rate, Field(gt=0)] = 0.12
-    """How soon a giver fears that a recipient will stop working. It sets the margin of a wage."""
-    trial_iterations: Rate = 100.0
-    """The iterations at the start without pay, which show what each agent would get unpaid."""
-
-    def completed(self, iterations: int, eval_every: int) -> Self:
-        if iterations <= self.trial_iterations:
-            message = "the run ends within alg.trial_iterations, so nobody pays; raise run.steps"
-            warnings.warn(message, stacklevel=2)
-        return self
-
-
-class Terms(NamedTuple):
-    """η, which the givers learn. Both are `[replica, giver, recipient]` logits."""
-
-    shares: tf.Tensor  # the diagonal is what the giver keeps
-    rates: tf.Tensor
+_UNPAID_TEMPERATURE = 0.05  # of the choice that an agent is taken to make without pay
+_LEAST_DEVIATION = 0.05  # of the advantages by which a recipient is taken to divide its own
 
 
 class State(NamedTuple):
     policy: Weights
-    critic: Any  # of payoffs
+    critic: Any
     optimizer: Any
-    game_critic: Critic  # of the game's rewards alone
-    impacts: ImpactState
-    terms: Terms
-    moments: Moments
-    standing: Standing
-    first_policy: Weights  # to which the agents return after the trial
+    shares: Shares
+    accounts: Critic
+    tables: TablesState
+    going_on: tf.Tensor  # [replica, step]: the chance that an episode goes on into that step
+    models: Any  # of the actors' policies, if the givers do not read their weights
 
 
 class WageWeights(NamedTuple):
     """The weights that the agents need in order to act and pay."""
 
     policy: Weights
-    impacts: Weights
-    terms: Terms
-    standing: Standing
-    dead_zone: tf.Tensor  # [replica, giver]
-    pays: tf.Tensor  # [replica]: 0 during the trial, and then 1
-
-
-class TermsAdam(PPOAdam):
-    epsilon = 1e-12  # the gradient of a rate that is nearly 0 is tiny, and must still move it
+    shares: Shares
+    tables: TableWeights
+    going_on: tf.Tensor
+    numbers: dict[str, tf.Tensor]  # as in a `Hyper`
 
 
 class LIOWages(LearningMethod):
     label = "LIO-wages"
     Settings = WagesSettings
     settings: WagesSettings
-    needs_results = True
+    needs_results = pays_by_memory = True
+    never_calls = {
+        **dict.fromkeys(["give", "incentives_on", "incentive_model", "pays"], "pay"),
+        **dict.fromkeys(["incentive_loss", "giver_advantages", "trace"], "giver_loss"),
+        **dict.fromkeys(["incentive_cost", "make_cost", "price_of_pay"], "giver_cost"),
+        "learn": "prime_policy",
+        "split": "shares",
+    }
 
     def __init__(self, settings: WagesSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
-        self.reach = choose.reach(settings, spec)
-        self.impacts = Impacts(settings, spec)
-        self.game_advantage = self.parts.game_critic(Network("game value", self.value_model, spec))
+        self.reach, self.options = choose.reach(settings, spec), options_of(spec)
+        self.accounts = AccountsCritic(settings, spec)
+        self.tables = TablesModel(settings, spec, self.options)
+        self.watching = watching(self.policy, settings)
 
     def init(self, seed: tf.Tensor) -> State:
-        learner, own = self.learner.init(seed), tf.eye(self.spec.n_agents, batch_shape=seed.shape)
-        terms = Terms(self.settings.first_keep * own, self.settings.first_rate + 0 * own)
-        judges = self.game_advantage.init(seed), self.impacts.init(seed)
-        standing = Standing.start(*own.shape[:2])
-        return State(*learner, *judges, terms, TermsAdam().init(terms), standing, learner.policy)
+        return State(
+            *self.learner.init(seed),
+            shares=Shares.start(seed.shape[0], self.spec.n_agents),
+            accounts=self.accounts.init(seed),
+            tables=self.tables.init(seed),
+            going_on=tf.ones([seed.shape[0], self.spec.max_steps]),
+            models=self.watching.init(seed),
+        )
 
     # One iteration
 
     def update(
         self, state: State, first: Trajectory, play: Play, hyper: Hyper
     ) -> tuple[State, Metrics]:
-        weights = self.weights(state, hyper)
-        played = first.with_pay(self.transfers(weights, first.steps))
-        chances = self.impacts.policy_chances(self.policy, state.policy, played)
+        state = state._replace(shares=state.shares.observed(first))
+        weights, eta = self.weights(state, hyper), state.shares.weights
+        outputs = self.watching.outputs(state.models, state.policy, first)
+        chances = self.options.chances(self.policy, outputs, first)
 
-        # 1. Each giver changes its terms for the sake of its own payoff.
-        with tf.GradientTape() as tape:
-            tape.watch(state.terms)
-            losses = self.giver_loss(weights, played, chances, hyper)
-        gradient = tape.gradient(losses, state.terms)
-        report_gradient(losses, state.terms, gradient)
-        terms, moments = TermsAdam().step(state.moments, state.terms, gradient, hyper.lr_incentive)
-        shares = follow(state.terms.shares, terms.shares, hyper.share_pace)
-        terms = Terms(shares, tf.minimum(terms.rates, _HIGHEST_RATE))
+        with tf.GradientTape(persistent=True) as tape:
+            tape.watch(eta)
 
-        # 2. The agents estimate what each one's actions do to every other.
-        short = with_numbers(hyper, gae_lambda=_GAME_LAMBDA + 0 * hyper.gae_lambda)
-        advantages = [
-            self.game_advantage.estimate(state.game_critic, played, played.reward, short),
-            self.advantage.estimate(state.critic, played, played.payoffs, hyper),
-        ]
-        impacts = self.impacts.fit(state.impacts, played, chances, advantages, hyper)
-        game_critic = self.game_advantage.fit(state.game_critic, played, played.reward, hyper)
-        standing = state.standing.observed(played, advantages, weights.pays < 1)
+            # 1. What was paid is a function of η.
+            played = first.with_pay(self.transfers(weights, first.steps))
 
-        # 3. Each agent learns from its payoff. When the trial ends, its policy starts afresh.
-        state = self.learner.step(state, played, played.payoffs, hyper)
-        restarts = self.pays(hyper, after=1) > weights.pays
-        policy = tree_map(
-            lambda fresh, x: tf.where(along(restarts, x), fresh, x),
-            state.first_policy,
-            state.policy,
+            # 2. The givers see how well each agent did at each step.
+            shares, wages = self.itemized(weights, played)
+            accounts = self.accounts_of(weights, played, shares)
+            advantages, outliers = self.accounts.advantages(state.accounts, played, accounts, hyper)
+
+            # 3. A recipient learns from its pay, so its prime policy π̂ is a function of η too.
+            prime = self.prime_policy(chances, played, accounts.earnings, advantages, hyper)
+
+            # 4. Each giver judges π̂ by its tables.
+            losses = self.giver_loss(weights, played, prime, hyper)
+
+            # 5. Every unit of pay counts in full.
+            costs = self.giver_cost(played)
+
+        # 6. Each giver moves its shares, by what they bring it and what they cost.
+        gradients = [tape.gradient(x, eta, unconnected_gradients="zero") for x in (losses, costs)]
+        report_gradient(losses, eta, gradients[0])
+        report_gradient(costs, eta, gradients[1])
+        learned = state.shares.stepped(-gradients[0], gradients[1], hyper.lr_incentive)
+
+        # 7. The givers learn what each action does. q leaves out the wage for the action itself.
+        extra = received(expected(wages, self.options.taken(played) - chances))
+        targets = Targets(advantages.income, advantages.payoff - extra)
+        rare = Targets(outliers.income, outliers.payoff)
+        state = state._replace(
+            shares=learned,
+            accounts=self.accounts.fit(state.accounts, played, accounts, hyper),
+            tables=self.tables.fit(state.tables, played, chances, targets, rare, hyper),
+            going_on=overtime.going_on(state.going_on, played),
+            models=self.watching.fit(state.models, played, hyper),
         )
-        state = state._replace(policy=policy, game_critic=game_critic, impacts=impacts)
-        return state._replace(terms=terms, moments=moments, standing=standing), {}
+
+        # 8. Each agent learns from its payoff.
+        return self.learner.step(state, played, played.payoffs, hyper), {}
+
+    def accounts_of(self, weights: WageWeights, played: Trajectory, shares: tf.Tensor) -> Accounts:
+        """Return each agent's three rewards. In overtime they count for less, as wages do."""
+        counted = self.step_weights(weights, played)
+        income = played.reward + received(shares) - given(shares)
+        earnings, net_wages = weights.shares.earnings(played), played.payoffs - income
+        return held_constant(
+            Accounts(counted * earnings, counted * income, counted * income + net_wages)
+        )
+
+    def prime_policy(
+        self,
+        chances: tf.Tensor,
+        played: Trajectory,
+        earnings: tf.Tensor,
+        advantages: Accounts,
+        hyper: Hyper,
+    ) -> tf.Tensor:
+        """Return each giver's view of its recipients' policies, in the shape of a table.
+
+        A learner settles at π ∝ exp(Q/T). A share that rises by δu adds δu·Â to Q, where Â is the
+        giver's advantage in earnings. So log π̂ = log π + δu·Â/T, here to the first order. δu is
+        zero, and only its gradient matters.
+        """
+        share = tf.math.divide_no_nan(total(played.incentives), total(earnings)[:, :, None])
+        deviation = tf.sqrt(masked_mean(advantages.payoff**2, played.acted)) + _LEAST_DEVIATION
+        rise = (share - held_constant(share)) / (hyper.temperature[:, None] * deviation)[:, None]
+        push = rise[..., None, None] * advantages.earnings[:, :, None] * played.acted[:, None]
+        return chances[:, None] + push[..., None] * self.options.answer(chances, played)[:, None]
 
     def giver_loss(
         self, weights: WageWeights, played: Trajectory, chances: tf.Tensor, hyper: Hyper
     ) -> tf.Tensor:
-        """Return a `[replica, giver]` loss, whose gradient estimates −T times its payoff's.
+        """Return Mᵢ = −Σⱼ Σₜ Σₐ π̂ⱼ(a)·(gᵢ(a) − wageᵢ(a)), as `[replica, giver]`. `chances` is π̂."""
+        worth = self.tables(weights.tables, played).income - self.itemized(weights, played)[1]
+        return -tf.reduce_sum(chances * worth, axis=[2, 3, 4, 5])
 
-        A recipient settles at π(a) ∝ exp(Q(a)/T). So a unit of pay for a moves π by π(a)/T towards
-        a, which is worth a's impact on the giver's payoff, and it costs the giver π(a) units.
-        """
-        on_rewards, on_payoffs = self.impacts(weights.impacts, played)
-        cost = self.price_of_pay(weights.standing, on_rewards, played, hyper)[..., None, None]
-        movable, has_choice = self.impacts.movable(chances, hyper)
-        chose = has_choice * played.acted
-        effect = (on_payoffs.taken - on_payoffs.mean(movable)) * chose[:, None]
-        so_far = self.trace(effect, played, hyper)
-        stake = weights.standing.stake()[:, :, None, None, None]
-        shares = self.shares(weights, played) * (stake * so_far - cost)
+    def giver_cost(self, played: Trajectory) -> tf.Tensor:
+        """Return Cᵢ, all that each giver paid, as `[replica, giver]`."""
+        return tf.reduce_sum(played.incentives, axis=[2, 3, 4])
 
-        own = on_payoffs.on_actor
-        eager = self.impacts.chances(own / along(hyper.eager_temperature, own), played)
-        pictured, usual = (x + _EAGER_SHARE * (eager - x) for x in (chances, movable))
-        benefit = on_payoffs.options + (so_far - effect - on_payoffs.mean(usual))[..., None]
-        worth = benefit - cost[..., None]
-        wages = Impact(self.wages(weights, on_rewards, played).options * worth, ()).mean(pictured)
-        return -tf.reduce_sum(total(shares + wages), axis=2) / total(tf.ones_like(effect[0, 0, 0]))
-
-    def trace(self, effect: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:
-        """Sum a recipient's effects so far, because pay also reinforces what led up to it."""
-        decay = along(hyper.gamma * hyper.gae_lambda, played.acted)
-        links = tf.where(later(played.acted) > 0, decay, 1) * played.turns.stays
-        return sums_so_far(effect, links[:, None])
-
-    def price_of_pay(
-        self, standing: Standing, on_rewards: Impact, played: Trajectory, hyper: Hyper
-    ) -> tf.Tensor:
-        """Return price·T, by `[replica, giver, recipient]`.
-
-        Pay is cheap to one who is about to quit, if the giver would miss its work. It is a gain
-        only to a giver that has a stake in the deal.
-        """
-        sway = total(self.impacts.size(on_rewards, played) * self.reach.payable(played.steps))
-        matters = sway > _LEAST_SWAY * tf.reduce_max(sway, axis=2, keepdims=True)
-        risen = tf.cast(hyper.iteration, hyper.price.dtype) / hyper.price_iterations
-        deviation = standing.payoff_noise + hyper.deviation_floor[:, None]
-        price = (hyper.price * tf.minimum(risen, 1) * hyper.entropy_coeff)[:, None] * deviation
-        comfort = tf.where(matters, standing.comfort()[:, None], 1)
-        return price[:, None] * comfort * tf.where(comfort < 0, standing.stake()[..., None], 1)
+    def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
+        share = tf.reduce_sum(state.shares.parts(self.reach.graph), axis=2)
+        return self.learner.diagnose(state, played) | {"share": share}
 
     # Paying
 
     def pay(self, weights: WageWeights, steps: Steps) -> tf.Tensor:
-        on_rewards, _ = self.impacts(weights.impacts, steps.results)
-        wages = self.wages(weights, on_rewards, steps.results)
-        return self.shares(weights, steps.results) + wages.taken
+        """Return all the pay of whole episodes. Play and learning both call this."""
+        shares, wages = self.offers(weights, steps.results)
+        return shares + expected(wages, self.options.taken(steps.results))
 
     def charge(self, weights: WageWeights, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
         return given(incentives)
 
+    def offers(self, weights: WageWeights, played: Trajectory) -> tuple[tf.Tensor, tf.Tensor]:
+        tables = self.tables(weights.tables, played)
+        return self.shares(weights, played), self.wages(weights, tables, played)
+
+    def itemized(self, weights: WageWeights, played: Trajectory) -> tuple[tf.Tensor, tf.Tensor]:
+        """Return the `offers`, cut or raised to what `pay` made of them."""
+        shares, wages = self.offers(weights, played)
+        offered = shares + expected(wages, self.options.taken(played))
+        made = tf.where(offered > 0, tf.math.divide_no_nan(played.incentives, offered), 1)
+        return held_constant((made * shares, made[..., None] * wages))
+
     def shares(self, weights: WageWeights, played: Trajectory) -> tf.Tensor:
-        """Return u[i→j]·earningsᵢ, where u is a softmax over the giver and those it may pay."""
-        earnings = weights.standing.earnings(played)[:, :, None]
-        paid = self.split(weights.terms)[..., None, None] * earnings
-        return paid * self.reach.linked(played.steps) * along(weights.pays, paid)
+        """Return u[i→j]·earningsᵢ."""
+        parts = weights.shares.parts(self.reach.graph)[..., None, None]
+        return parts * weights.shares.earnings(played)[:, :, None] * self.reach.linked(played.steps)
 
-    def split(self, terms: Terms) -> tf.Tensor:
-        allowed = self.reach.graph | tf.eye(self.spec.n_agents, dtype=tf.bool)
-        return tf.nn.softmax(tf.where(allowed, terms.shares, terms.shares.dtype.min))
+    def wages(self, weights: WageWeights, tables: Tables, played: Trajectory) -> tf.Tensor:
+        """Return a table of wages. Each option is set against what its actor would do unpaid."""
+        hyper = Hyper(weights.numbers, None)
+        # Reciprocity shows in q alone, and is too noisy there to be taken at its word.
+        liking = (on_actor(tables.income) + tables.own[:, 0]) / 2
+        unpaid = self.options.softmax(liking / _UNPAID_TEMPERATURE, played)
+        changes = relative(tables.income, unpaid)
+        gains = tf.nn.relu(changes - along(hyper.trifle, changes))
+        gains *= self.reach.payable(played.steps)[..., None]
+        loss, cost = tf.nn.relu(-on_actor(changes)), -relative(tables.own, unpaid)[:, 0]
+        counted = self.step_weights(weights, played)[:, None, ..., None]
+        return counted * wage(gains, loss, cost, hyper.margin, hyper.tip)
 
-    def wages(self, weights: WageWeights, on_rewards: Impact, played: Trajectory) -> Impact:
-        """Return rate[i→j]·max(0, gain − dead zone), for each option and for the one taken.
-
-        The gain is an option's impact on the giver, less that of what j would do unpaid.
-        """
-        unpaid = self.impacts.chances(on_rewards.on_actor / _UNPAID_TEMPERATURE, played)
-        bar = on_rewards.mean(unpaid) + weights.dead_zone[:, :, None, None, None]
-        rate = tf.sigmoid(weights.terms.rates)[..., None, None] * self.reach.payable(played.steps)
-        rate *= along(weights.pays, rate)
-        return tree_map(lambda x: along(rate, x) * tf.nn.relu(x - along(bar, x)), on_rewards)
-
-    def pays(self, hyper: Hyper, after: int = 0) -> tf.Tensor:
-        dtype = hyper.trial_iterations.dtype
-        return tf.cast(tf.cast(hyper.iteration + after, dtype) >= hyper.trial_iterations, dtype)
-
-    def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
-        allowed = tf.constant(self.reach.graph, state.terms.rates.dtype)
-        rates = tf.reduce_sum(tf.sigmoid(state.terms.rates) * allowed, axis=2)
-        return self.learner.diagnose(state, played) | {
-            "share": 1 - tf.linalg.diag_part(self.split(state.terms)),
-            "wage_rate": tf.math.divide_no_nan(rates, tf.reduce_sum(allowed, axis=1)),
-            "unpaid_return": state.standing.unpaid,
-        }
+    def step_weights(self, weights: WageWeights, played: Trajectory) -> tf.Tensor:
+        return overtime.step_weights(weights.going_on, weights.numbers["overtime_below"], played)
 
     # Playing
 
     def weights(self, state: State, hyper: Hyper) -> WageWeights:
-        dead_zone = hyper.dead_zone[:, None] * state.standing.game_noise
-        paying = state.impacts.weights, state.terms, state.standing, dead_zone, self.pays(hyper)
-        return WageWeights(state.policy, *paying)
+        tables = self.tables.weights(state.tables, hyper)
+        return WageWeights(state.policy, state.shares, tables, state.going_on, hyper.numbers)
 
     def act(self, weights: WageWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights.policy, view, past, noise, epsilon)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any, ClassVar
 
 import tensorflow as tf
@@ -12,6 +13,7 @@ from lio.alg.core.trajectory import Trajectory
 from lio.alg.giving.gradients import Passes
 from lio.alg.settings import MethodSettings
 from lio.env.game import Game, GameSpec
+from lio.errors import InputError
 
 Metrics = dict[str, tf.Tensor]  # each [replica], [replica, agent] or [replica, agent, agent]
 Play = Callable[[Any], Trajectory]  # from weights, as `Method.weights` returns them
@@ -25,6 +27,12 @@ class Method(Actor):
     """Its name in figures and tables. A subclass without one goes by its own class's name."""
     passes: Passes | None = None
     """The shortcut to its givers' gradients, if it has one; see `GiverGradients`."""
+    pays_by_rule: ClassVar[bool] = False
+    """Whether its pay follows no gradient, so that `lio.alg.check` has none to check."""
+    pays_by_memory: ClassVar[bool] = False
+    """Whether, with `alg.memory`, a step's pay depends on the steps before it."""
+    never_calls: ClassVar[dict[str, str]] = {}
+    """Other methods' hooks, which a subclass may not define, each with the one to use instead."""
 
     @staticmethod
     def wrap(game: Game, settings: Any) -> Game:
@@ -33,6 +41,12 @@ class Method(Actor):
 
     def __init__(self, settings: MethodSettings, spec: GameSpec) -> None:
         self.settings, self.spec = settings.for_game(spec.max_steps), spec
+        for kind in takewhile(lambda x: "never_calls" not in vars(x), type(self).__mro__):
+            for hook in vars(kind).keys() & self.never_calls.keys():
+                raise InputError(
+                    f"{kind.__name__} overrides `{hook}`, which would have no effect on this "
+                    f"method's pay; override `{self.never_calls[hook]}` instead"
+                )
 
     @property
     def core(self) -> Any:

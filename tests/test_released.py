@@ -10,6 +10,7 @@ import pytest
 import lio
 from lio.analysis.pay import PayMeter
 from lio.cli import main
+from lio.compat.defaults import of_former_sweep
 from lio.plot.experiments import pooled
 from lio.runs.checkpoints import Checkpoints
 from lio.sweep.plan import Plan
@@ -137,8 +138,9 @@ def test_runs_of_the_third_release_act_pay_and_evaluate_as_they_did(tmp_path, na
 @pytest.mark.parametrize("name", THIRD_RUNS)
 def test_they_resume_under_the_present_learner_and_say_so(tmp_path, name):
     run = shutil.copytree(THIRD / name, tmp_path / "run")
-    with pytest.warns(UserWarning, match="goes on under the present one"):
+    with pytest.warns(UserWarning, match="goes on under the present one") as said:
         resumed = lio.train(None, ["run.iterations=8"], out=run, resume=True, force=name == "blind")
+    assert any("starts again from nothing" in str(x.message) for x in said) == (name == "lio_wages")
     last = resumed.metrics.iloc[-1]
     assert (last["iteration"], last["diverged_at"]) == (8, 0) and np.isfinite(last["late_weight_0"])
     assert_answers_as_it_did(lio.load(run, iteration=6), name)
@@ -185,3 +187,11 @@ def test_its_sweep_is_found_whole_by_the_command_that_began_it(tmp_path, capsys)
         assert main([*command, "run.eval_steps=600", "run.final_eval_episodes=10"]) == 0
         assert capsys.readouterr().out.count("1 of 1 jobs are done") == 2
     assert (out / "ranking.csv").read_text() == (THIRD / "sweep" / "ranking.csv").read_text()
+
+
+def test_a_job_of_lio_wages_has_the_name_that_it_had():
+    """The name is the one that the release's own `Plan` gave."""
+    plan = Plan({"base": "ipd/lio_wages"}, {}, [{"alg.lr_actor": 3e-3}])
+    with pytest.warns(UserWarning, match="has the present ones"):
+        plan.configs = of_former_sweep(plan.configs, THIRD)
+    assert [job.name for job in plan.jobs(100)] == ["4381da5e35"]

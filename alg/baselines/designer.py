@@ -61,6 +61,7 @@ class Designer(LIO):
     Settings = DesignerSettings
     needs_results = pays_from_whole_state = True
     give = Actor.give
+    never_calls = {"give": "incentives_on"}
 
     @staticmethod
     def wrap(game: Game, settings: Any) -> Game:

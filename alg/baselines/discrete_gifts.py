@@ -51,6 +51,7 @@ class Gifts(Independent):
 
 class DiscreteGifts(Gifts):
     label = "discrete gifts"
+    pays_by_rule = True  # a gift is a part of the action
 
     @staticmethod
     def wrap(game: Game, settings: GiftSettings) -> Game:

@@ -33,6 +33,7 @@ class MessageSettings(PaySettings):
 
 class Messaging(Paying):
     Settings = MessageSettings
+    pays_by_memory = True
 
     def __init__(self, settings: MessageSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)

@@ -26,7 +26,8 @@ class PayWeights(NamedTuple):
 class Paying(Independent):
     """A subclass overrides `pay`, and `charge` unless its pay is free."""
 
-    needs_results = True
+    needs_results = pays_by_rule = True
+    never_calls = {"give": "pay"}
 
     def rule(self, state: Any) -> Any:
         """Return the part of the state that `pay` reads."""

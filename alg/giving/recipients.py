@@ -69,6 +69,18 @@ class TrueWeights:
         return self.policy.log_prob(prime, second)[:, None]
 
 
+def imitated(
+    policy: Policy, weights: Weights, moments: Moments, played: Trajectory, rate: tf.Tensor
+) -> tuple[Weights, Moments]:
+    """Take one Adam step on the mean cross-entropy of the actions that were played."""
+    with tf.GradientTape() as tape:
+        tape.watch(weights)
+        loss = -masked_mean(policy.log_prob(weights, played), played.acted)
+        loss += policy.penalty(weights, played)
+    weights, moments = Adam().step(moments, weights, tape.gradient(loss, weights), rate)
+    return policy.constrained(weights), moments
+
+
 class Models(NamedTuple):
     """In place of the agent axis, one entry per (giver, recipient), in row-major order."""
 
@@ -101,18 +113,9 @@ class OpponentModels:
         return Models(policy, Adam().init(policy), critic, optimizer)
 
     def fit_policies(self, state: Models, played: Trajectory, hyper: Hyper) -> Models:
-        """One Adam step on the mean cross-entropy of the recipient's actions."""
-        watched = self._watched(played)
-        with tf.GradientTape() as tape:
-            tape.watch(state.policy)
-            loss = -masked_mean(self.policy.log_prob(state.policy, watched), watched.acted)
-            loss += self.policy.penalty(state.policy, watched)
-        gradient, rate = (
-            tape.gradient(loss, state.policy),
-            of_agents(hyper, self.givers).lr_opponent,
-        )
-        policy, moments = Adam().step(state.moments, state.policy, gradient, rate)
-        return state._replace(policy=self.policy.constrained(policy), moments=moments)
+        watched, rate = self._watched(played), of_agents(hyper, self.givers).lr_opponent
+        policy, moments = imitated(self.policy, state.policy, state.moments, watched, rate)
+        return state._replace(policy=policy, moments=moments)
 
     def fit_critics(self, state: Models, first: Trajectory, incentives: Any, hyper: Hyper) -> Any:
         """Move each model's critic and optimiser as the recipient's own learning would."""

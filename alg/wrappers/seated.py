@@ -21,6 +21,7 @@ from lio.errors import InputError
 _BROUGHT = (
     "policy/",
     "incentive/",
+    "shares/",
     "critic/value/",
     "critic/target/",
     "game_critic/value/",

@@ -1,4 +1,4 @@
-"""Checkpoints of the shared learner of lio 0.3.0, laid out for today's."""
+"""Checkpoints of the shared learner and `lio_wages` of lio 0.3.0, laid out for today's."""
 
 import re
 from collections.abc import Mapping
@@ -8,10 +8,15 @@ import numpy as np
 
 Arrays = dict[str, np.ndarray]
 
-RESUMES = (
+_LEARNER_RESUMES = (
     "was trained by the shared learner of lio 0.3.0. It goes on under the present one, with its "
     "own settings, so its curves may change course; see CHANGELOG.md"
 )
+_WAGES_RESUME = (
+    "was trained by the lio_wages of lio 0.3.0. Its agents keep their policies and go on under the "
+    "present method, whose pay starts again from nothing; see CHANGELOG.md"
+)
+_OF_NEW_WAGES = re.compile(r"method/(inner/)*(shares/|accounts/|tables/|going_on$)")
 # What is new starts at zero, and the next batch fills it in.
 _NEW = re.compile(
     r"critic/value/(usual|unit|horizon|decisions)$"
@@ -24,6 +29,21 @@ _HUGE = 2.0**50  # beside this, float32 rounds any observation away
 def has_former_learner(arrays: Arrays) -> bool:
     ends = {name.rpartition("optimizer/")[2] for name in arrays}
     return "figures/policy_kl" in ends and "deviation" not in ends
+
+
+def has_former_wages(arrays: Arrays) -> bool:
+    return any(name.endswith("/standing/game_noise") for name in arrays)
+
+
+def changes_on_resuming(arrays: Arrays) -> list[str]:
+    """Return what a user should know, each as the rest of a sentence about the run."""
+    applies = {_LEARNER_RESUMES: has_former_learner, _WAGES_RESUME: has_former_wages}
+    return [message for message, test in applies.items() if test(arrays)]
+
+
+def starts_afresh(arrays: Arrays, name: str) -> bool:
+    """Return whether a tensor that this checkpoint lacks should have its first value."""
+    return bool(_OF_NEW_WAGES.match(name)) and has_former_wages(arrays)
 
 
 def upgraded(arrays: Arrays, wanted: Mapping[str, Any]) -> Arrays:

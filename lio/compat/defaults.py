@@ -29,8 +29,8 @@ def with_former_defaults(config: Config, saved: Mapping[str, Any] = _FORMER) -> 
 def of_former_sweep(configs: Mapping[int, Config], out: Path) -> dict[int, Config]:
     if any(dict(config.alg).get("learner") == "shared" for config in configs.values()):
         message = (
-            f"{out} was begun with the shared learner of lio 0.3.0, and any job that is left has "
-            "the present one; to rank like with like, choose another --out"
+            f"{out} was begun with the shared learner and the methods of lio 0.3.0, and any job "
+            "that is left has the present ones; to rank like with like, choose another --out"
         )
         warnings.warn(printable(message), stacklevel=2)
     return {number: with_former_defaults(config) for number, config in configs.items()}

@@ -9,7 +9,7 @@ import tensorflow as tf
 from lio.alg.core.hyper import numbers_of
 from lio.alg.core.tensors import map_named, named
 from lio.alg.method import Method, Metrics
-from lio.compat.checkpoints import upgraded
+from lio.compat.checkpoints import starts_afresh, upgraded
 from lio.compute.runtime import HOST
 from lio.errors import InputError
 from lio.runs.checkpoints import Arrays
@@ -69,7 +69,9 @@ def restored(like: Shard, arrays: Arrays, rows: np.ndarray) -> Shard:
     def find(name: str, template: tf.Tensor) -> tf.Tensor:
         saved = arrays.get(name)
         fits = saved is not None and saved.shape[1:] == tuple(template.shape[1:])
-        if name.startswith("numbers/") or (name.startswith("totals/") and not fits):
+        if name.startswith("numbers/") or starts_afresh(arrays, name):
+            return template
+        if name.startswith("totals/") and not fits:
             return template
         if saved is None or not fits or len(saved) <= rows.max():
             found = "nothing" if saved is None else f"shape {saved.shape}"

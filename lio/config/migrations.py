@@ -1,4 +1,4 @@
-"""Run folders and sweeps of format 1, which lio 0.1.0 and 0.2.0 wrote, in today's terms."""
+"""The settings in the run folders and sweeps of earlier releases, in today's terms."""
 
 import json
 from collections.abc import Mapping
@@ -47,6 +47,19 @@ _LABELS = {
     **{name: name.upper() for name in ("mate", "drive", "lase", "svo", "iql", "vdn", "qmix")},
 }
 PAY_WAS_UNSEEN = ("mate", "drive", "drive_tokens", "exchange", "lase", "designer")
+# The settings that `lio_wages` had in lio 0.3.0 and has no longer, with their defaults.
+FORMER_WAGES = {
+    "share_pace": 0.1,
+    "lr_impact": 5e-4,
+    "impact_pull": 0.02,
+    "first_rate": 1.5,
+    "first_keep": 0.0,
+    "price": 1.0,
+    "price_iterations": 1500.0,
+    "dead_zone": 0.2,
+    "eager_temperature": 0.12,
+    "trial_iterations": 100.0,
+}
 
 
 def label_of(method: str) -> str:
@@ -54,11 +67,15 @@ def label_of(method: str) -> str:
 
 
 def upgraded(document: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Return a config as it would be saved today, if format 1 saved it in `folder`."""
+    """Return a config as it would be saved today, if an earlier release saved it in `folder`."""
     run, alg = document.get("run"), document.get("alg")
-    if not (isinstance(run, dict) and isinstance(alg, dict)) or alg.get("factory"):
+    if not (isinstance(run, dict) and isinstance(alg, dict)):
         return document
-    if "base" in document or "steps" in run or not run.keys() >= _SAVED_KEYS:
+    if "base" in document or not run.keys() >= _SAVED_KEYS:
+        return document
+    if alg.keys() >= FORMER_WAGES.keys():
+        return document | {"alg": {key: x for key, x in alg.items() if key not in FORMER_WAGES}}
+    if alg.get("factory") or "steps" in run:
         return document
     alg = alg | {"name": _present_name(alg)}
     if alg["name"] in ("exchange", "svo") and (n_agents := _agents_of(folder)):
@@ -127,4 +144,7 @@ def job_identity(config: Config) -> dict[str, Any]:
     if alg["name"] in PAY_WAS_UNSEEN and alg["name"] != "designer" and alg["givers"] is None:
         del alg["givers"]
     alg["name"] = alg["name"] if alg["factory"] else _OLD_NAMES.get(alg["name"], alg["name"])
+    if "lr_tables" in type(config.alg).model_fields:
+        keys, end = list(alg.items()), list(alg).index("lr_incentive") + 1
+        sections["alg"] = dict([*keys[:end], *FORMER_WAGES.items(), *keys[end:]])
     return sections

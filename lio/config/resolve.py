@@ -221,6 +221,8 @@ def _hint(section: str, key: Any, where: str, classes: dict[str, Any]) -> str:
     usual: dict[str, Any] = {"env": EscapeRoomSettings, "alg": LIOSettings} | classes
     for other in (other for other in SECTIONS if key in usual[other].model_fields):
         return f"did you mean {other}.{key}?"
+    if section == "alg" and key in migrations.FORMER_WAGES:
+        return "lio_wages no longer has it; CHANGELOG.md has the upgrade step"
     if section == "alg":
         kinds = {name: factories.settings_class("alg", {"name": name}) for name in METHODS}
         if owners := [name for name, kind in kinds.items() if key in kind.model_fields]:

@@ -8,7 +8,6 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from lio.alg.baselines.messages import MessageSettings
 from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, unless_waiting
 from lio.alg.giving.settings import GiverSettings
@@ -178,8 +177,8 @@ class Agents:
                 "these givers pay out of their rewards at the step before; pass income"
             )
         after_step = self._player.needs_results and not self._player.pays_from_whole_state
-        if after_step and self._player.memory_size and isinstance(settings, MessageSettings):
-            raise InputError("these givers pay by a critic with memory; see `lio payments`")
+        if after_step and self._player.memory_size and self._saved.method.core.pays_by_memory:
+            raise InputError("these givers pay by a network with memory; see `lio payments`")
         if after_step and (rewards is None or next_obs is None):
             raise InputError("these givers pay after the step; pass its rewards and next_obs")
         amounts = {"spent": spent, "income": income, "rewards": rewards, "terminated": terminated}

@@ -6,6 +6,7 @@ import os
 import shutil
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,10 +18,12 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.method import Method
 from lio.alg.players.unwrapped import player
 from lio.assembly import build_game
-from lio.compat.checkpoints import has_former_learner
+from lio.compat.checkpoints import has_former_learner, has_former_wages
 from lio.compat.critic import read_former_critics
+from lio.compat.wages import former_wages
 from lio.compute import runtime, shards
 from lio.config import yaml_text
+from lio.config.factories import factory_of
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.env.game import Game
@@ -56,7 +59,7 @@ class Saved:
         runtime.prepare()
         self.config = resolve(config_file, {"run.device": "auto", "run.threads": None}, given)
         self._initializers: dict[int, Any] = {}
-        self._is_former = has_former_learner(self.arrays)
+        self._former = _former_parts(self.arrays)
 
         record = read_record(self.path)
         if iteration is None and (end := max(record.get("ends", [0]))) > self.iteration:
@@ -69,19 +72,19 @@ class Saved:
     def at(self, iteration: int) -> "Saved":
         """Return another checkpoint of this run, which shares whatever has been built so far."""
         arrays = Checkpoints(self.path).load(iteration)
-        other = self._copy(has_former_learner(arrays))
+        other = self._copy(_former_parts(arrays))
         other.iteration, other.arrays = iteration, arrays
         vars(other).pop("diverged_at", None)
         return other
 
     def for_training(self) -> "Saved":
         """Return this checkpoint as a run that resumed from it would have it."""
-        return self._copy(is_former=False)
+        return self._copy(former=(False, False))
 
-    def _copy(self, is_former: bool) -> "Saved":
+    def _copy(self, former: tuple[bool, bool]) -> "Saved":
         other = copy.copy(self)
-        if is_former != self._is_former:
-            other._is_former, other._initializers = is_former, {}
+        if former != self._former:
+            other._former, other._initializers = former, {}
             for name in ("_built", "player"):
                 vars(other).pop(name, None)
         return other
@@ -104,8 +107,12 @@ class Saved:
     @cached_property
     def _built(self) -> tuple[Game, Method]:
         _ = self.device
-        game, method = build_seated(self.config, seat_sources(self.config, self.path))
-        if self._is_former:
+        config, (of_former_learner, of_former_wages) = self.config, self._former
+        if of_former_wages:
+            reader = former_wages(factory_of(config, "alg"), self.arrays)
+            config = replace(config, factories={**config.factories, "alg": reader})
+        game, method = build_seated(config, seat_sources(config, self.path))
+        if of_former_learner:
             read_former_critics(method)
         return game, method
 
@@ -179,6 +186,10 @@ class Saved:
         """What the method plays with, a replica per row."""
         shard = self.shard(rows)
         return self.method.weights(shard.method, Hyper(shard.numbers, shard.iteration))
+
+
+def _former_parts(arrays: Arrays) -> tuple[bool, bool]:
+    return has_former_learner(arrays), has_former_wages(arrays)
 
 
 def seat_sources(config: Config, folder: Path | None) -> dict[int, list[Saved]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.compat.checkpoints import RESUMES, has_former_learner
+from lio.compat.checkpoints import changes_on_resuming
 from lio.compute import compile_cache, shards
 from lio.compute.runtime import Device
 from lio.compute.shards import Shard
@@ -112,8 +112,8 @@ class Training:
                 arrays["rows"].item(),
             )
             progress.say(f"resuming from iteration {self.iteration:,}")
-            if has_former_learner(arrays):
-                warnings.warn(printable(f"{folder.path} {RESUMES}"), stacklevel=1)
+            for change in changes_on_resuming(arrays):
+                warnings.warn(printable(f"{folder.path} {change}"), stacklevel=1)
         elif (folder.path / "metrics.csv").exists():
             raise InputError(f"{folder.path} has metrics but no checkpoint to resume from")
 

@@ -61,3 +61,17 @@ def test_a_gradient_that_cannot_be_checked_does_not_pass():
 
     with pytest.raises(AssertionError, match="mixes in float32"):
         lio.alg.check(Narrow)
+
+
+class PaysAFixedAmount(Counter):
+    def pay(self, weights, steps):
+        return tf.ones_like(super().pay(weights, steps))
+
+
+def test_pay_without_a_gradient_passes_only_as_a_rule():
+    class ByRule(PaysAFixedAmount):
+        pays_by_rule = True
+
+    with pytest.raises(AssertionError, match="still zero or missing"):
+        lio.alg.check(PaysAFixedAmount)
+    lio.alg.check(ByRule)

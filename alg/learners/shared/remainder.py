@@ -14,7 +14,7 @@ from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import Advantage
 
 KINDS = ("rare", "late")
-_NO_LIMIT = 1e30
+NO_LIMIT = 1e30
 
 
 def split(
@@ -29,8 +29,8 @@ def split(
         changed = {name: x + tf.zeros_like(hyper.gamma) for name, x in numbers.items()}
         return advantage.estimate(critic, played, rewards, with_numbers(hyper, **changed))
 
-    steady, whole = estimate(), estimate(gae_lambda=1, outlier_limit=_NO_LIMIT)
-    rare = estimate(gae_lambda=0, outlier_limit=_NO_LIMIT) - estimate(gae_lambda=0)
+    steady, whole = estimate(), estimate(gae_lambda=1, outlier_limit=NO_LIMIT)
+    rare = estimate(gae_lambda=0, outlier_limit=NO_LIMIT) - estimate(gae_lambda=0)
     return steady, {"rare": rare, "late": whole - steady - rare}
 
 

@@ -1,0 +1,41 @@
+"""The keys of `lio_wages`."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from lio.alg.giving.settings import PaySettings
+from lio.alg.settings import unless
+from lio.env.base_settings import ADDED, Probability, Rate
+
+
+class WagesSettings(PaySettings):
+    always_used = ("lr_critic", "gae_lambda", "outlier_limit", "ppo_epochs", "minibatches")
+    defaults = {"normalize_rewards": True}
+
+    lr_incentive: Rate = 6e-3
+    """The most that a share's weight η moves in an iteration. With 0, there are only wages."""
+    temperature: Annotated[Rate, Field(gt=0), ADDED] = 0.007
+    """How slow a giver takes its recipients to be in answering a share. Lower is more generous."""
+    margin: Annotated[Probability, ADDED] = 0.5
+    """The largest part of an action's surplus that its wage holds, beyond the cost."""
+    tip: Annotated[Rate, ADDED] = 0.1
+    """The most that an action can earn if it costs nothing, in typical rewards."""
+    trifle: Annotated[Rate, ADDED] = 0.02
+    """What is taken off every gain before it earns a wage, in typical rewards."""
+    lr_tables: Annotated[Rate, ADDED] = 1.2e-3
+    """Adam's rate for the tables of what each action does."""
+    table_lambda: Annotated[Probability, ADDED] = 0.7
+    """λ of the advantages to which the tables are fitted."""
+    doubt: Annotated[Rate, ADDED] = 2.0
+    """An effect counts only once it is this many standard errors from zero."""
+    overtime_below: Annotated[Probability, Field(gt=0), ADDED] = 0.8
+    """What follows a step counts for less if a smaller share of the episodes than this go on."""
+    recipient_model: Annotated[Literal["true_weights", "opponent_model"], ADDED] = "true_weights"
+    """Whether the givers read their recipients' policies or fit models of them."""
+    lr_opponent: Annotated[Rate, ADDED] = 5e-3
+    """Adam's rate for those models."""
+
+    def unused(self) -> dict[str, str]:
+        fits = self.recipient_model != "true_weights"
+        return super().unused() | unless(fits, "givers fit models", "lr_opponent")
