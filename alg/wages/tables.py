@@ -101,8 +101,7 @@ class TablesModel:
         """Fit the entry of the option taken, less its mean under `chances`, to the advantages."""
         acted, advantages = played.acted, clipped.by_row()
         choice = self.options.features_of(self.options.taken(played) - chances, played)
-        # The rows share their hidden layers, which the noisiest would otherwise take for itself.
-        variances = 1 + masked_mean(advantages**2, acted[:, None])
+        variances = _variances(advantages, acted)
 
         def forecast(network: Weights, part: Trajectory, choice: tf.Tensor) -> tf.Tensor:
             return tf.reduce_sum(self._outputs(network, part) * choice[:, None], axis=-1)
@@ -130,3 +129,8 @@ class TablesModel:
         outputs = self.network.over(network, played)
         by_row = tf.reshape(outputs, [*outputs.shape[:-1], self.rows, self.options.features])
         return tf.transpose(by_row, [0, 4, 1, 2, 3, 5])
+
+
+def _variances(advantages: tf.Tensor, acted: tf.Tensor) -> tf.Tensor:
+    """Each row's loss is divided by this, or the noisiest would take the hidden layers."""
+    return 1 + masked_mean(advantages**2, acted[:, None])
