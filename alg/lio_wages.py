@@ -55,6 +55,11 @@ class WageWeights(NamedTuple):
     numbers: dict[str, tf.Tensor]  # as in a `Hyper`
 
 
+class Offers(NamedTuple):
+    shares: tf.Tensor  # in the shape of pay
+    wages: tf.Tensor  # a table
+
+
 class LIOWages(LearningMethod):
     label = "LIO-wages"
     Settings = WagesSettings
@@ -102,8 +107,8 @@ class LIOWages(LearningMethod):
             played = first.with_pay(self.transfers(weights, first.steps))
 
             # 2. The givers see how well each agent did at each step.
-            shares, wages = self.itemized(weights, played)
-            accounts = self.accounts_of(weights, played, shares)
+            offers = self.honoured(weights, played)
+            accounts = self.accounts_of(weights, played, offers.shares)
             advantages, outliers = self.accounts.advantages(state.accounts, played, accounts, hyper)
 
             # 3. A recipient learns from its pay, so its prime policy π̂ is a function of η too.
@@ -122,8 +127,8 @@ class LIOWages(LearningMethod):
         learned = state.shares.stepped(-gradients[0], gradients[1], hyper.lr_incentive)
 
         # 7. The givers learn what each action does. q leaves out the wage for the action itself.
-        extra = received(expected(wages, self.options.taken(played) - chances))
-        targets = Targets(advantages.income, advantages.payoff - extra)
+        unusual_wage = played.incentives - offers.shares - expected(offers.wages, chances)
+        targets = Targets(advantages.income, advantages.payoff - received(unusual_wage))
         rare = Targets(outliers.income, outliers.payoff)
         state = state._replace(
             shares=learned,
@@ -138,7 +143,7 @@ class LIOWages(LearningMethod):
 
     def accounts_of(self, weights: WageWeights, played: Trajectory, shares: tf.Tensor) -> Accounts:
         """Return each agent's three rewards. In overtime they count for less, as wages do."""
-        counted = self.step_weights(weights, played)
+        counted = self.counted(weights, played)
         income = played.reward + received(shares) - given(shares)
         earnings, net_wages = weights.shares.earnings(played), played.payoffs - income
         return held_constant(
@@ -157,7 +162,7 @@ class LIOWages(LearningMethod):
 
         A learner settles at π ∝ exp(Q/T). A share that rises by δu adds δu·Â to Q, where Â is the
         giver's advantage in earnings. So log π̂ = log π + δu·Â/T, here to the first order. δu is
-        zero, and only its gradient matters.
+        zero, and only its gradient matters. That is taken through all the pay, so a budget counts.
         """
         share = tf.math.divide_no_nan(total(played.incentives), total(earnings)[:, :, None])
         deviation = tf.sqrt(masked_mean(advantages.payoff**2, played.acted)) + _LEAST_DEVIATION
@@ -166,15 +171,15 @@ class LIOWages(LearningMethod):
         return chances[:, None] + push[..., None] * self.options.answer(chances, played)[:, None]
 
     def giver_loss(
-        self, weights: WageWeights, played: Trajectory, chances: tf.Tensor, hyper: Hyper
+        self, weights: WageWeights, played: Trajectory, prime: tf.Tensor, hyper: Hyper
     ) -> tf.Tensor:
-        """Return Mᵢ = −Σⱼ Σₜ Σₐ π̂ⱼ(a)·(gᵢ(a) − wageᵢ(a)), as `[replica, giver]`. `chances` is π̂."""
-        worth = self.tables(weights.tables, played).income - self.itemized(weights, played)[1]
-        return -tf.reduce_sum(chances * worth, axis=[2, 3, 4, 5])
+        """Return Mᵢ = −Σⱼ Σₜ Σₐ π̂ⱼ(a)·(gᵢ(a) − wageᵢ(a)), as `[replica, giver]`."""
+        worth = self.tables(weights.tables, played).income - self.honoured(weights, played).wages
+        return -tf.reduce_sum(prime * worth, axis=[2, 3, 4, 5])
 
     def giver_cost(self, played: Trajectory) -> tf.Tensor:
-        """Return Cᵢ, all that each giver paid, as `[replica, giver]`."""
-        return tf.reduce_sum(played.incentives, axis=[2, 3, 4])
+        """Return Cᵢ, all that its pay took from each giver, as `[replica, giver]`."""
+        return total(played.charges)
 
     def diagnose(self, state: State, played: Trajectory, hyper: Hyper) -> Metrics:
         share = tf.reduce_sum(state.shares.parts(self.reach.graph), axis=2)
@@ -183,23 +188,24 @@ class LIOWages(LearningMethod):
     # Paying
 
     def pay(self, weights: WageWeights, steps: Steps) -> tf.Tensor:
-        """Return all the pay of whole episodes. Play and learning both call this."""
+        """Return `[replica, giver, recipient, episode, step]` pay, for both play and learning."""
         shares, wages = self.offers(weights, steps.results)
         return shares + expected(wages, self.options.taken(steps.results))
 
     def charge(self, weights: WageWeights, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
-        return given(incentives)
+        # Not `given`: shares start at 0, where an absolute value has no gradient.
+        return tf.reduce_sum(tf.where(incentives < 0, -incentives, incentives), axis=2)
 
-    def offers(self, weights: WageWeights, played: Trajectory) -> tuple[tf.Tensor, tf.Tensor]:
+    def offers(self, weights: WageWeights, played: Trajectory) -> Offers:
         tables = self.tables(weights.tables, played)
-        return self.shares(weights, played), self.wages(weights, tables, played)
+        return Offers(self.shares(weights, played), self.wages(weights, tables, played))
 
-    def itemized(self, weights: WageWeights, played: Trajectory) -> tuple[tf.Tensor, tf.Tensor]:
-        """Return the `offers`, cut or raised to what `pay` made of them."""
+    def honoured(self, weights: WageWeights, played: Trajectory) -> Offers:
+        """Return the offers, scaled by the part of them that `pay` paid to each recipient."""
         shares, wages = self.offers(weights, played)
-        offered = shares + expected(wages, self.options.taken(played))
-        made = tf.where(offered > 0, tf.math.divide_no_nan(played.incentives, offered), 1)
-        return held_constant((made * shares, made[..., None] * wages))
+        offered = total(shares + expected(wages, self.options.taken(played)))
+        part = tf.where(offered > 0, tf.math.divide_no_nan(total(played.incentives), offered), 1)
+        return held_constant(Offers(along(part, shares) * shares, along(part, wages) * wages))
 
     def shares(self, weights: WageWeights, played: Trajectory) -> tf.Tensor:
         """Return u[i→j]·earningsᵢ."""
@@ -216,10 +222,11 @@ class LIOWages(LearningMethod):
         gains = tf.nn.relu(changes - along(hyper.trifle, changes))
         gains *= self.reach.payable(played.steps)[..., None]
         loss, cost = tf.nn.relu(-on_actor(changes)), -relative(tables.own, unpaid)[:, 0]
-        counted = self.step_weights(weights, played)[:, None, ..., None]
+        counted = self.counted(weights, played)[:, None, ..., None]
         return counted * wage(gains, loss, cost, hyper.margin, hyper.tip)
 
-    def step_weights(self, weights: WageWeights, played: Trajectory) -> tf.Tensor:
+    def counted(self, weights: WageWeights, played: Trajectory) -> tf.Tensor:
+        """Return how much each step counts: 1, or less in overtime."""
         return overtime.step_weights(weights.going_on, weights.numbers["overtime_below"], played)
 
     # Playing

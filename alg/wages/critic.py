@@ -55,10 +55,21 @@ class AccountsCritic:
 
         together, rewards = _side_by_side(played, accounts)
         clipped = estimate(hyper.outlier_limit)
-        return apart(clipped), apart(estimate(hyper.outlier_limit + NO_LIMIT) - clipped)
+        opening = _opening(self.critic.values(state.value, together)[..., :-1], together.acted)
+        return apart(clipped + opening), apart(estimate(hyper.outlier_limit + NO_LIMIT) - clipped)
 
     def fit(self, state: Critic, played: Trajectory, accounts: Accounts, hyper: Hyper) -> Critic:
         return self.critic.fit(state, *_side_by_side(played, accounts), hyper)
+
+
+def _opening(values: tf.Tensor, acted: tf.Tensor) -> tf.Tensor:
+    """Return what the steps before an agent's first decision did for it, and 0 at the others.
+
+    Its own advantage misses that, because it starts from a value that already has those moves.
+    """
+    decisions = tf.cumsum(acted, axis=-1)
+    first = tf.reduce_sum(tf.where(decisions == 1, values * acted, 0), axis=-1, keepdims=True)
+    return tf.where(decisions == 0, first - tf.reduce_mean(first, axis=2, keepdims=True), 0)
 
 
 def _side_by_side(played: Trajectory, accounts: Accounts) -> tuple[Trajectory, tf.Tensor]:

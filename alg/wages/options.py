@@ -20,7 +20,7 @@ class Options:
     """Discrete actions: each is an option, with an entry of its own in a table."""
 
     def __init__(self, spec: GameSpec) -> None:
-        self.features = max(spec.n_actions)
+        self.features, self.own_features = max(spec.n_actions), np.array(spec.n_actions)
         self.continuous = np.zeros((spec.n_agents, 1, 1, 1), bool)
 
     def table(self, coefficients: tf.Tensor, played: Trajectory) -> tf.Tensor:
@@ -61,6 +61,7 @@ class SampledOptions(Options):
     def __init__(self, spec: GameSpec) -> None:
         size = max(spec.n_actions)
         self.count, self.features = max(_SAMPLES, size), 2 * size
+        self.own_features = np.array(spec.n_actions) * (1 + np.array(spec.continuous))
         samples = np.arctanh(2 * qmc.Halton(size, scramble=False).random(self.count + 1)[1:] - 1)
         each = [samples if is_so else np.eye(self.count, size) for is_so in spec.continuous]
         self.samples = np.stack(each) * (np.arange(size) < np.c_[spec.n_actions])[:, None]

@@ -40,10 +40,14 @@ class Shares(NamedTuple):
         return self._replace(least_reward=least)
 
     def stepped(self, benefit: tf.Tensor, cost: tf.Tensor, rate: tf.Tensor) -> "Shares":
-        """η ← max(0, η + rate·(benefit − cost) / (|benefit| + |cost|)), of their running means."""
-        averaging = tf.fill(rate.shape, tf.cast(_AVERAGING, rate.dtype))
+        """η ← max(0, η + rate·(benefit − cost) / (|benefit| + |cost|)), of their running means.
+
+        A batch in which a larger η would have paid no more says nothing of it, and leaves it be.
+        """
+        averaging, is_telling = tf.fill(rate.shape, tf.cast(_AVERAGING, rate.dtype)), cost != 0
         benefit, cost = follow((self.benefit, self.cost), (benefit, cost), averaging)
         direction = tf.math.divide_no_nan(benefit - cost, tf.abs(benefit) + tf.abs(cost))
+        direction = tf.where(is_telling, direction, 0)
         weights = tf.nn.relu(self.weights + along(rate, direction) * direction)
         return self._replace(weights=weights, benefit=benefit, cost=cost)
 

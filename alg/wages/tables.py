@@ -81,7 +81,7 @@ class TablesModel:
     def weights(self, state: TablesState, hyper: Hyper) -> TableWeights:
         trust = tf.clip_by_value(state.forecasts.slope(hyper.doubt), 0, 1)
         # Each slope sets an option against the others, and a table sets it against their mean.
-        rare = state.outliers.slope(hyper.doubt) * (1 - 1 / self.options.features)
+        rare = state.outliers.slope(hyper.doubt) * (1 - 1 / self.options.own_features)[:, None]
         return TableWeights(state.network, trust, rare)
 
     def __call__(self, weights: TableWeights, played: Trajectory) -> Tables:
@@ -117,10 +117,10 @@ class TablesModel:
 
         sizes = self.settings.ppo_epochs, self.settings.minibatches
         learned = over_minibatches(learn, state[:2], played, (choice, clipped), *sizes)
-        untrained = forecast(state.network, played, choice)[..., None]
+        before_fit = forecast(state.network, played, choice)[..., None]
         return TablesState(
             *learned,
-            forecasts=state.forecasts.added(untrained, advantages, acted, _TRUST_MEMORY),
+            forecasts=state.forecasts.added(before_fit, advantages, acted, _TRUST_MEMORY),
             outliers=state.outliers.added(choice[:, None], outliers.by_row(), acted, kept=1),
         )
 

@@ -1,6 +1,7 @@
 """`lio audit`: what each agent would gain by acting otherwise, or by paying less."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
@@ -9,6 +10,7 @@ import pandas as pd
 
 from lio.analysis.best_response import BestResponse
 from lio.analysis.withholding import Withholding
+from lio.compat.checkpoints import has_former_wages
 from lio.errors import InputError
 from lio.trained.saved import Saved
 from lio.training.interrupts import interrupts_kept
@@ -58,6 +60,9 @@ def audit(
     frozen = [k for k, seat in saved.config.alg.seats.items() if not seat.learning]
     charged = [k for k in agents if k not in frozen and as_trained["on"][f"charged_{k}"].any()]
     if charged:
+        if has_former_wages(saved.arrays):
+            message = "the rows `halved` and `stopped` are those of the present lio_wages"
+            warnings.warn(f"{message}, whose pay starts again from nothing", stacklevel=2)
         withholding = Withholding(saved.for_training(), rows)
         in_full = withholding.last_evaluation(1, None, steps)
         for cut, agent in product(_CUTS, charged):

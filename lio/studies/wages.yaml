@@ -17,7 +17,7 @@ games:
   rivers_20: &rivers
     <<: *alone
     env.factory: economies:Rivers
-    run.seeds: 3
+    run.seeds: 2
     run.final_eval_episodes: 200
   rivers_50: {<<: *rivers, env.pairs: 25, run.seeds: 1}
   er_2_1:
@@ -27,7 +27,7 @@ games:
   er_3_2: {methods: *pair}
   er_5_3: {methods: *pair}
   er_10_5:
-    methods: {no_incentives: {run.seeds: 3, run.steps: 200_000}, lio_wages: {run.seeds: 10}}
+    methods: {no_incentives: {run.seeds: 3, run.steps: 200_000}, lio_wages: {run.seeds: 5}}
   stag_hunt: {methods: *pair}
   public_goods:
     base: ipd
@@ -55,11 +55,11 @@ games:
     methods: {no_incentives: {}, lio_wages: {run.seeds: 5}, lone: {}}
   coin_4:
     metric: own_coin_share
-    methods: {no_incentives: {run.seeds: 3, run.steps: 1_000_000}, lio_wages: {run.seeds: 5}}
+    methods: {no_incentives: {run.seeds: 3, run.steps: 1_000_000}, lio_wages: {run.seeds: 3}}
   cleanup_10x10:
     methods:
       no_incentives: {run.seeds: 3, run.steps: 500_000}
-      lio_wages: {run.seeds: 3, run.steps: 1_500_000}
+      lio_wages: {run.seeds: 3, run.steps: 1_000_000}
   harvest_12:
     methods: {no_incentives: {run.seeds: 2}, lio_wages: {run.seeds: 1}}
   ssd_cleanup:

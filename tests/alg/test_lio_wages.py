@@ -13,7 +13,7 @@ from lio.alg.core.recording import recording
 from lio.alg.iteration import iterate
 from lio.alg.registry import METHODS, Assumes
 from lio.alg.wages import overtime
-from lio.alg.wages.critic import Accounts
+from lio.alg.wages.critic import Accounts, _opening
 from lio.alg.wages.regression import Regression
 from lio.alg.wages.shares import Shares
 from lio.alg.wages.tables import Tables
@@ -137,6 +137,20 @@ def test_a_share_moves_by_what_it_brings_against_what_it_costs():
     )
 
 
+def test_a_share_stays_where_it_is_while_its_giver_has_nothing_to_share():
+    ones, rate = tf.ones([1, 2, 2]), tf.constant([0.1])
+    shares = Shares.start(1, 2).stepped(3 * ones, ones, rate)
+    assert_close(shares.stepped(0 * ones, 0 * ones, rate).weights, 0.05 * ones)
+
+
+def test_a_follower_credits_the_leader_with_the_position_that_it_starts_from():
+    """Agent 1 first acts at step 1, from a value of 5 or 1. In the last episode it never acts."""
+    acted = tf.constant([[[[1.0, 0, 1]] * 3, [[0, 1, 0], [0, 1, 0], [0, 0, 0]]]])
+    values = tf.constant([[[[7.0, 0, 5]] * 3, [[0, 5, 0], [0, 1, 0], [0, 0, 0]]]])
+    expected = [[[0, 0, 0]] * 3, [[3, 0, 0], [-1, 0, 0], [-2, -2, -2]]]
+    assert_close(_opening(values, acted)[0], expected)
+
+
 class Exact(LIOWages):
     """Agent 1's work earns agent 0 `GAIN`, and costs it `COST`. Each step is a game of its own."""
 
@@ -215,14 +229,32 @@ def test_a_budget_in_pay_holds_in_play_and_in_learning():
     played = play(game, method, weights, episodes=8)
     assert np.max(played.incentives) == pytest.approx(1e-3)
 
-    shares, wages = method.itemized(weights, played)
+    shares, wages = method.honoured(weights, played)
     taken = method.options.taken(played)[:, None]
-    assert_close(shares + tf.reduce_sum(wages * taken, axis=-1), played.incentives)
+    honoured = shares + tf.reduce_sum(wages * taken, axis=-1)
+    assert_close(np.sum(honoured, axis=(3, 4)), np.sum(played.incentives, axis=(3, 4)))
     with recording() as record:
         method.update(state, played, None, hyper)
     _, costs = record.gradients
     assert_close(costs.loss, np.sum(played.incentives, axis=(2, 3, 4)))
     assert not np.any(costs.gradient)  # a larger share would not be paid
+
+
+def test_a_cut_in_pay_does_not_pass_for_a_cost_of_the_work():
+    """Whatever part of a wage is paid, q's targets differ by the game's own cost of working."""
+    game, usual = built("ipd/lio_wages", env__max_steps=4)
+    rewards = [[0, 0]] * 3 + [[Exact.GAIN, -Exact.COST]]
+    played = episode(np.zeros((5, 2, 5)), [[0, 0]] * 3 + [[0, 1]], rewards, 2)
+    for part in (1.0, 0.5, 0.0):
+        method = Exact(usual.settings, game.spec, work=0.25)
+        method.pay = lambda *given, x=part, pay=method.pay: x * pay(*given)
+        method.accounts.advantages = lambda state, played, accounts, hyper: (accounts, accounts)
+        method.tables.fit = lambda state, played, chances, targets, *_: targets
+        state, _ = method.update(
+            method.init(tf.constant([0])), played, None, hyper_for(usual.settings)
+        )
+        rests, *_, works = state.tables.own[0, 1, 0].numpy()
+        assert works - rests == pytest.approx(-Exact.COST)
 
 
 def test_with_opponent_models_the_givers_read_nobodys_weights():
@@ -264,8 +296,8 @@ def with_wrong_sign(x):
 
 
 class Backwards(LIOWages):
-    def giver_loss(self, weights, played, chances, hyper):
-        return with_wrong_sign(super().giver_loss(weights, played, chances, hyper))
+    def giver_loss(self, weights, played, prime, hyper):
+        return with_wrong_sign(super().giver_loss(weights, played, prime, hyper))
 
 
 @pytest.mark.slow
