@@ -23,9 +23,10 @@ def going_on(so_far: tf.Tensor, played: Trajectory) -> tf.Tensor:
 
 
 def step_weights(chances: tf.Tensor, below: tf.Tensor, played: Trajectory) -> tf.Tensor:
-    """Return Π min(1, chance / below) over the steps so far, to broadcast against the rewards.
+    """Return Π min(1, chance / below) over the steps so far, in the shape of the rewards.
 
     `chances` are those of `going_on`, and `below` is `[replica]`.
     """
     weights = tf.math.cumprod(tf.minimum(chances / along(below, chances), 1), axis=1)
-    return by_step(tf.repeat(weights[:, None], played.acted.shape[1], axis=1), played)[..., :-1]
+    each = by_step(tf.repeat(weights[:, None], played.acted.shape[1], axis=1), played)
+    return tf.broadcast_to(each[..., :-1], played.acted.shape)
