@@ -22,6 +22,9 @@ from tests.dilemmas import SideBySide
 from tests.helpers import assert_close, built, compiled, core_state, episode, hyper_for, play
 
 SMALL = {"alg__batch_steps": 6, "alg__policy_layers": [4], "alg__incentive_layers": [4]}
+# With only one decision, an agent's centred advantage and so the gradient would be zero.
+TURNS = {"env__factory": "tests.outside.games:Alternating", "env__kwargs": {"moves": 5}}
+TURNS |= {"env__max_steps": 6}
 
 
 def test_every_game_has_the_one_setting_and_its_controls_share_the_learner():
@@ -81,7 +84,7 @@ def test_in_rotation_each_giver_scores_every_recipient_once():
         ("er_3_2", {"env__max_steps": 2}, True),
         ("er_3_2", {"env__max_steps": 2, "alg__real_pay": True}, False),
         ("outside", {"env__factory": "tests.outside.games:Aiming", "env__max_steps": 2}, True),
-        ("outside", {"env__factory": "tests.outside.games:Alternating", "env__max_steps": 6}, True),
+        ("outside", TURNS, True),
     ],
 )
 def test_the_meta_gradient_against_finite_differences(preset, settings, shortcut):

@@ -86,10 +86,10 @@ class Leaving(ParallelEnv):
 
 
 class Alternating(AECEnv):
-    """Each move pays the other agent the turn's number. The third ends the game."""
+    """Each move pays the other agent the turn's number. By default the third ends the game."""
 
-    def __init__(self):
-        self.possible_agents = ["x", "o"]
+    def __init__(self, moves=3):
+        self.possible_agents, self.moves = ["x", "o"], moves
 
     def observation_space(self, agent):
         return NUMBER
@@ -113,7 +113,7 @@ class Alternating(AECEnv):
         self.time += 1
         self.agent_selection = self.agents[self.time % 2]
         self.rewards = {"x": 0, "o": 0, self.agent_selection: self.time}
-        self.terminations = dict.fromkeys(self.agents, self.time == 3)
+        self.terminations = dict.fromkeys(self.agents, self.time == self.moves)
 
 
 class Aiming:
