@@ -15,6 +15,8 @@ from lio.env.escape_room import EscapeRoom
 from lio.env.game import Game
 from lio.env.settings import EscapeRoomSettings
 
+_LEAST_SIZE = 1e-3  # a smaller tensor, such as a first step's KL divergence, can be all rounding
+
 
 def check(
     method: Method | type[Method],
@@ -103,6 +105,6 @@ def _room_for(method: Method) -> Game:
 
 def _close(first: list[np.ndarray], second: list[np.ndarray], tolerance: float) -> bool:
     return all(
-        np.abs(a - b).max(initial=0) <= tolerance * np.abs(a).max(initial=0)
+        np.abs(a - b).max(initial=0) <= tolerance * np.abs(a).max(initial=_LEAST_SIZE)
         for a, b in zip(first, second, strict=True)
     )

@@ -32,4 +32,4 @@ games:
   crew: {<<: *by_hand, env.factory: economies:Crew, methods: [whole_margin]}
   saddle: {<<: *by_hand, env.factory: economies:Saddle, methods: [no_trifle]}
   disaster: {<<: *by_hand, env.factory: economies:Disaster, methods: [no_rare_table]}
-  ssd_cleanup: {run.seeds: 1, run.steps: 2_000_000, run.eval_steps: 500_000, methods: [no_shares]}
+  ssd_cleanup: {run.seeds: 1, run.steps: 1_500_000, run.eval_steps: 500_000, methods: [no_shares]}
