@@ -16,7 +16,7 @@ run:
   threads: 1
   env_workers: 0
   env_timeout: 60.0
-  shard_size: 1
+  shard_size: 5
 env:
   name: Lighthouse
   factory: lighthouse:Lighthouse
@@ -45,7 +45,7 @@ alg:
   reward_memory: 0.98
   normalized_size: 1.0
   seats: {}
-  gamma: 0.97
+  gamma: null
   policy_layers: [32, 32]
   hidden_activation: relu
   weight_init: small_output
@@ -55,30 +55,33 @@ alg:
   sees_previous_action: false
   sees_previous_reward: false
   policies: {}
+  minibatches: 2
+  warmup_iterations: 60.0
+  rare_below: 0.002
+  barrier_weight: 0.03
+  outlier_limit: 10.0
+  least_agreement: 0.17
   learner: shared
-  lr_actor: 0.001
+  lr_actor: 0.002
   entropy_coeff: 0.012
-  lr_critic: 0.001
+  lr_critic: 0.002
   target_rate: 0.02
   ppo_epochs: 2
   ppo_clip: 0.2
   gae_lambda: 0.85
-  max_grad_norm: 0.5
+  max_grad_norm: 1.0e+30
   standardize_advantages: true
   deviation_floor: 0.05
-  minibatches: 2
-  rare_below: 0.002
-  barrier_weight: 0.03
   may_pay: null
   givers: null
   lr_incentive: 0.006
-  share_pace: 0.1
-  lr_impact: 0.0005
-  impact_pull: 0.02
-  first_rate: 1.5
-  first_keep: 0.0
-  price: 1.0
-  price_iterations: 1500.0
-  dead_zone: 0.2
-  eager_temperature: 0.12
-  trial_iterations: 100.0
+  temperature: 0.007
+  margin: 0.5
+  tip: 0.1
+  trifle: 0.02
+  lr_tables: 0.0012
+  table_lambda: 0.7
+  doubt: 2.0
+  overtime_below: 0.8
+  recipient_model: true_weights
+  lr_opponent: 0.005
