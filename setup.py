@@ -4,7 +4,7 @@ from pathlib import Path
 from setuptools import setup
 
 # These stand at the top of the repository and install inside `lio`.
-MOUNTED = ["alg", "env", "plot"]
+MOUNTED = ["alg", "env", "plot", "examples"]  # the built-in studies play the examples' games
 
 
 def packages_in(folder: str) -> list[str]:
@@ -25,7 +25,7 @@ setup(
     python_requires=">=3.11",
     packages=packages_in("lio") + [f"lio.{name}" for top in MOUNTED for name in packages_in(top)],
     package_dir={f"lio.{top}": top for top in MOUNTED},
-    package_data={"": ["py.typed", "*.pyi", "*.yaml", "*.html", "presets/*.yaml"]},
+    package_data={"": ["py.typed", "*.pyi", "*.yaml", "*.json", "*.html", "presets/*.yaml"]},
     entry_points={"console_scripts": ["lio = lio.cli:main"]},
     install_requires=[
         "tensorflow~=2.22.0",
@@ -36,8 +36,9 @@ setup(
         "pandas>=2.2",
         "matplotlib>=3.9",
         "scipy>=1.15",
+        "scikit-learn>=1.5",
         "pydantic>=2.11,<3",
-        "PyYAML>=6",
+        "ruamel.yaml~=0.19.1",
         "rich>=13",
         "Pillow>=10",
         "pettingzoo>=1.25",
@@ -50,7 +51,7 @@ setup(
         "Jinja2>=3.1",
     ],
     extras_require={
-        "gpu": ["tensorflow[and-cuda]~=2.22.0"],
+        "gpu": ["tensorflow[and-cuda]~=2.22.0; sys_platform == 'linux'"],
         "jax": ["jax~=0.10.2"],  # a newer one may write programs that TensorFlow cannot read
         "ray": ["ray>=2.50"],
         "tensorboard": ["tensorboard~=2.22.0"],
@@ -64,7 +65,7 @@ setup(
         ],
         "lint": [
             *("ruff~=0.17.8", "mypy~=2.5.0", "import-linter~=2.18"),
-            *("types-PyYAML", "types-psutil", "pandas-stubs"),
+            *("types-psutil", "pandas-stubs"),
         ],
     },
 )

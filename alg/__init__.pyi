@@ -1,4 +1,4 @@
-from .conformance import check as check
+from .checks.conformance import check as check
 from .core.actor import Choice as Choice
 from .core.recording import held_constant as held_constant
 from .core.recording import report_gradient as report_gradient
@@ -6,8 +6,8 @@ from .learners.learner import Learner as Learner
 from .lio import LIO as LIO
 from .lio_auto import AutoSettings as AutoSettings
 from .lio_auto import LIOAuto as LIOAuto
-from .lio_settings import LIOSettings as LIOSettings
 from .lio_wages import LIOWages as LIOWages
+from .meta.settings import LIOSettings as LIOSettings
 from .method import Method as Method
 from .settings import MethodSettings as MethodSettings
 from .wages.settings import WagesSettings as WagesSettings

@@ -9,22 +9,21 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
-from lio.alg import choose
-from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import Weights, along, total
 from lio.alg.core.trajectory import Steps, Trajectory
-from lio.alg.giving.cost import Cost, CostState
-from lio.alg.giving.diagnostics import saturation
-from lio.alg.giving.gradients import GiverGradients, Passes
-from lio.alg.giving.incentive import IncentiveFunction
-from lio.alg.giving.recipients import RecipientModel
 from lio.alg.learning_method import LearningMethod
-from lio.alg.lio_settings import LIOSettings
+from lio.alg.meta import choose
+from lio.alg.meta.cost import Cost, CostState
+from lio.alg.meta.diagnostics import saturation
+from lio.alg.meta.gradients import GiverGradients, Passes
+from lio.alg.meta.incentive import IncentiveFunction
+from lio.alg.meta.recipients import TrueWeights
+from lio.alg.meta.settings import LIOSettings
 from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
-from lio.env.game import GameSpec, View
+from lio.env.game import GameSpec
 
 
 class State(NamedTuple):
@@ -46,14 +45,13 @@ class PlayWeights(NamedTuple):
 
 
 class LIO(LearningMethod):
-    label = "LIO"
     Settings = LIOSettings
     settings: LIOSettings
 
     def __init__(self, settings: LIOSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = IncentiveFunction(network, choose.reach(settings, spec))
+        self.incentive = IncentiveFunction(network, settings.reach(spec))
         self.funds = choose.funds(settings, spec)
         self.cost = self.make_cost()
         self.cost_norm = choose.cost_norm(settings)
@@ -156,13 +154,13 @@ class LIO(LearningMethod):
     def after_evaluation(self, state: State, collective_return: tf.Tensor) -> State:
         return state._replace(cost=self.cost.after_evaluation(state.cost, collective_return))
 
+    def taken_over(self, fresh: State, saved: State) -> Any:
+        return super().taken_over(fresh, saved)._replace(incentive=saved.incentive)
+
     # Playing
 
     def weights(self, state: State, hyper: Hyper) -> PlayWeights:
         return PlayWeights(state.policy, state.incentive, hyper.max_incentive, hyper.min_incentive)
-
-    def act(self, weights: PlayWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
-        return self.policy.act(weights.policy, view, past, noise, epsilon)
 
     def give(self, weights: PlayWeights, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
         """Return g[i→j] = R·u[i→j], as `[replica, giver, recipient, episode, step]`.
@@ -189,12 +187,11 @@ class LIO(LearningMethod):
         return default_model(self.settings, sizes, widths, sizes.agents, sizes.seen_actions, False)
 
     def make_cost(self) -> Cost:
-        return choose.cost(self.settings, choose.givers(self.settings, self.spec))
+        return choose.cost(self.settings, self.incentive.reach.givers)
 
     @cached_property
-    def recipients(self) -> RecipientModel:
-        parts = self.policy, self.advantage, self.cost.pairs, self.make_learner
-        return choose.recipient_model(self.settings, *parts)
+    def recipients(self) -> TrueWeights:
+        return choose.recipient_model(self, self.cost.pairs)
 
     @cached_property
     def passes(self) -> Passes:  # type: ignore[override]

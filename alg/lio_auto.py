@@ -11,46 +11,47 @@ from typing import Any, NamedTuple
 import keras
 import tensorflow as tf
 
-from lio.alg import choose
-from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import PPOAdam
 from lio.alg.core.tensors import Weights, along, masked_mean, total
 from lio.alg.core.trajectory import Steps, Trajectory, given
-from lio.alg.giving.cost import CostState
-from lio.alg.giving.gradients import Passes, RotatingGradients, all_at_once, in_rotation
-from lio.alg.giving.relative_cost import RealPay, RelativeCost
-from lio.alg.giving.settings import PaySettings
-from lio.alg.giving.surprise import SharesOfSurprise
 from lio.alg.learners.advantage import Critic
+from lio.alg.learners.settings import ClippingSettings, TraceSettings
 from lio.alg.learning_method import LearningMethod
+from lio.alg.meta.cost import CostState, RealPay, RelativeCost
+from lio.alg.meta.gradients import Passes, RotatingGradients, all_at_once, in_rotation
+from lio.alg.meta.incentive import IncentiveFunction
 from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
+from lio.alg.pay import PaySettings
 from lio.alg.settings import Layers
-from lio.env.base_settings import Probability, Rate
-from lio.env.game import GameSpec, View
+from lio.env.base_settings import Rate
+from lio.env.game import GameSpec
 
 
-class AutoSettings(PaySettings):
+class AutoSettings(PaySettings, ClippingSettings, TraceSettings):
     rollouts = 2
-    always_used = ("gae_lambda", "lr_critic", "max_grad_norm")
-    defaults = {"normalize_rewards": True}
 
+    normalize_rewards: bool = True
     lr_incentive: Rate = 2e-3
     """Adam's rate for the incentive function. With 0, the shares stay where they start."""
     incentive_layers: Layers = (32, 32)
     """Hidden widths of the incentive function."""
     cost_weight: Rate = 1.5e-3
-    """The least cost of a unit of pay, as a share of the usual size of ∂M/∂g."""
-    cost_growth: Rate = 0.0
-    """The rate at which a giver's cost rises while it overspends and its return holds."""
-    pay_budget: Rate = 0.4
-    """A giver overspends when its pay is more than this share of the size of its return."""
-    return_slack: Probability = 0.03
-    """A return holds while it has lost less than this share of what it had gained."""
+    """The cost of a unit of pay, as a share of the usual size of ∂M/∂g."""
     real_pay: bool = False
     """Take what a giver pays, and the size of its fines, from the reward that it learns from."""
+
+
+class SharesOfSurprise(IncentiveFunction):
+    """Its steps hold each observation beside the giver's reward and surprise, as features."""
+
+    own_features = 2
+
+    def inputs(self, steps: Steps) -> tuple[Any, tf.Tensor]:
+        observation, own = steps.observation
+        return observation, tf.concat([self.seen_by_each(steps), own], axis=-1)
 
 
 class State(NamedTuple):
@@ -72,7 +73,6 @@ class AutoWeights(NamedTuple):
 
 
 class LIOAuto(LearningMethod):
-    label = "LIO-auto"
     Settings = AutoSettings
     settings: AutoSettings
     needs_results = True
@@ -81,7 +81,7 @@ class LIOAuto(LearningMethod):
     def __init__(self, settings: AutoSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = SharesOfSurprise(network, choose.reach(settings, spec))
+        self.incentive = SharesOfSurprise(network, settings.reach(spec))
         self.game_advantage = self.parts.game_critic(Network("game value", self.value_model, spec))
         self.cost = self.make_cost()
 
@@ -126,7 +126,7 @@ class LIOAuto(LearningMethod):
         gradient = partial(givers.gradient, state.incentive, losses, costs, penalties=penalties)
         incentive, cost = self.cost.step(state.cost, state.incentive, gradient, hyper)
         square = givers.mean_square(self.incentive.payable(first.steps))
-        cost = self.cost.observed(cost, square, paid, first, hyper)
+        cost = self.cost.observed(cost, square, hyper)
         state = learned._replace(incentive=self.incentive.network.constrained(incentive), cost=cost)
 
         # 7. The agents learn from τ̂ as well, paid by the new η.
@@ -176,13 +176,15 @@ class LIOAuto(LearningMethod):
     def after_evaluation(self, state: State, collective_return: tf.Tensor) -> State:
         return state._replace(cost=self.cost.after_evaluation(state.cost, collective_return))
 
+    def taken_over(self, fresh: State, saved: State) -> State:
+        game_critic = fresh.game_critic._replace(value=saved.game_critic.value)
+        learned: State = super().taken_over(fresh, saved)
+        return learned._replace(incentive=saved.incentive, game_critic=game_critic)
+
     # Playing
 
     def weights(self, state: State, hyper: Hyper) -> AutoWeights:
         return AutoWeights(state.policy, state.incentive, state.game_critic.value, hyper.numbers)
-
-    def act(self, weights: AutoWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
-        return self.policy.act(weights.policy, view, past, noise, epsilon)
 
     def charge(self, weights: AutoWeights, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
         return self.cost.charge(incentives)
@@ -199,7 +201,7 @@ class LIOAuto(LearningMethod):
 
     def make_cost(self) -> RelativeCost:
         kind = RealPay if self.settings.real_pay else RelativeCost
-        return kind(PPOAdam(), choose.givers(self.settings, self.spec))
+        return kind(PPOAdam(), self.incentive.reach.givers)
 
     @cached_property
     def passes(self) -> Passes:  # type: ignore[override]

@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg import choose
-from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.recording import held_constant, report_gradient
 from lio.alg.core.tensors import Weights, along, masked_mean, total
@@ -28,7 +26,7 @@ from lio.alg.wages.shares import Shares
 from lio.alg.wages.tables import Tables, TablesModel, TablesState, TableWeights, Targets
 from lio.alg.wages.wage import wage
 from lio.alg.wages.watching import watching
-from lio.env.game import GameSpec, View
+from lio.env.game import GameSpec
 
 _UNPAID_TEMPERATURE = 0.05  # of the choice that an agent is taken to make without pay
 _LEAST_DEVIATION = 0.05  # of the advantages by which a recipient is taken to divide its own
@@ -61,21 +59,19 @@ class Offers(NamedTuple):
 
 
 class LIOWages(LearningMethod):
-    label = "LIO-wages"
     Settings = WagesSettings
     settings: WagesSettings
     needs_results = pays_by_memory = True
     never_calls = {
-        **dict.fromkeys(["give", "incentives_on", "incentive_model", "pays"], "pay"),
-        **dict.fromkeys(["incentive_loss", "giver_advantages", "trace"], "giver_loss"),
-        **dict.fromkeys(["incentive_cost", "make_cost", "price_of_pay"], "giver_cost"),
+        **dict.fromkeys(["give", "incentives_on", "incentive_model"], "pay"),
+        **dict.fromkeys(["incentive_loss", "giver_advantages"], "giver_loss"),
+        **dict.fromkeys(["incentive_cost", "make_cost"], "giver_cost"),
         "learn": "prime_policy",
-        "split": "shares",
     }
 
     def __init__(self, settings: WagesSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
-        self.reach, self.options = choose.reach(settings, spec), options_of(spec)
+        self.reach, self.options = settings.reach(spec), options_of(spec)
         self.accounts = AccountsCritic(settings, spec)
         self.tables = TablesModel(settings, spec, self.options)
         self.watching = watching(self.policy, settings)
@@ -185,6 +181,10 @@ class LIOWages(LearningMethod):
         share = tf.reduce_sum(state.shares.parts(self.reach.graph), axis=2)
         return self.learner.diagnose(state, played) | {"share": share}
 
+    def taken_over(self, fresh: State, saved: State) -> Any:
+        """The tables are learned again, because they are of the other agents too."""
+        return super().taken_over(fresh, saved)._replace(shares=saved.shares)
+
     # Paying
 
     def pay(self, weights: WageWeights, steps: Steps) -> tf.Tensor:
@@ -193,8 +193,7 @@ class LIOWages(LearningMethod):
         return shares + expected(wages, self.options.taken(steps.results))
 
     def charge(self, weights: WageWeights, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
-        # Not `given`: shares start at 0, where an absolute value has no gradient.
-        return tf.reduce_sum(tf.where(incentives < 0, -incentives, incentives), axis=2)
+        return given(incentives)
 
     def offers(self, weights: WageWeights, played: Trajectory) -> Offers:
         tables = self.tables(weights.tables, played)
@@ -234,6 +233,3 @@ class LIOWages(LearningMethod):
     def weights(self, state: State, hyper: Hyper) -> WageWeights:
         tables = self.tables.weights(state.tables, hyper)
         return WageWeights(state.policy, state.shares, tables, state.going_on, hyper.numbers)
-
-    def act(self, weights: WageWeights, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
-        return self.policy.act(weights.policy, view, past, noise, epsilon)

@@ -10,7 +10,7 @@ import tensorflow as tf
 from lio.alg.core.actor import Actor
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Trajectory
-from lio.alg.giving.gradients import Passes
+from lio.alg.meta.gradients import Passes
 from lio.alg.settings import MethodSettings
 from lio.env.game import Game, GameSpec
 from lio.errors import InputError
@@ -24,7 +24,7 @@ class Method(Actor):
 
     Settings: ClassVar[type[MethodSettings]] = MethodSettings
     label: ClassVar[str]
-    """Its name in figures and tables. A subclass without one goes by its own class's name."""
+    """Its name in figures and tables. Without one, it goes by its class's name."""
     passes: Passes | None = None
     """The shortcut to its givers' gradients, if it has one; see `GiverGradients`."""
     pays_by_rule: ClassVar[bool] = False
@@ -77,6 +77,15 @@ class Method(Actor):
     def after_evaluation(self, state: Any, collective_return: tf.Tensor) -> Any:
         """Return the next state, given an evaluation's `[replica]` collective return."""
         return state
+
+    def taken_over(self, fresh: Any, saved: Any) -> Any:
+        """Return the `fresh` state, with what an agent brings along from a `saved` one.
+
+        Those tensors must be `[replica, agent, ...]`. Its optimisers start afresh.
+        """
+        if not hasattr(fresh, "policy"):
+            raise InputError("to go on learning in alg.seats, a method must define `taken_over`")
+        return fresh._replace(policy=saved.policy)
 
     def models(self, state: Any, agent: int) -> dict[str, Any]:
         """An agent's `policy` and `incentive` as Keras models, from a state of one replica."""

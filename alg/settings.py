@@ -2,17 +2,19 @@
 
 import math
 import os
-from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import Field, field_validator, model_serializer, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from lio.env.base_settings import ADDED, Count, Index, Label, Probability, Rate, Settings
+from lio.env.base_settings import Count, Index, Label, Probability, Rate, Settings
 
-MAX_EPISODES = 100_000
 SHORT_EPISODE = 100  # steps; up to here, agents look to the episode's end
 
 Layers = Annotated[tuple[Annotated[Count, Field(le=4096)], ...], Field(min_length=1, max_length=16)]
+Episodes = Annotated[Count, Field(le=100_000)]
+Iterations = Annotated[Rate, Field(ge=1)]
+Filters = Annotated[Index, Field(le=64)]
+Activation = Literal["relu", "elu"]
 WeightInit = Literal["glorot", "small_output", "fan_in"]
 
 
@@ -25,19 +27,14 @@ class Seat(Settings):
     scripts: tuple[str, ...] = ()
     draw: Literal["episode", "seed"] = "episode"
     learning: bool = False
-    pays: Annotated[bool, ADDED] = True
-    acts: Annotated[bool, ADDED] = True
+    pays: bool = True
+    acts: bool = True
 
     @field_validator("runs", "seeds", "scripts", mode="before")
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
         values = value if isinstance(value, list | tuple | None) else [value]
         return values and [os.fspath(v) if isinstance(v, os.PathLike) else v for v in values]
-
-    @model_serializer(mode="wrap")
-    def _as_in_format_1(self, dump: Any) -> Any:
-        """Leave out newer keys that have their defaults, so that older runs and sweeps resume."""
-        return {key: x for key, x in dump(self).items() if key not in self.added_defaults()}
 
     @model_validator(mode="after")
     def _is_taken(self) -> Self:
@@ -77,50 +74,39 @@ class MethodSettings(Settings):
     constants: ClassVar[tuple[str, ...]] = ()  # floats that are read from the settings themselves
     rollouts: ClassVar[int] = 1  # in an iteration
     filled_in: ClassVar[tuple[str, ...]] = ()  # what `completed` sets, and a resumed run keeps
-    defaults: ClassVar[dict[str, Any]] = {}  # its values for inherited keys; subclasses add to them
+    brought: ClassVar[set[str] | None] = None  # the keys whose values its learner brings
 
     name: str = "lio"
     """A built-in method. With `factory`, only a label."""
     factory: str | None = None
     """`module:name` of your own method."""
-    episodes_per_update: Annotated[Count, Field(le=MAX_EPISODES)] = 1
+    episodes_per_update: Episodes = 1
     """Episodes in each rollout. Policy losses sum over them."""
-    batch_steps: Annotated[Annotated[Count, Field(le=MAX_EPISODES)] | None, ADDED] = None
+    batch_steps: Episodes | None = None
     """If set, a rollout has more episodes where it needs them to be this many steps long."""
     epsilon_start: Probability = 0.5
     """ε, the share of uniformly random actions, at the first iteration."""
     epsilon_end: Probability = 0.1
     """ε after `epsilon_iterations`."""
-    epsilon_iterations: Annotated[Rate, Field(ge=1)] = 1000.0
+    epsilon_iterations: Iterations = 1000.0
     """The iterations over which ε moves linearly from start to end."""
     reward_scale: Rate = 1.0
     """A factor on the game's rewards, as they are learned from. Evaluations leave it out."""
     normalize_observations: bool = False
     """Standardise each agent's observations by a running mean and deviation."""
-    normalize_rewards: Annotated[bool, ADDED] = False
+    normalize_rewards: bool = False
     """Divide the rewards that agents learn from by a running measure of their size."""
-    reward_memory: Annotated[Probability, ADDED] = 0.98
+    reward_memory: Probability = 0.98
     """The share of that measure that is remembered from one iteration to the next."""
-    normalized_size: Annotated[Rate, Field(gt=0), ADDED] = 1.0
+    normalized_size: Annotated[Rate, Field(gt=0)] = 1.0
     """The size that a reward of that measure then has."""
     seats: dict[Index, Seat] = Field(default_factory=dict)
     """Trained or scripted agents, by the seat that they take; see [agents.md](agents.md)."""
 
     @classmethod
-    def method_defaults(cls) -> dict[str, Any]:
-        each = [vars(kind).get("defaults", {}) for kind in reversed(cls.__mro__)]
-        return {key: value for defaults in each for key, value in defaults.items()}
-
-    @classmethod
-    def learner_defaults(cls, values: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the values that come with the learner which `values` choose."""
-        return {}
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_defaults(cls, values: Any) -> Any:
-        own = cls.method_defaults()
-        return own | cls.learner_defaults(own | values) | values
+    def with_learner(cls, learner: Any = None) -> Any:
+        """Return the class that also has this learner's keys, if the method has a learner."""
+        return cls
 
     def episodes(self, max_steps: int) -> int:
         """Return how many episodes a rollout has, in a game with this time limit."""
@@ -165,12 +151,12 @@ class NetworkSettings(MethodSettings):
     """γ, the discount. Unset, it follows the game's time limit; see `discount_for`."""
     policy_layers: Layers = (64, 32)
     """Hidden widths of the policy and the critic."""
-    hidden_activation: Annotated[Literal["relu", "elu"], ADDED] = "relu"
+    hidden_activation: Activation = "relu"
     """The activation of every hidden layer."""
-    weight_init: Annotated[WeightInit, ADDED] = "glorot"
+    weight_init: WeightInit = "glorot"
     """Dense layers start from Glorot's kernels and zero biases. `small_output` divides the last
     kernel by 10 and draws the hidden biases from ±1/√inputs. `fan_in` draws everything so."""
-    conv_filters: Annotated[Index, Field(le=64)] = 6
+    conv_filters: Filters = 6
     """Filters of the 3×3 convolution with which every network begins on images. 0 leaves it out."""
     memory: Literal["gru", "lstm"] | None = None
     """A recurrent cell before those layers, in the policy and in the critic."""

@@ -12,7 +12,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from lio.env import field_maps
+from lio.env.grid import maps as field_maps
 
 
 class Coin:

@@ -10,7 +10,7 @@ import timeit
 import numpy as np
 
 import lio
-from lio.analysis.crossplay import CrossPlay
+from lio.inspection.crossplay import CrossPlay
 from lio.trained.members import Members
 from lio.trained.saved import Saved
 

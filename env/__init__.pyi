@@ -4,6 +4,6 @@ from .game import Game as Game
 from .game import GameSpec as GameSpec
 from .game import Outcome as Outcome
 from .game import View as View
+from .grid.settings import GridWorldSettings as GridWorldSettings
 from .grid.world import GridWorld as GridWorld
 from .settings import GameSettings as GameSettings
-from .settings import GridWorldSettings as GridWorldSettings

@@ -1,12 +1,9 @@
 """What every settings class is made of."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
-
-ADDED = object()
-"""Marks a setting that is newer than format 1. Left at its default, it does not rename a sweep's
-jobs, so that a sweep begun by an earlier release still resumes."""
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, WrapValidator
 
 
 class Settings(BaseModel):
@@ -16,19 +13,15 @@ class Settings(BaseModel):
         frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
     )
 
-    def added_defaults(self) -> set[str]:
-        """Return the names of the `ADDED` settings that have their default values."""
-        return {
-            name
-            for name, field in type(self).model_fields.items()
-            if ADDED in field.metadata and getattr(self, name) == field.default
-        }
-
 
 def _refuse_bool(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("should be a number, not true or false")
     return value
+
+
+def _seat_or_name(agent: Any, as_seat: Callable[[Any], int]) -> Any:
+    return agent if isinstance(agent, str) and not agent.isdecimal() else as_seat(agent)
 
 
 _FLOAT32_RANGE = Field(ge=-1e38, le=1e38)
@@ -40,3 +33,4 @@ Probability = Annotated[Number, Field(ge=0, le=1)]
 Count = Annotated[Integer, Field(ge=1, le=10**9)]
 Index = Annotated[Integer, Field(ge=0)]
 Label = Annotated[str, Field(coerce_numbers_to_str=True)]
+Agent = Annotated[Index, WrapValidator(_seat_or_name), PlainSerializer(lambda agent: agent)]

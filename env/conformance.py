@@ -18,7 +18,7 @@ def check(game: Any, steps: int = 20) -> None:
     spaces and its interface, and play the same twice from one seed.
     """
     if not isinstance(game, Game):
-        from lio.env.outside.trial import check_outside  # PettingZoo is slow to import
+        from lio.env.adapters.random_play import check_outside  # PettingZoo is slow to import
 
         check_outside(game, steps)
         return

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
+Means = Mapping[str, tf.Tensor]  # an evaluation's columns
+
 
 @dataclass(frozen=True, kw_only=True)
 class GameSpec:
@@ -205,7 +207,7 @@ class Game(ABC):
         """Further `[batch]` figures of whole episodes, from `[batch, agent, step]` counts."""
         return {}
 
-    def summarize_means(self, means: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
+    def summarize_means(self, means: Means) -> dict[str, tf.Tensor]:
         """Further `[replica]` figures of an evaluation, such as ratios, from its other columns.
 
         Each of `means` is `[replica]` or `[replica, agent]`. A column of the same name is replaced.
@@ -232,3 +234,8 @@ def others(n_agents: int) -> np.ndarray:
 def near(optimum: float, worst: float = 0.0) -> float | None:
     """Return the success threshold, 5% of the way down from the optimum, if there is a way down."""
     return optimum - 0.05 * (optimum - worst) if optimum > worst else None
+
+
+def per_step(means: Means, count: str) -> tf.Tensor:
+    """Return all the agents' `[replica]` total of a count, divided by the steps played."""
+    return tf.reduce_sum(means[count], axis=1) / means["episode_length"]

@@ -1,21 +1,24 @@
 """The built-in games, by `env.name`."""
 
-from lio.env import field_settings, settings
 from lio.env.base_settings import Settings
+from lio.env.grid import settings as grid
+from lio.env.matrix import settings as matrix
+from lio.env.rooms import settings as rooms
+from lio.env.settings import GameSettings, KeywordSettings
 
-# name: (module:class, its settings). With None, the class's own `Settings` attribute is used.
+# name: (module:class inside lio.env, its settings). With None, they are the class's `Settings`.
 GAMES: dict[str, tuple[str, type[Settings] | None]] = {
-    "escape_room": ("lio.env.escape_room:EscapeRoom", settings.EscapeRoomSettings),
-    "asymmetric_room": ("lio.env.asymmetric_room:AsymmetricRoom", settings.AsymmetricRoomSettings),
-    "matrix": ("lio.env.matrix_game:MatrixGame", settings.MatrixGameSettings),
-    "two_step": ("lio.env.two_step:TwoStep", settings.GameSettings),
-    "cleanup": ("lio.env.grid.cleanup:Cleanup", settings.CleanupSettings),
-    "harvest": ("lio.env.grid.harvest:Harvest", settings.HarvestSettings),
-    "dilemma": ("lio.env.dilemma:Dilemma", field_settings.DilemmaSettings),
-    "coin": ("lio.env.grid.coin:Coin", field_settings.CoinSettings),
-    "pola_coin": ("lio.env.grid.pola_coin:PolaCoin", field_settings.PolaCoinSettings),
-    "tag_harvest": ("lio.env.grid.tag_harvest:TagHarvest", field_settings.TagHarvestSettings),
-    "ssd_cleanup": ("lio.env.grid.ssd_cleanup:SSDCleanup", field_settings.SSDCleanupSettings),
-    "ssd_harvest": ("lio.env.grid.ssd_harvest:SSDHarvest", field_settings.SSDHarvestSettings),
-    "outside": ("lio.env.outside.game:OutsideGame", settings.KeywordSettings),  # by env.factory
+    "escape_room": ("rooms.escape:EscapeRoom", rooms.EscapeRoomSettings),
+    "asymmetric_room": ("rooms.asymmetric:AsymmetricRoom", rooms.AsymmetricRoomSettings),
+    "matrix": ("matrix.repeated:MatrixGame", matrix.MatrixGameSettings),
+    "dilemma": ("matrix.repeated:Dilemma", matrix.DilemmaSettings),
+    "two_step": ("matrix.two_step:TwoStep", GameSettings),
+    "cleanup": ("grid.cleanup:Cleanup", grid.CleanupSettings),
+    "harvest": ("grid.harvest:Harvest", grid.HarvestSettings),
+    "coin": ("grid.coin:Coin", grid.CoinSettings),
+    "pola_coin": ("grid.pola_coin:PolaCoin", grid.PolaCoinSettings),
+    "tag_harvest": ("grid.tag_harvest:TagHarvest", grid.TagHarvestSettings),
+    "ssd_cleanup": ("grid.ssd:SSDCleanup", grid.SSDCleanupSettings),
+    "ssd_harvest": ("grid.ssd:SSDHarvest", grid.SSDHarvestSettings),
+    "outside": ("adapters.game:OutsideGame", KeywordSettings),  # by env.factory
 }

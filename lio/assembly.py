@@ -4,14 +4,13 @@ import inspect
 import warnings
 from functools import partial
 
-from lio.alg import choose
-from lio.alg.giving.settings import GraphSettings
+from lio.alg.learners.plain import parts_of
 from lio.alg.method import Method
+from lio.alg.pay import GraphSettings
 from lio.alg.wrappers.normalized import Normalized
 from lio.alg.wrappers.scaled_rewards import Rescaled, ScaledRewards
 from lio.config.factories import factory_of
 from lio.config.settings import Config
-from lio.env.drift import reward_factor
 from lio.env.game import Game
 from lio.env.settings import GameSettings, KeywordSettings
 from lio.errors import InputError
@@ -25,8 +24,8 @@ def build(config: Config) -> tuple[Game, Method]:
         message = "an outside game reports no neighbours, so alg.may_pay=neighbours limits nothing"
         warnings.warn(message, stacklevel=2)
     if isinstance(config.alg, GraphSettings) and config.alg.may_pay:
-        config.alg.graph(game.spec.n_agents)  # refuses an agent that the game lacks
-    parts = choose.parts(config.alg, game.spec)
+        config.alg.reach(game.spec)  # refuses an agent that the game lacks
+    parts = parts_of(config.alg, game.spec)
     encoding, spec = parts.encoding() if config.alg.normalize_observations else (None, game.spec)
     method = factory_of(config, "alg")(config.alg.for_game(spec.max_steps), spec)
     if not isinstance(method, Method):
@@ -34,11 +33,8 @@ def build(config: Config) -> tuple[Game, Method]:
     if config.alg.normalize_rewards:
         method = ScaledRewards(method, parts.reward_measure)
     if config.env.reward_drift or config.alg.floats()["reward_scale"] != 1:
-        drift, length = (
-            config.env.reward_drift,
-            config.env.drift_iterations or config.run.iterations,
-        )
-        method = Rescaled(method, partial(reward_factor, drift, length) if drift else None)
+        length = config.env.drift_iterations or config.run.iterations
+        method = Rescaled(method, config.env.reward_drift, length)
     return game, Normalized(method, encoding, game.spec) if encoding else method
 
 
@@ -63,9 +59,9 @@ def build_game(config: Config) -> Game:
     except TypeError as error:
         raise InputError(f"env.kwargs do not fit {env.factory}: {error}") from None
     # PettingZoo and Gymnasium are imported only for a factory like this.
-    from lio.env.outside.copies import made
-    from lio.env.outside.game import OutsideGame
-    from lio.env.outside.protocols import is_in_jax
+    from lio.env.adapters.copies import made
+    from lio.env.adapters.game import OutsideGame
+    from lio.env.adapters.protocols import is_in_jax
 
     make = partial(factory, **env.kwargs)
     game = made(make)
@@ -82,7 +78,7 @@ def build_game(config: Config) -> Game:
             "or a PettingZoo, RLlib-style or JaxMARL environment"
         )
     if is_in_jax(game):
-        from lio.env.outside.jax_game import JaxGame  # JAX is an extra
+        from lio.env.adapters.jax_game import JaxGame  # JAX is an extra
 
         return JaxGame(game, env)
     return OutsideGame(game, make, env, config.run.env_workers, config.run.env_timeout)

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from lio.plot.style import RC
-from lio.terminal import printable
+from lio.terminal import printable, shortened
 
 MAX_FRAMES = 500
 _SMALLEST_PAYMENT = 0.005  # less would read as 0.00
@@ -128,7 +128,7 @@ def _ledger(episode: Episode, step: int, payments: list[tuple[float, int, int]])
     rewards = episode.rewards[: step + 1].sum(axis=0)
     lines = [f"{'':<20}{' totals so far ':-^23}", f"{'agent action':<20}reward received   given"]
     for agent, action in enumerate(episode.actions[step]):
-        name = printable(episode.action_names[action])[:13]
+        name = shortened(episode.action_names[action], 13)
         got, gave = so_far[:, agent].sum(), spent[agent]
         lines.append(f"{agent:>5} {name:<13}{rewards[agent]:>7.4g}{got:>9.2f}{gave:>8.2f}")
     lines += [

@@ -14,8 +14,8 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from lio.errors import InputError, RunError
+from lio.files.writing import replacing
 from lio.plot.style import COLUMN_WIDTH, PAGE_WIDTH, PANEL_HEIGHT, RC
-from lio.runs.files import replacing
 
 Size = str | Sequence[float] | None  # "column", "page", "WIDTHxHEIGHT", or those two in inches
 _INCHES = (1, 50)

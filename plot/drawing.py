@@ -7,8 +7,8 @@ from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-from lio.plot.experiments import Experiment
-from lio.plot.statistics import LEAST_SEEDS, band
+from lio.analysis.experiments import Experiment
+from lio.analysis.statistics import LEAST_SEEDS, band
 from lio.terminal import printable
 
 MAX_POINTS = 500

@@ -12,13 +12,13 @@ from matplotlib.axes import Axes
 from matplotlib.colors import is_color_like
 from matplotlib.figure import Figure
 
+from lio.analysis.experiments import Experiment, Folders, as_list, method_names, pooled
+from lio.analysis.summary import summary
 from lio.config.suggestions import nearest
 from lio.errors import InputError, RunError
 from lio.plot.canvas import Size, check_names, legend, panels, save
 from lio.plot.drawing import X_AXES, caption, curve, mark_optimum, plain_ticks
-from lio.plot.experiments import Experiment, Folders, as_list, method_names, pooled
 from lio.plot.style import Look, distinct_looks
-from lio.plot.summary import summary
 from lio.runs.columns import headline
 from lio.terminal import printable
 

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from lio.plot.canvas import panels
 from lio.plot.style import PAGE_WIDTH
-from lio.terminal import printable
+from lio.terminal import printable, shortened
 
 _MOST_NAMES = 10  # on an axis; more are numbered
 _MOST_WRITTEN = 3  # columns that have room for their numbers
@@ -86,4 +86,4 @@ def _name_ticks(axis: Axis, names: Sequence[str]) -> None:
     if len(names) > _MOST_NAMES:
         axis.set_major_locator(MaxNLocator(4, integer=True))
     else:
-        axis.set_ticks(range(len(names)), [printable(name)[-_LONGEST_NAME:] for name in names])
+        axis.set_ticks(range(len(names)), [shortened(name, _LONGEST_NAME) for name in names])

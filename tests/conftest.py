@@ -68,7 +68,7 @@ def _collect_less():
 @pytest.fixture(autouse=True, scope="session")
 def _shared_programs():
     """Runs of one matrix game and built-in method share a traced and compiled program."""
-    from lio.env.matrix_game import MatrixGame
+    from lio.env.matrix.repeated import MatrixGame
     from lio.training import loop
 
     build, programs = loop.Program, {}

@@ -5,8 +5,8 @@ from dataclasses import replace
 import tensorflow as tf
 
 import lio
-from lio.env.matrix_game import MatrixGame
-from lio.env.settings import MatrixGameSettings
+from lio.env.matrix.repeated import MatrixGame
+from lio.env.matrix.settings import MatrixGameSettings
 
 
 class SideBySide(lio.env.Game):

@@ -6,7 +6,7 @@ import pytest
 import tensorflow as tf
 
 import lio
-from lio.alg.gradient_check import check_gradients
+from lio.alg.checks.gradients import check_gradients
 from tests.helpers import ROOT, assert_close, built, fresh_weights, play, run_python
 
 EXAMPLES = ROOT / "examples"

@@ -10,9 +10,10 @@ import tensorflow as tf
 from lio.alg import LIO, LIOSettings
 from lio.alg.core.optimizers import Adam
 from lio.env import GameSpec
-from lio.env.escape_room import EscapeRoom, Room
 from lio.env.grid.cleanup import Cleanup
-from lio.env.settings import CleanupSettings, EscapeRoomSettings
+from lio.env.grid.settings import CleanupSettings
+from lio.env.rooms.escape import EscapeRoom, Room
+from lio.env.rooms.settings import EscapeRoomSettings
 from tests.env import field_recordings
 from tests.env.boards import cells_of, state_of
 from tests.helpers import assert_close, compiled, episode, hyper_for

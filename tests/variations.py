@@ -9,9 +9,10 @@ from typing import Literal, NamedTuple
 import tensorflow as tf
 
 import lio
-from lio.env.escape_room import EscapeRoom
-from lio.env.matrix_game import MatrixGame
-from lio.env.settings import EscapeRoomSettings, MatrixGameSettings
+from lio.env.matrix.repeated import MatrixGame
+from lio.env.matrix.settings import MatrixGameSettings
+from lio.env.rooms.escape import EscapeRoom
+from lio.env.rooms.settings import EscapeRoomSettings
 
 
 class State(NamedTuple):
@@ -97,7 +98,7 @@ def trainer(preset, seeds, kind=Varied, **settings):
     It returns the state, and the `[seed, agent]` plain returns of the agents as they then are.
     """
     from lio.alg.core.hyper import Hyper
-    from lio.alg.iteration import iterate
+    from lio.alg.core.iteration import iterate
     from tests.helpers import built, compiled, play
 
     game, method = built(preset, env__factory=f"{kind.__module__}:{kind.__name__}", **settings)

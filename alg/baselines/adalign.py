@@ -4,22 +4,21 @@ from typing import Any, Literal
 
 import tensorflow as tf
 
-from lio.alg import choose
 from lio.alg.baselines.independent import Independent, State
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along, discounted_sums
 from lio.alg.core.trajectory import Trajectory
-from lio.alg.giving.settings import GraphSettings
 from lio.alg.learners.advantage import standardized
+from lio.alg.learners.settings import FloorSettings
+from lio.alg.pay import GraphSettings
 from lio.env.base_settings import Rate
 
 _POOLED = {"standardize_advantages": False}  # it standardises all agents together
 
 
-class AlignmentSettings(GraphSettings):
-    always_used = ("deviation_floor",)
+class AlignmentSettings(GraphSettings, FloorSettings):
     by_learner = {
-        "shared": _POOLED | {"alignment_weight": 10},
+        "shared": _POOLED | {"alignment_weight": 10.0},
         "ppo": _POOLED | {"ppo_epochs": 2, "ppo_clip": 0.1, "entropy_coeff": 0.1},  # its authors'
     }
 
@@ -28,9 +27,11 @@ class AlignmentSettings(GraphSettings):
     alignment_past: Literal["mean", "discounted"] = "mean"
     """How earlier advantages add up: as in the authors' program, or as in their paper."""
 
+    def unused(self) -> dict[str, str]:
+        return {key: why for key, why in super().unused().items() if key != "deviation_floor"}
+
 
 class AdvantageAlignment(Independent):
-    label = "Advantage Alignment"
     Settings = AlignmentSettings
     settings: AlignmentSettings
 
@@ -39,7 +40,7 @@ class AdvantageAlignment(Independent):
         # They are standardised together, as if one agent had played everyone's episodes.
         pooled, acted = (tf.reshape(x, [x.shape[0], 1, 1, -1]) for x in (plain, played.acted))
         plain = tf.reshape(standardized(pooled, acted, hyper.deviation_floor), plain.shape)
-        linked = choose.reach(self.settings, self.spec).linked(played.steps)
+        linked = self.settings.reach(self.spec).linked(played.steps)
         remember = {"mean": mean_of_earlier, "discounted": discounted_earlier}
         past = remember[self.settings.alignment_past](plain * played.acted, played.acted, hyper)
         return aligned(plain, along(hyper.alignment_weight, past) * past, linked)

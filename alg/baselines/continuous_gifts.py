@@ -6,7 +6,6 @@ import keras
 import tensorflow as tf
 import tensorflow_probability as tfp
 
-from lio.alg import choose
 from lio.alg.baselines.discrete_gifts import Gifts, GiftSettings, GiftWeights
 from lio.alg.baselines.independent import State
 from lio.alg.core.actor import Choice, Past
@@ -14,21 +13,22 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.recording import held_constant
 from lio.alg.core.tensors import Weights
 from lio.alg.core.trajectory import Steps, Trajectory
-from lio.alg.giving.funds import Funds
-from lio.alg.giving.incentive import IncentiveFunction
-from lio.alg.giving.settings import Fine
 from lio.alg.learners.policy import Likelihood, Policy
+from lio.alg.meta.funds import Funds
+from lio.alg.meta.incentive import IncentiveFunction
 from lio.alg.method import Metrics, Play
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
+from lio.alg.pay import Fine
 from lio.alg.settings import Layers
+from lio.env.base_settings import Rate
 from lio.env.game import GameSpec, View
 
 
 class ContinuousGiftSettings(GiftSettings):
     constants = ()
-    defaults = {"gift_cost": 1}
 
+    gift_cost: Rate = 1.0
     min_incentive: Fine = 0.0
     """The least that a gift can be. Below 0 it is a fine, which costs as much as a gift."""
     incentive_layers: Layers = (64, 16)
@@ -80,7 +80,6 @@ class GivingPolicy(Policy):
 
 
 class ContinuousGifts(Gifts):
-    label = "continuous gifts"
     Settings = ContinuousGiftSettings
     settings: ContinuousGiftSettings
     policy: GivingPolicy
@@ -89,7 +88,7 @@ class ContinuousGifts(Gifts):
     def __init__(self, settings: ContinuousGiftSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         network = Network("incentive", self.incentive_model, spec)
-        self.incentive = IncentiveFunction(network, choose.reach(settings, spec))
+        self.incentive = IncentiveFunction(network, settings.reach(spec))
         self.policy = GivingPolicy(self.policy, self.incentive)
 
     def update(
@@ -117,12 +116,3 @@ class ContinuousGifts(Gifts):
     def incentive_model(self, sizes: Sizes) -> keras.Model:
         widths = self.settings.incentive_layers
         return default_model(self.settings, sizes, widths, sizes.agents, sizes.seen_actions, False)
-
-
-class CriticGiftSettings(ContinuousGiftSettings):
-    defaults = {"learner": "actor_critic"}
-
-
-class ContinuousGiftsWithCritic(ContinuousGifts):
-    label = "actor-critic, continuous gifts"
-    Settings = CriticGiftSettings

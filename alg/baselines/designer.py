@@ -11,24 +11,23 @@ import numpy as np
 import tensorflow as tf
 from pydantic import model_validator
 
-from lio.alg import choose
 from lio.alg.core.actor import Actor
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Steps, Trajectory, action_features
-from lio.alg.giving import gradients
-from lio.alg.giving.incentive import IncentiveFunction
-from lio.alg.giving.reach import Reach
-from lio.alg.learners.advantage import Returns
+from lio.alg.learners.advantage import Advantage
 from lio.alg.lio import LIO, PlayWeights, State
-from lio.alg.lio_variants import PlusSettings
+from lio.alg.meta import gradients
+from lio.alg.meta.incentive import IncentiveFunction
+from lio.alg.meta.settings import LIOSettings
 from lio.alg.method import Metrics
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
+from lio.alg.pay import Reach
 from lio.env.game import Game, GameSpec
 from lio.env.wrappers.joint import WithWholeState
 
 
-class DesignerSettings(PlusSettings):
+class DesignerSettings(LIOSettings):
     @model_validator(mode="after")
     def _stands_outside(self) -> Self:
         if (
@@ -57,7 +56,6 @@ class _SeeingAll(IncentiveFunction):
 
 
 class Designer(LIO):
-    label = "incentive designer"
     Settings = DesignerSettings
     needs_results = pays_from_whole_state = True
     give = Actor.give
@@ -87,7 +85,7 @@ class Designer(LIO):
     def giver_advantages(self, critic: Any, second: Trajectory, hyper: Hyper) -> tf.Tensor:
         """The collective return from each recipient's action on."""
         collective = tf.reduce_sum(second.reward, axis=1, keepdims=True)
-        returns = choose.centred(self.settings, Returns())
+        returns = self.centred(Advantage())
         return returns.estimate((), second, collective, hyper)[:, None]
 
     def incentive_cost(self, incentives: tf.Tensor, played: Trajectory, hyper: Hyper) -> tf.Tensor:

@@ -5,14 +5,13 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.alg import choose
 from lio.alg.baselines.independent import Independent, State
-from lio.alg.baselines.plain import PlainSettings
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, given
-from lio.alg.giving.settings import GiverSettings
+from lio.alg.learners.settings import LearnerName
+from lio.alg.pay import GiverSettings
 from lio.env.base_settings import Rate
 from lio.env.game import Game, View
 from lio.env.wrappers.gifts import GiftActions, gift_bits
@@ -20,8 +19,8 @@ from lio.env.wrappers.gifts import GiftActions, gift_bits
 
 class GiftSettings(GiverSettings):
     constants: ClassVar[tuple[str, ...]] = ("max_incentive",)
-    defaults = PlainSettings.defaults
 
+    learner: LearnerName = "policy_gradient"
     gift_cost: Rate = 1e-4
     """The share of a gift that its giver pays."""
 
@@ -50,26 +49,16 @@ class Gifts(Independent):
 
 
 class DiscreteGifts(Gifts):
-    label = "discrete gifts"
     pays_by_rule = True  # a gift is a part of the action
 
     @staticmethod
     def wrap(game: Game, settings: GiftSettings) -> Game:
-        return GiftActions(game, settings.graph(game.spec.n_agents))
+        return GiftActions(game, settings.reach(game.spec).graph)
 
     def give(self, weights: GiftWeights, steps: Steps, spent: tf.Tensor) -> tf.Tensor:
-        reach = choose.reach(self.settings, self.spec)
+        reach = self.settings.reach(self.spec)
         moves = np.array(self.spec.n_actions) // 2 ** reach.graph.sum(axis=1)
         subset = steps.action // moves[:, None, None]
         chosen = tf.bitwise.bitwise_and(subset[:, :, None], gift_bits(reach.graph)[..., None, None])
         gifts = tf.where(chosen > 0, reach.linked(steps) * steps.acted[:, :, None], 0)
         return along(weights.max_incentive, gifts) * gifts
-
-
-class CriticGiftSettings(GiftSettings):
-    defaults = {"learner": "actor_critic"}
-
-
-class DiscreteGiftsWithCritic(DiscreteGifts):
-    label = "actor-critic, discrete gifts"
-    Settings = CriticGiftSettings

@@ -12,7 +12,6 @@ class DriveSettings(MessageSettings):
 
 
 class DRIVE(Messaging):
-    label = "DRIVE"
     Settings = DriveSettings
 
     def pay(self, weights: PayWeights, steps: Steps) -> tf.Tensor:

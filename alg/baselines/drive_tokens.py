@@ -23,7 +23,6 @@ class State(NamedTuple):
 
 
 class DRIVETokens(Messaging):
-    label = "DRIVE with tokens"
     Settings = DriveSettings
 
     def init(self, seed: tf.Tensor) -> Any:

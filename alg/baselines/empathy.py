@@ -15,11 +15,11 @@ from lio.alg.core.loops import scan
 from lio.alg.core.optimizers import Adam, Moments
 from lio.alg.core.tensors import Weights, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory, unless_waiting
-from lio.alg.giving.reach import Reach
 from lio.alg.learners.advantage import td_error
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network, Sizes
 from lio.alg.nets.one_hot import expanded
+from lio.alg.pay import Reach
 from lio.alg.settings import NetworkSettings
 from lio.env.game import GameSpec
 

@@ -53,7 +53,6 @@ class State(NamedTuple):
 
 
 class ExactLIO(Method):
-    label = "exact LIO"
     Settings = ExactSettings
 
     def __init__(self, settings: ExactSettings, spec: GameSpec) -> None:

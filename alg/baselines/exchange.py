@@ -4,11 +4,10 @@ from abc import abstractmethod
 
 import tensorflow as tf
 
-from lio.alg import choose
 from lio.alg.baselines.paying import Paying, PayWeights
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Steps, Trajectory
-from lio.alg.giving.settings import PaySettings
+from lio.alg.pay import PaySettings
 from lio.env.base_settings import Probability
 from lio.env.game import GameSpec
 
@@ -18,7 +17,7 @@ class Sharing(Paying):
 
     def __init__(self, settings: PaySettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
-        self.reach = choose.reach(settings, spec)
+        self.reach = settings.reach(spec)
 
     @abstractmethod
     def shares(self, weights: PayWeights, played: Trajectory) -> tf.Tensor:
@@ -39,7 +38,6 @@ class ExchangeSettings(PaySettings):
 
 
 class RewardExchange(Sharing):
-    label = "reward exchange"
     Settings = ExchangeSettings
 
     def shares(self, weights: PayWeights, played: Trajectory) -> tf.Tensor:

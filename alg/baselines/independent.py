@@ -1,4 +1,4 @@
-"""Independent learners (`no_incentives`): an iteration is one rollout and one learning step."""
+"""Independent learners, and the two controls that differ from them only in what they want."""
 
 from typing import Any
 
@@ -10,13 +10,14 @@ from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.learner import LearnerState
 from lio.alg.learning_method import LearningMethod
 from lio.alg.method import Metrics, Play
-from lio.env.game import View
+from lio.env.game import Game, View
+from lio.env.wrappers.joint import JointControl
 
 State = LearnerState
 
 
 class Independent(LearningMethod):
-    label = "no incentives"
+    """An iteration is one rollout and one learning step."""
 
     def init(self, seed: tf.Tensor) -> State:
         return self.learner.init(seed)
@@ -46,3 +47,19 @@ class Independent(LearningMethod):
 
     def act(self, weights: Any, view: View, past: Past, noise: Any, epsilon: Any) -> Choice:
         return self.policy.act(weights, view, past, noise, epsilon)
+
+
+class Central(Independent):
+    """One learner of the joint action."""
+
+    @staticmethod
+    def wrap(game: Game, settings: Any) -> Game:
+        return JointControl(game)
+
+
+class SummedReward(Independent):
+    """Every agent wants what the whole group gets."""
+
+    def rewards(self, played: Trajectory, hyper: Hyper) -> tf.Tensor:
+        summed = tf.reduce_sum(played.payoffs, axis=1, keepdims=True)
+        return tf.broadcast_to(summed, played.reward.shape)

@@ -7,7 +7,7 @@ from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import discounted_sums
 from lio.alg.core.trajectory import Trajectory
-from lio.alg.learners.settings import LearnerSettings
+from lio.alg.learners.settings import LearningSettings
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Sizes
 from lio.env.base_settings import Probability, Rate
@@ -15,9 +15,9 @@ from lio.env.game import Game
 from lio.env.wrappers.traces import RewardTraces
 
 
-class InequitySettings(LearnerSettings):
+class InequitySettings(LearningSettings):
     constants = ("envy", "guilt", "trace_decay", "gamma")
-    by_learner = {"shared": {"guilt": 1}}
+    by_learner = {"shared": {"guilt": 1.0}}
 
     envy: Rate = 0.0
     """The weight of being behind the others."""
@@ -35,7 +35,6 @@ class InequitySettings(LearnerSettings):
 class InequityAversion(Independent):
     """Policy and critic see all traces, after their first hidden layer."""
 
-    label = "inequity aversion"
     Settings = InequitySettings
     settings: InequitySettings
 

@@ -14,8 +14,8 @@ from lio.alg.baselines.paying import PayWeights
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import masked_mean
 from lio.alg.core.trajectory import Trajectory
-from lio.alg.giving.settings import PaySettings
 from lio.alg.method import Metrics, Play
+from lio.alg.pay import PaySettings
 from lio.alg.settings import LearningSize
 from lio.env.base_settings import Count, Probability, Rate
 from lio.env.game import GameSpec
@@ -48,7 +48,6 @@ class State(NamedTuple):
 
 
 class LASE(Sharing):
-    label = "LASE"
     Settings = LaseSettings
 
     def __init__(self, settings: LaseSettings, spec: GameSpec) -> None:

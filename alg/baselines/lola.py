@@ -14,6 +14,7 @@ from lio.alg.core.hyper import Hyper, exploration_rate
 from lio.alg.core.tensors import along, discounted_sums
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import BaselinedReturns
+from lio.alg.learners.settings import TargetSettings
 from lio.alg.nets.models import linear_model
 from lio.alg.nets.network import Network
 from lio.env.base_settings import Rate
@@ -21,19 +22,7 @@ from lio.env.game import GameSpec
 from lio.errors import InputError
 
 
-class LolaSettings(GiftSettings):
-    always_used = ("lr_critic", "target_rate")
-    defaults = {
-        "episodes_per_update": 50,
-        "gift_cost": 1,
-        "epsilon_start": 0,
-        "epsilon_end": 0,
-        "entropy_coeff": 0,
-        "lr_actor": 0.01,
-        "lr_critic": 0.1,  # of the linear baseline
-        "target_rate": 0.02,
-    }
-
+class LolaSettings(GiftSettings, TargetSettings):
     lr_lookahead: Rate = 1.0
     """δ, the step that an agent expects the others to take."""
 
@@ -79,5 +68,4 @@ class LOLA(Independent):
 
 
 class DiscreteLOLA(LOLA, DiscreteGifts):
-    label = "LOLA, discrete gifts"
     Settings = LolaSettings

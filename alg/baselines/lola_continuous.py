@@ -2,12 +2,12 @@
 
 from lio.alg.baselines.continuous_gifts import ContinuousGifts, ContinuousGiftSettings
 from lio.alg.baselines.lola import LOLA, LolaSettings
+from lio.env.base_settings import Rate
 
 
-class ContinuousLolaSettings(LolaSettings, ContinuousGiftSettings):
-    defaults = {"lr_lookahead": 0.1}
+class ContinuousLolaSettings(ContinuousGiftSettings, LolaSettings):
+    lr_lookahead: Rate = 0.1
 
 
 class ContinuousLOLA(LOLA, ContinuousGifts):
-    label = "LOLA, continuous gifts"
     Settings = ContinuousLolaSettings

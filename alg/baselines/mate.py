@@ -17,7 +17,6 @@ class MateSettings(MessageSettings):
 
 
 class MATE(Messaging):
-    label = "MATE"
     Settings = MateSettings
 
     def pay(self, weights: PayWeights, steps: Steps) -> tf.Tensor:

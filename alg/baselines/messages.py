@@ -4,31 +4,26 @@ Messages are [replica, sender, receiver, episode, step], like incentives.
 """
 
 import warnings
-from typing import Annotated, Any, Literal, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 import tensorflow as tf
 
-from lio.alg import choose
 from lio.alg.baselines.paying import Paying, PayWeights
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import total
 from lio.alg.core.trajectory import Steps, Trajectory
-from lio.alg.giving.reach import Reach
-from lio.alg.giving.settings import Graph, PaySettings
 from lio.alg.learners.advantage import Critic, TDError
+from lio.alg.learners.settings import TargetSettings
 from lio.alg.method import Metrics
-from lio.env.base_settings import ADDED
+from lio.alg.pay import Graph, PaySettings, Reach
 from lio.env.game import GameSpec
 
 
-class MessageSettings(PaySettings):
-    may_pay: Annotated[Graph | Literal["neighbours"] | None, ADDED] = "neighbours"
+class MessageSettings(PaySettings, TargetSettings):
+    """Under a learner without a critic, the messages bring one of their own."""
 
-    def unused(self) -> dict[str, str]:
-        """Under a learner without a critic, the messages bring one of their own."""
-        brought = ("lr_critic", "target_rate") if self.learner == "policy_gradient" else ()
-        return {key: why for key, why in super().unused().items() if key not in brought}
+    may_pay: Graph | Literal["neighbours"] | None = "neighbours"
 
 
 class Messaging(Paying):
@@ -39,7 +34,7 @@ class Messaging(Paying):
         super().__init__(settings, spec)
         # An agent that is alone sends no messages, and is a plain learner.
         alone = Reach(np.zeros((1, 1), bool))
-        self.reach = choose.reach(settings, spec) if spec.n_agents > 1 else alone
+        self.reach = settings.reach(spec) if spec.n_agents > 1 else alone
         if not (self.reach.graph & self.reach.graph.T).any():
             message = "no two agents may pay each other (see alg.may_pay), so no message is sent"
             warnings.warn(message, stacklevel=2)

@@ -7,7 +7,6 @@ import keras
 import tensorflow as tf
 from pydantic import Field, model_validator
 
-from lio.alg import choose
 from lio.alg.core import replay
 from lio.alg.core.actor import Choice, Past
 from lio.alg.core.hyper import Hyper
@@ -18,6 +17,7 @@ from lio.alg.core.turns import Turns
 from lio.alg.learners.advantage import td_error
 from lio.alg.learners.categorical import Categorical, masked, of_action
 from lio.alg.method import Method, Metrics, Play
+from lio.alg.nets.choose import network_for
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Sizes
 from lio.alg.settings import Layers, LearningSize, NetworkSettings
@@ -29,14 +29,6 @@ _UNREAD = ("seen_action", "incentives", "charges", "income", "counts", "conditio
 
 
 class TeamSettings(NetworkSettings):
-    # They learn from replay, so they update less often than the others on as many episodes.
-    defaults = {
-        "episodes_per_update": 20,
-        "epsilon_start": 1,
-        "epsilon_end": 0.05,
-        "epsilon_iterations": 1000,
-    }
-
     memory: Literal["gru", "lstm"] | None = "gru"
     """A recurrent cell before the Q-network's layers."""
     policy_layers: Layers = (32,)
@@ -81,14 +73,13 @@ class Utilities(NamedTuple):
 
 
 class IQL(Method):
-    label = "IQL"
     Settings = TeamSettings
     settings: TeamSettings
 
     def __init__(self, settings: TeamSettings, spec: GameSpec) -> None:
         super().__init__(settings, spec)
         refuse_continuous(spec, "Q-learning takes the best of all actions")
-        self.network = choose.network(settings, "q", self.q_model, spec)
+        self.network = network_for(settings, "q", self.q_model, spec)
         self.memory_size = self.network.memory_size
 
     def update(

@@ -21,8 +21,6 @@ from lio.env.wrappers.joint import WithWholeState
 
 
 class VDN(IQL):
-    label = "VDN"
-
     def loss(self, state: State, utilities: Utilities, played: Trajectory, hyper: Hyper) -> Any:
         """An agent counts while it is present, and at a time limit with what it still expects."""
         here = played.turns.present if tf.is_tensor(played.turns.present) else played.acted
@@ -52,7 +50,6 @@ class QMIXSettings(TeamSettings):
 
 
 class QMIX(VDN):
-    label = "QMIX"
     Settings = QMIXSettings
     settings: QMIXSettings
 

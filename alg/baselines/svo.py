@@ -6,17 +6,16 @@ from typing import Annotated
 import tensorflow as tf
 from pydantic import Field
 
-from lio.alg import choose
 from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Trajectory, present
-from lio.alg.giving.settings import GraphSettings
+from lio.alg.pay import GraphSettings
 from lio.env.base_settings import Number, Rate
 
 
 class SVOSettings(GraphSettings):
-    by_learner = {"shared": {"svo_weight": 3, "svo_angle": math.pi / 4}}
+    by_learner = {"shared": {"svo_weight": 3.0, "svo_angle": math.pi / 4}}
 
     svo_weight: Rate = 0.5
     """w, the cost of each radian between the rewards' angle and the wanted one."""
@@ -25,7 +24,6 @@ class SVOSettings(GraphSettings):
 
 
 class SVO(Independent):
-    label = "SVO"
     Settings = SVOSettings
     settings: SVOSettings
 
@@ -34,7 +32,7 @@ class SVO(Independent):
 
         The difference of the angles is taken the shorter way round the circle.
         """
-        own, linked = played.payoffs, choose.reach(self.settings, self.spec).linked(played.steps)
+        own, linked = played.payoffs, self.settings.reach(self.spec).linked(played.steps)
         others = tf.reduce_sum(linked * own[:, None], 2) / tf.maximum(tf.reduce_sum(linked, 2), 1)
         # atan2 tells −0 from 0, and would turn by up to π on a sign that means nothing.
         angle = tf.atan2(*(tf.where(x == 0, tf.zeros_like(x), x) for x in (others, own)))

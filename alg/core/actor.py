@@ -110,3 +110,17 @@ class Actor(ABC):
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
         """V as `[replica, agent, episode]`, from a method's whole state, if it has a critic."""
         return None
+
+
+class Delegate(Actor):
+    """Plays as another actor does, with the same weights, until a subclass changes something."""
+
+    def __init__(self, actor: Actor) -> None:
+        self.actor = actor
+        self.inherit_needs(actor)
+
+    def begin(self, weights: Any, stream: Stream, episodes: int) -> Any:
+        return self.actor.begin(weights, stream, episodes)
+
+    def transfers(self, weights: Any, steps: Steps, spent: Any = None) -> Transfers:
+        return self.actor.transfers(weights, steps, spent)

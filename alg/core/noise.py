@@ -60,3 +60,8 @@ class Stream(NamedTuple):
         """[step, replica, episode, size], float32, never 0 or 1."""
         top_bits = tf.cast(tf.bitwise.right_shift(self.bits(episodes, steps, size), 9), tf.int32)
         return (tf.cast(top_bits, tf.float32) + 0.5) * 2.0**-23
+
+
+def sample(probabilities: tf.Tensor, noise: tf.Tensor) -> tf.Tensor:
+    """Draw from `[..., action]` by an exponential race, which a zero probability can never win."""
+    return tf.argmax(probabilities / -tf.math.log(noise), axis=-1, output_type=tf.int32)

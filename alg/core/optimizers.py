@@ -1,11 +1,11 @@
 """Optimisers as pure functions. Rates are `[replica]` or `[replica, agent]`."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import T, Weights, along, tree_map
+from lio.alg.core.tensors import T, along, tree_map
 
 
 def descend(weights: T, direction: T, rate: tf.Tensor) -> T:
@@ -18,21 +18,11 @@ def follow(target: T, weights: T, rate: tf.Tensor) -> T:
     return descend(target, tree_map(tf.subtract, target, weights), rate)
 
 
-class Optimizer(Protocol):
-    def init(self, weights: Weights) -> Any: ...
-
-    def step(
-        self, state: Any, weights: Weights, gradient: Weights, rate: tf.Tensor
-    ) -> tuple[Weights, Any]: ...
-
-
 class SGD:
-    def init(self, weights: Weights) -> tuple[()]:
+    def init(self, weights: Any) -> Any:
         return ()
 
-    def step(
-        self, state: tuple[()], weights: Weights, gradient: Weights, rate: tf.Tensor
-    ) -> tuple[Weights, tuple[()]]:
+    def step(self, state: Any, weights: T, gradient: T, rate: tf.Tensor) -> tuple[T, Any]:
         return descend(weights, gradient, rate), state
 
 
@@ -42,7 +32,7 @@ class Moments(NamedTuple):
     steps: tf.Tensor  # [replica]
 
 
-class Adam:
+class Adam(SGD):
     """Adam in TensorFlow 1's form: 1e-8 is added to √v, and the bias correction scales the rate."""
 
     beta1, beta2, epsilon = 0.9, 0.999, 1e-8
@@ -80,7 +70,7 @@ class PPOAdam(Adam):
 
 def clipping_factors(gradient: T, max_norm: tf.Tensor) -> T:
     """Return, for each tensor, the factors that keep every agent's norm within `max_norm`."""
-    # A shared policy has fewer entries on its second axis than an agent's other networks.
+    # A tied policy has fewer entries on its second axis than an agent's other networks.
     squares: dict[int, Any] = defaultdict(float)
     for g in tf.nest.flatten(gradient):
         squares[g.shape[1]] += tf.reduce_sum(tf.reshape(g * g, [*g.shape[:2], -1]), axis=-1)

@@ -128,7 +128,8 @@ def received(incentives: tf.Tensor) -> tf.Tensor:
 
 def given(incentives: tf.Tensor) -> tf.Tensor:
     """Sum the sizes of pay and fines: [replica, giver, recipient, ...] → [replica, giver, ...]"""
-    return tf.reduce_sum(tf.abs(incentives), axis=2)
+    # Pay may start at 0, where `tf.abs` has no gradient.
+    return tf.reduce_sum(tf.where(incentives < 0, -incentives, incentives), axis=2)
 
 
 def action_features(action: tf.Tensor, n_actions: int, dtype: tf.DType) -> tf.Tensor:

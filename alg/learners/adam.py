@@ -72,21 +72,12 @@ class AdamLearner(Learner):
         self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper
     ) -> Any:
         learned = self.step(state, played, rewards, hyper)
-        pictured = self.lookahead(state, played, rewards, hyper)
+        expected = self.lookahead(state, played, rewards, hyper)
         # The bracket is zero, and carries the derivative.
         policy = tree_map(
             lambda real, x, fixed: real + (x - fixed),
             learned.policy,
-            pictured,
-            held_constant(pictured),
+            expected,
+            held_constant(expected),
         )
         return learned._replace(policy=policy)
-
-
-class MonteCarloLearner(AdamLearner):
-    """The learner of MATE's and DRIVE's experiments, whose critic learns before its policy."""
-
-    def advantages(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        # `step` makes the same fit again, and keeps it.
-        critic = self.advantage.fit(state.critic, played, rewards, hyper)
-        return super().advantages(state._replace(critic=critic), played, rewards, hyper)

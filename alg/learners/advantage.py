@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Self
 
 import tensorflow as tf
 
@@ -18,39 +18,27 @@ from lio.alg.nets.network import Net
 _INPUT_GAIN = 3.0  # for rewards that were divided by the largest, most of which are far below 1
 
 
-class Advantage(Protocol):
-    def init(self, seed: tf.Tensor) -> Any:
-        """The critic's state, if there is a critic."""
-
-    def estimate(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        """Aₜ, differentiable in `rewards`. An agent that waits keeps that of its last action."""
-
-    def fit(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        """The state after learning from `played`."""
-
-    def value(self, state: Any, observation: Any, past: Past) -> tf.Tensor | None:
-        """V of `[replica, agent, ...]` observations, if there is a critic without memory."""
-
-    def modelling(self, agents: Sequence[int]) -> "Advantage":
-        """The same for opponent models; see `Net.modelling`."""
-
-
-class Returns:
-    """Policy gradient: Aₜ is the discounted return from t."""
+class Advantage:
+    """Policy gradient: Aₜ is the discounted return from t. Subclasses add a critic."""
 
     def init(self, seed: tf.Tensor) -> Any:
+        """Return the critic's state."""
         return ()
 
     def estimate(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        """Aₜ, differentiable in `rewards`. An agent that waits keeps that of its last action."""
         return discounted_from_each_step(rewards, hyper.gamma, played)
 
     def fit(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
+        """Return the state after learning from `played`."""
         return state
 
     def value(self, state: Any, observation: Any, past: Past) -> tf.Tensor | None:
+        """V of `[replica, agent, ...]` observations, if there is a critic without memory."""
         return None
 
     def modelling(self, agents: Sequence[int]) -> Self:
+        """The same for opponent models; see `Net.modelling`."""
         return self
 
 
@@ -60,7 +48,7 @@ class Critic(NamedTuple):
     moments: Moments
 
 
-class TDError:
+class TDError(Advantage):
     """Actor-critic: Aₜ = rₜ + γV(oₜ₊₁) − V(oₜ). A time limit bootstraps; a true end does not."""
 
     def __init__(self, network: Net) -> None:
@@ -140,7 +128,7 @@ class ReturnsBesideCritic(TDError):
     """Aₜ is the discounted return. The critic is only for a method that needs TD errors."""
 
     def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        return Returns().estimate((), played, rewards, hyper)
+        return Advantage().estimate((), played, rewards, hyper)
 
 
 class BaselinedReturns(TDError):
@@ -151,7 +139,7 @@ class BaselinedReturns(TDError):
         return played.turns.by_decision(error)
 
     def error(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        returns = Returns().estimate((), played, rewards, hyper)
+        returns = Advantage().estimate((), played, rewards, hyper)
         return (returns - self.values(state.value, played)[..., :-1]) * played.acted
 
 
@@ -192,26 +180,7 @@ class GAE(TDError):
         return repeat(epoch, state, self.epochs)
 
 
-class MonteCarlo(GAE):
-    """Aₜ = Gₜ − V(oₜ). It is GAE with λ = 1, but G stops even at a time limit."""
-
-    optimizer = Adam()
-
-    def __init__(self, network: Net) -> None:
-        super().__init__(network, epochs=1)
-
-    def estimate(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        values = tf.stop_gradient(self.values(state.value, played))[..., :-1]
-        returns = Returns().estimate((), played, rewards, hyper)
-        return returns - played.turns.by_decision(values * played.acted)
-
-    def one_step(self, state: Critic, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
-        """As in MATE's program, it counts V(o′) even after a true end."""
-        endless = played._replace(terminated=tf.zeros_like(played.terminated))
-        return super().one_step(state, endless, rewards, hyper)
-
-
-class Centred:
+class Centred(Advantage):
     """Another advantage, less its mean at the same step of the rollout's episodes.
 
     The mean keeps its gradient, so pay that is the same in every episode cancels, and adds no
@@ -220,7 +189,7 @@ class Centred:
 
     def __init__(self, inner: Advantage) -> None:
         self.inner = inner
-        self.init, self.fit, self.value = inner.init, inner.fit, inner.value
+        vars(self).update(init=inner.init, fit=inner.fit, value=inner.value)
 
     def estimate(self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper) -> Any:
         advantages = self.inner.estimate(state, played, rewards, hyper) * played.acted

@@ -9,6 +9,7 @@ from typing import Any, Self
 import tensorflow as tf
 
 from lio.alg.core.actor import Choice
+from lio.alg.core.noise import sample
 from lio.alg.core.tensors import along
 
 _ILLEGAL_LOGIT = -1e30
@@ -55,11 +56,6 @@ def choose_from(chances: tf.Tensor, legal: tf.Tensor, noise: tf.Tensor) -> Choic
     """Act by `[..., action]` chances. If none of them is legal, act uniformly."""
     logits = masked(tf.math.log(chances + _TINY), legal)
     return Choice(sample(tf.nn.softmax(logits), noise), logits)
-
-
-def sample(probabilities: tf.Tensor, noise: tf.Tensor) -> tf.Tensor:
-    """Draw from `[..., action]` by an exponential race, which a zero probability can never win."""
-    return tf.argmax(probabilities / -tf.math.log(noise), axis=-1, output_type=tf.int32)
 
 
 def of_action(each: tf.Tensor, action: tf.Tensor) -> tf.Tensor:

@@ -59,8 +59,8 @@ class SquashedGaussian(Categorical):
 
 
 def _read(outputs: tf.Tensor) -> tuple[tf.Tensor, Any]:
-    logits, spread = tf.split(outputs, 2, axis=-1)
-    mean, scale = _MOST_MEAN * tf.tanh(logits / _MOST_MEAN), _SCALE_RANGE * tf.sigmoid(spread)
+    logits, width = tf.split(outputs, 2, axis=-1)
+    mean, scale = _MOST_MEAN * tf.tanh(logits / _MOST_MEAN), _SCALE_RANGE * tf.sigmoid(width)
     return logits, tfp.distributions.Normal(mean, _LEAST_SCALE + scale)
 
 

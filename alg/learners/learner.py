@@ -60,7 +60,7 @@ class Learner:
     def lookahead(
         self, state: Any, played: Trajectory, rewards: tf.Tensor, hyper: Hyper
     ) -> Weights:
-        """Return θ̂ as a giver pictures it, differentiable in `rewards`. Here it is the step."""
+        """Return θ̂ as a giver foresees it, differentiable in `rewards`. Here it is the step."""
         improved = self.improve(
             state, played, self.advantages(state, played, rewards, hyper), hyper
         )

@@ -11,8 +11,32 @@ from lio.alg.core.recording import held_constant
 from lio.alg.core.tensors import Weights, along, masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.adam import AdamLearner
-from lio.alg.learners.advantage import Advantage
+from lio.alg.learners.advantage import GAE, Advantage, TDError
+from lio.alg.learners.learner import Learner
+from lio.alg.learners.plain import ActorCriticParts
 from lio.alg.learners.policy import Likelihood, Policy
+from lio.alg.learners.settings import AdamSettings, EpochSettings, Passes
+from lio.alg.nets.network import Net
+from lio.alg.settings import Episodes
+from lio.env.base_settings import Probability, Rate
+
+
+class RatioSettings(AdamSettings, EpochSettings):
+    ppo_clip: Rate = 0.2
+    """How far the probability ratio may move from 1 before it is clipped."""
+
+
+class PPOSettings(RatioSettings):
+    """Its rates are the winners of experiments/ppo_cartpoles.yaml."""
+
+    epsilon_start: Probability = 0.0
+    epsilon_end: Probability = 0.0
+    episodes_per_update: Episodes = 10
+    standardize_advantages: bool = True
+    ppo_epochs: Passes = 10
+    lr_actor: Rate = 1.5e-3
+    lr_critic: Rate = 1e-2
+    entropy_coeff: Rate = 0.01
 
 
 class PPO(AdamLearner):
@@ -72,3 +96,14 @@ def ppo_loss(
         clipped = tf.minimum(tf.maximum(ratio, 1 - clip), 1 + clip)
         gain = tf.minimum(ratio * advantages, clipped * advantages)
     return -gain - along(hyper.entropy_coeff, advantages) * likelihood.entropy
+
+
+class PPOParts(ActorCriticParts):
+    Settings = PPOSettings
+
+    def learner(self, policy: Policy, advantage: Advantage) -> Learner:
+        settings = self.settings
+        return PPO(policy, advantage, settings.ppo_epochs, settings.standardize_advantages)
+
+    def critic(self, network: Net) -> TDError:
+        return GAE(network, self.settings.ppo_epochs)

@@ -36,7 +36,7 @@ Build = Callable[[Sizes], keras.Model]
 
 
 class Net(Protocol):
-    """What a policy or a critic needs of a `Network`, or of one that is recurrent or shared."""
+    """What a policy or a critic needs of a `Network`, or of one that is recurrent or tied."""
 
     memory_size: int
 

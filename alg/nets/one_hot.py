@@ -77,19 +77,21 @@ def _sum_of_rows(cells: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
 
         zeros = tf.zeros([stack * examples, units], table.dtype)
         _, total = tf.while_loop(lambda row, _: row < rows, add_row, (0, zeros))
-        return tf.reshape(total, [stack, examples, units]), lambda dy: _spread(cells, dy, features)
+        return tf.reshape(total, [stack, examples, units]), lambda dy: _scattered(
+            cells, dy, features
+        )
 
     return summed(kernel)
 
 
-def _spread(cells: tf.Tensor, outputs: tf.Tensor, features: int) -> tf.Tensor:
+def _scattered(cells: tf.Tensor, outputs: tf.Tensor, features: int) -> tf.Tensor:
     """xᵀ·y, from the same cells and `[stack, example, unit]` outputs."""
     stack, _, units = outputs.shape
     flat = tf.reshape(cells, [-1, 1, *cells.shape[2:]])
     count = flat.shape[0]
 
     @tf.custom_gradient  # type: ignore[untyped-decorator]
-    def spread(outputs: tf.Tensor) -> Any:
+    def scattered(outputs: tf.Tensor) -> Any:
         updates = tf.reshape(tf.stop_gradient(outputs), [-1, units])
 
         def add_cell(cell: tf.Tensor, table: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -102,7 +104,7 @@ def _spread(cells: tf.Tensor, outputs: tf.Tensor, features: int) -> tf.Tensor:
         _, table = tf.while_loop(lambda cell, _: cell < count, add_cell, (0, zeros))
         return tf.reshape(table[:-1], [stack, features, units]), lambda dw: _sum_of_rows(cells, dw)
 
-    return spread(outputs)
+    return scattered(outputs)
 
 
 def _places(line: tf.Tensor, numbers: tf.Tensor, count: int, features: int) -> tf.Tensor:

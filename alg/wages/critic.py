@@ -4,14 +4,14 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg import choose
 from lio.alg.core.hyper import Hyper, with_numbers
 from lio.alg.core.tensors import Weights, centred, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import Critic
-from lio.alg.learners.settings import LearnerSettings
 from lio.alg.learners.shared.critic import TimedCritic
 from lio.alg.learners.shared.remainder import NO_LIMIT
+from lio.alg.learners.shared.settings import TimedCriticSettings
+from lio.alg.nets.choose import network_for
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Net
 from lio.env.game import GameSpec
@@ -31,11 +31,11 @@ _HEADS = len(Accounts._fields)
 class AccountsCritic:
     """The shared learner's critic, for which each account is an agent of its own."""
 
-    def __init__(self, settings: LearnerSettings, spec: GameSpec) -> None:
+    def __init__(self, settings: TimedCriticSettings, spec: GameSpec) -> None:
         def model(sizes: Any) -> Any:
             return default_model(settings, sizes, settings.policy_layers, 2 * _HEADS)
 
-        heads: Any = _Heads(choose.network(settings, "accounts", model, spec))
+        heads: Any = _Heads(network_for(settings, "accounts", model, spec))
         self.critic = TimedCritic(heads, settings.ppo_epochs, settings.minibatches, spec.max_steps)
 
     def init(self, seed: tf.Tensor) -> Critic:

@@ -4,36 +4,35 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from lio.alg.giving.settings import PaySettings
+from lio.alg.learners.shared.settings import TimedCriticSettings
+from lio.alg.pay import PaySettings
 from lio.alg.settings import unless
-from lio.env.base_settings import ADDED, Probability, Rate
+from lio.env.base_settings import Probability, Rate
 
 
-class WagesSettings(PaySettings):
-    always_used = ("lr_critic", "gae_lambda", "outlier_limit", "ppo_epochs", "minibatches")
-    defaults = {"normalize_rewards": True}
-
+class WagesSettings(PaySettings, TimedCriticSettings):
+    normalize_rewards: bool = True
     lr_incentive: Rate = 6e-3
     """The most that a share's weight η moves in an iteration. With 0, there are only wages."""
-    temperature: Annotated[Rate, Field(gt=0), ADDED] = 0.007
+    temperature: Annotated[Rate, Field(gt=0)] = 0.007
     """How slow a giver takes its recipients to be in answering a share. Lower is more generous."""
-    margin: Annotated[Probability, ADDED] = 0.5
+    margin: Probability = 0.5
     """The largest part of an action's surplus that its wage holds, beyond the cost."""
-    tip: Annotated[Rate, ADDED] = 0.1
+    tip: Rate = 0.1
     """The most that an action can earn if it costs nothing, in typical rewards."""
-    trifle: Annotated[Rate, ADDED] = 0.02
+    trifle: Rate = 0.02
     """What is taken off every gain before it earns a wage, in typical rewards."""
-    lr_tables: Annotated[Rate, ADDED] = 1.2e-3
+    lr_tables: Rate = 1.2e-3
     """Adam's rate for the tables of what each action does."""
-    table_lambda: Annotated[Probability, ADDED] = 0.7
+    table_lambda: Probability = 0.7
     """λ of the advantages to which the tables are fitted."""
-    doubt: Annotated[Rate, ADDED] = 2.0
+    doubt: Rate = 2.0
     """An effect counts only once it is this many standard errors from zero."""
-    overtime_below: Annotated[Probability, Field(gt=0), ADDED] = 0.8
+    overtime_below: Annotated[Probability, Field(gt=0)] = 0.8
     """What follows a step counts for less if a smaller share of the episodes than this go on."""
-    recipient_model: Annotated[Literal["true_weights", "opponent_model"], ADDED] = "true_weights"
+    recipient_model: Literal["true_weights", "opponent_model"] = "true_weights"
     """Whether the givers read their recipients' policies or fit models of them."""
-    lr_opponent: Annotated[Rate, ADDED] = 5e-3
+    lr_opponent: Rate = 5e-3
     """Adam's rate for those models."""
 
     def unused(self) -> dict[str, str]:

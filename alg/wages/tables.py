@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from lio.alg import choose
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import Adam, Moments
 from lio.alg.core.tensors import Weights, masked_mean
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.minibatches import over_minibatches
-from lio.alg.learners.settings import LearnerSettings
+from lio.alg.learners.shared.settings import TimedCriticSettings
+from lio.alg.nets.choose import network_for
 from lio.alg.nets.models import default_model
 from lio.alg.wages.options import Options
 from lio.alg.wages.regression import Regression
@@ -63,15 +63,15 @@ class TablesModel:
 
     optimizer = Adam()
 
-    def __init__(self, settings: LearnerSettings, spec: GameSpec, options: Options) -> None:
+    def __init__(self, settings: TimedCriticSettings, spec: GameSpec, options: Options) -> None:
         self.settings, self.options, self.rows = settings, options, spec.n_agents + 1
 
         def model(sizes: Any) -> Any:
             outputs = self.rows * options.features
             return default_model(settings, sizes, settings.policy_layers, outputs)
 
-        unshared = settings.model_copy(update={"policies": {}})  # alike actors affect other agents
-        self.network = choose.network(unshared, "tables", model, spec)
+        untied = settings.model_copy(update={"policies": {}})  # alike actors affect other agents
+        self.network = network_for(untied, "tables", model, spec)
 
     def init(self, seed: tf.Tensor) -> TablesState:
         network, sizes = self.network.init(seed), (seed.shape[0], self.rows, self.rows - 1)

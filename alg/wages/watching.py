@@ -8,9 +8,9 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.optimizers import Adam
 from lio.alg.core.tensors import Weights
 from lio.alg.core.trajectory import Trajectory
-from lio.alg.giving.recipients import imitated
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.policy import Policy
+from lio.alg.meta.recipients import imitated
 from lio.alg.wages.settings import WagesSettings
 
 

@@ -1,1 +1,1 @@
-"""Methods that wrap another: normalised observations or rewards, and seats for trained agents."""
+"""Methods that wrap another, so that it sees normalised observations or rewards."""

@@ -52,6 +52,9 @@ class MethodWrapper(Method):
             state, self.inner.after_evaluation(self.inside(state), collective_return)
         )
 
+    def taken_over(self, fresh: Any, saved: Any) -> Any:
+        return self.around(fresh, self.inner.taken_over(self.inside(fresh), self.inside(saved)))
+
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
         return self.inner.value(self.inside(state), view, past)
 

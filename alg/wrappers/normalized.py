@@ -10,7 +10,7 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.trajectory import Steps, Trajectory, Transfers
 from lio.alg.learners.normalizers import Encoding
 from lio.alg.method import Method, Metrics, Play
-from lio.alg.nets.shared import policy_numbers
+from lio.alg.nets.tied import policy_numbers
 from lio.alg.wrappers.base import MethodWrapper
 from lio.env.game import GameSpec, View
 
@@ -49,6 +49,9 @@ class Normalized(MethodWrapper):
 
     def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Metrics:
         return super().diagnose(state, _normalized(state, played), hyper)
+
+    def taken_over(self, fresh: Any, saved: Any) -> Any:
+        return super().taken_over(fresh, saved)._replace(statistics=saved.statistics)
 
     def compacted(self, weights: Any, view: View) -> Any:
         return weights.statistics.compacted(view, self.spec)

@@ -18,7 +18,13 @@ from lio.alg.method import Method, Metrics, Play
 from lio.alg.wrappers.base import MethodWrapper
 from lio.env.game import View
 
-Drift = Callable[[tf.Tensor], tf.Tensor]  # from the iteration to a factor, both [replica]
+# How DRIVE's experiments rescale rewards, given the part of the drift that is done.
+DRIFTS = {
+    "linear": lambda done: 1 + 4 * done,
+    "decay": lambda done: tf.exp(-4 * done),
+    "steps": lambda done: tf.floor(4 * done) + 10,
+    "damped_cosine": lambda done: (1 - done) * tf.cos(8 * done) ** 2,
+}
 _AMOUNTS = ("transfers", "tokens", "designer_paid")  # the methods' own columns that count pay
 
 
@@ -53,9 +59,10 @@ class WithFactor(NamedTuple):
 class Rescaled(_InOtherUnits):
     """`alg.reward_scale` and `env.reward_drift`. It adds nothing to the method's state."""
 
-    def __init__(self, inner: Method, drift: Drift | None) -> None:
+    def __init__(self, inner: Method, drift: str | None, iterations: int) -> None:
+        """After so many `iterations`, the drift keeps its last value."""
         super().__init__(inner)
-        self.drift = drift
+        self.drift, self.length = drift, iterations
 
     def inside(self, state: Any) -> Any:
         return state
@@ -67,7 +74,8 @@ class Rescaled(_InOtherUnits):
         return self.inner.init(seed)
 
     def weights(self, state: Any, hyper: Hyper) -> WithFactor:
-        factor = hyper.reward_scale * (self.drift(hyper.iteration) if self.drift else 1)
+        done = tf.cast(tf.minimum(hyper.iteration, self.length - 1), tf.float32) / self.length
+        factor = hyper.reward_scale * (DRIFTS[self.drift](done) if self.drift else 1)
         return WithFactor(self.inner.weights(state, hyper), factor)
 
     def update(

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import tensorflow as tf
 
-from lio.env import maps
 from lio.env.game import Outcome, View
+from lio.env.grid import maps
 from lio.env.grid.orchard import Grid, OrchardGame
+from lio.env.grid.settings import CleanupSettings
 from lio.env.grid.world import DOWN, LEFT, RIGHT, UP
-from lio.env.settings import CleanupSettings
 
 
 class Cleanup(OrchardGame):

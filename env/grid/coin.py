@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.env import maps
-from lio.env.field_metrics import Means
-from lio.env.field_settings import CoinSettings
-from lio.env.game import Board, Game, GameSpec, Outcome, View
+from lio.env.game import Board, Game, GameSpec, Means, Outcome, View
+from lio.env.grid import maps
 from lio.env.grid.geometry import Geometry, below
+from lio.env.grid.settings import CoinSettings
 from lio.env.grid.world import AGENT_COLOURS, lookup
 
 THEFT_LOSS = 2.0

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import tensorflow as tf
 
-from lio.env import maps
+from lio.env.grid import maps
 
 AHEAD = np.array([[-1, 0], [0, 1], [1, 0], [0, -1]])  # [facing, (row, column)]
 RIGHT = np.roll(AHEAD, -1, axis=0)

@@ -6,9 +6,9 @@ This is the commons game of Perolat et al. (2017), without its tagging beam.
 import numpy as np
 import tensorflow as tf
 
-from lio.env import maps
+from lio.env.grid import maps
 from lio.env.grid.orchard import Grid, OrchardGame
-from lio.env.settings import HarvestSettings
+from lio.env.grid.settings import HarvestSettings
 
 NEARBY = np.array([(r, c) for r in range(-2, 3) for c in range(-2, 3) if 0 < r * r + c * c <= 4])
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from lio.env import maps
 from lio.env.game import Outcome
+from lio.env.grid import maps
+from lio.env.grid.settings import OrchardSettings
 from lio.env.grid.world import GridWorld, World
-from lio.env.settings import OrchardSettings
 
 
 class Grid(NamedTuple):

@@ -3,11 +3,10 @@
 import numpy as np
 import tensorflow as tf
 
-from lio.env.field_metrics import Means, per_step
-from lio.env.field_settings import PolaCoinSettings
-from lio.env.game import View
+from lio.env.game import Means, View, per_step
 from lio.env.grid.coin import Coin, Floor
 from lio.env.grid.geometry import Geometry, below
+from lio.env.grid.settings import PolaCoinSettings
 
 
 class PolaCoin(Coin):

@@ -1,4 +1,4 @@
-"""What Vinitsky's sequential social dilemma (SSD) games add to Cleanup and Harvest.
+"""The five-agent Cleanup and Harvest of Vinitsky's sequential social dilemma (SSD) games.
 
 They have a beam that fines. Their observations have oddities, which are kept.
 """
@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.env import maps
-from lio.env.field_metrics import Means, per_step
-from lio.env.game import Board, Outcome, View
+from lio.env.game import Board, Means, Outcome, View, per_step
+from lio.env.grid import maps
+from lio.env.grid.cleanup import Cleanup
+from lio.env.grid.harvest import Harvest
 from lio.env.grid.orchard import OrchardGame
+from lio.env.grid.settings import OrchardSettings, SSDCleanupSettings, SSDHarvestSettings
 from lio.env.grid.world import AGENT_COLOURS, GridWorld, World, lookup
-from lio.env.settings import OrchardSettings
 
 FINE, FIRING_COST, BEAM_WIDTH = 50.0, 1.0, 3
 
@@ -98,3 +99,16 @@ class SSDGame(OrchardGame):
     def board(self, state: Any) -> Board:
         beams = state.beam | self.geometry.marked(self.fining_rays(state))
         return super().board(state._replace(beam=beams))
+
+
+class SSDCleanup(Cleanup, SSDGame):
+    """Cleanup's rules, with fines. Its map and its chances are in the settings."""
+
+    Settings = SSDCleanupSettings
+
+
+class SSDHarvest(Harvest, SSDGame):
+    """Harvest's rules, with fines. Only the eight adjacent apples help a new one to grow."""
+
+    Settings = SSDHarvestSettings
+    nearby = np.array([(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c])

@@ -10,22 +10,21 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.env import maps
-from lio.env.field_metrics import Means, per_step
-from lio.env.field_settings import TagHarvestSettings
-from lio.env.game import Board, Game, GameSpec, Outcome, View
+from lio.env.game import Board, Game, GameSpec, Means, Outcome, View, per_step
+from lio.env.grid import maps
 from lio.env.grid.geometry import Geometry, ranks
 from lio.env.grid.harvest import NEARBY
+from lio.env.grid.settings import TagHarvestSettings
 from lio.env.grid.world import AGENT_COLOURS, lookup
 
 WAYS = {"down": (1, 0), "up": (-1, 0), "left": (0, -1), "right": (0, 1)}  # (row, column)
 FIRST_TAG = 1 + len(WAYS)  # the actions are to stay, to move each way, and to tag each way
-SIGHT, TAG_LENGTH, TAG_SPREAD, FREEZE, TURN_COST = 3, 3, 2, 25, 0.01
+SIGHT, TAG_LENGTH, TAG_WIDTH, FREEZE, TURN_COST = 3, 3, 2, 25, 0.01
 GROWTH = {1: 0.01, 3: 0.05, 5: 0.1}  # an apple's chance, from this many apples nearby
 EARLIER = np.array([(row, column) for row, column in NEARBY if (column, row) < (0, 0)])
 
 
-class Field(NamedTuple):
+class Meadow(NamedTuple):
     position: tf.Tensor  # [batch, agent], cells
     frozen: tf.Tensor  # [batch, agent]: how many turns each has still to miss
     apples: tf.Tensor  # [batch, cell], bool
@@ -51,19 +50,19 @@ class TagHarvest(Game):
             action_names=["stay", *WAYS, *(f"tag {way}" for way in WAYS)],
         )
 
-    def reset(self, noise: tf.Tensor) -> Field:
+    def reset(self, noise: tf.Tensor) -> Meadow:
         position = tf.math.top_k(tf.where(self.first_apples, -1.0, noise), self.spec.n_agents)[1]
         apples = tf.tile(self.first_apples[None], [noise.shape[0], 1])
-        return Field(position, tf.zeros_like(position), apples)
+        return Meadow(position, tf.zeros_like(position), apples)
 
     def step(
-        self, state: Field, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
-    ) -> tuple[Field, Outcome]:
+        self, state: Meadow, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
+    ) -> tuple[Meadow, Outcome]:
         for_growth, for_order = tf.split(noise, [self.geometry.size, -1], axis=1)
         state, outcome = self.act(state, action, ranks(for_order))
         return self.spawn(state, for_growth), outcome
 
-    def act(self, state: Field, action: tf.Tensor, rank: tf.Tensor) -> tuple[Field, Outcome]:
+    def act(self, state: Meadow, action: tf.Tensor, rank: tf.Tensor) -> tuple[Meadow, Outcome]:
         """Play everyone's turn, the lowest `[batch, agent]` rank first."""
         start, before = state.position, rank[:, :, None] < rank[:, None]  # [batch, agent, other]
         after, tags = ~before & self.others, action >= FIRST_TAG
@@ -84,7 +83,7 @@ class TagHarvest(Game):
         apples = state.apples & ~self.geometry.marked(tf.where(eats, end, -1))
 
         near_start, near_end = (self.geometry.within(start, x, SIGHT) for x in (start, end))
-        return Field(end, frozen, apples), Outcome(
+        return Meadow(end, frozen, apples), Outcome(
             reward=tf.cast(eats, tf.float32) - TURN_COST * tf.cast(plays, tf.float32),
             terminated=~tf.reduce_any(apples, axis=1),
             counts={"apples": eats, "tags": plays & tags, "unfrozen": frozen == 0},
@@ -92,7 +91,7 @@ class TagHarvest(Game):
             neighbours=plays[:, :, None] & ((before & near_start) | (after & near_end)),
         )
 
-    def spawn(self, state: Field, noise: tf.Tensor) -> Field:
+    def spawn(self, state: Meadow, noise: tf.Tensor) -> Meadow:
         """Grow apples, from one random number for each cell."""
         new = _settled(
             lambda new: noise < self.growth_chances(state.apples, new), tf.zeros_like(state.apples)
@@ -107,7 +106,7 @@ class TagHarvest(Game):
             chances = tf.where(~apples & (nearby >= fewest), chance, chances)
         return chances
 
-    def observe(self, state: Field) -> View:
+    def observe(self, state: Meadow) -> View:
         """Four planes, as [plane, column, row]: itself, the outside, apples and unfrozen others."""
         size = self.geometry.size
         place = tf.where(state.frozen == 0, state.position, size)
@@ -121,7 +120,7 @@ class TagHarvest(Game):
         own = {"sustainability": per_step(means, "apples"), "peace": per_step(means, "unfrozen")}
         return {"efficiency": means["collective_return"]} | own
 
-    def board(self, state: Field) -> Board:
+    def board(self, state: Meadow) -> Board:
         """Frozen agents are grey."""
         cells = np.outer(state.apples[0], (0, 255, 0)).astype(np.uint8)
         for agent, (cell, frozen) in enumerate(
@@ -137,7 +136,7 @@ class TagHarvest(Game):
         rows, columns = self.geometry.gaps(start, cells)
         down, right = (tf.gather(aim, action)[:, :, None] for aim in self.aims)
         ahead, aside = rows * down + columns * right, rows * right + columns * down
-        return (ahead >= 0) & (ahead <= TAG_LENGTH) & (tf.abs(aside) <= TAG_SPREAD)
+        return (ahead >= 0) & (ahead <= TAG_LENGTH) & (tf.abs(aside) <= TAG_WIDTH)
 
 
 def _view_tables(geometry: Geometry) -> tuple[np.ndarray, np.ndarray]:

@@ -7,10 +7,10 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lio.env import maps
 from lio.env.game import Board, Game, GameSpec, Outcome, Painting, View
+from lio.env.grid import maps
 from lio.env.grid.geometry import AHEAD, Geometry, ranks, resolve_moves
-from lio.env.settings import GridWorldSettings
+from lio.env.grid.settings import GridWorldSettings
 
 LEFT, RIGHT, UP, DOWN, STAY, CLOCKWISE, ANTICLOCKWISE = range(7)
 

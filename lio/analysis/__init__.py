@@ -1,1 +1,1 @@
-"""What trained agents have learned: fresh episodes, films, cross-play, payments and audits."""
+"""Statistics, scores and tables of runs' metrics. Nothing here imports TensorFlow."""

@@ -1,88 +1,52 @@
-"""`lio audit`: what each agent would gain by acting otherwise, or by paying less."""
-
-import os
-import warnings
-from collections.abc import Sequence
-from itertools import product
-from typing import Any
+"""The rows of `lio audit`, summed up over the seeds."""
 
 import pandas as pd
 
-from lio.analysis.best_response import BestResponse
-from lio.analysis.withholding import Withholding
-from lio.compat.checkpoints import has_former_wages
-from lio.errors import InputError
-from lio.trained.saved import Saved
-from lio.training.interrupts import interrupts_kept
+from lio.analysis import statistics
+from lio.analysis.cells import Cells, aligned, estimate_cell, name_cell
 
-DEFAULT_STEPS = (200_000, 1_000_000)  # the audited run's own length, kept within these
-_CUTS = {"halved": 0.5, "stopped": 0.0}
+_COLUMNS = ["payoff", "gain", "collective_return", "group_loss"]
 
 
-@interrupts_kept()
-def audit(
-    run: str | os.PathLike[str],
-    *,
-    agents: Sequence[int] | None = None,
-    steps: int | None = None,
-    iteration: int | None = None,
-    method: Any = None,
-    game: Any = None,
-) -> pd.DataFrame:
-    """Return a row for each seed and agent, with the others' incentives on and with them off.
-
-    An agent's `payoff` is its return, plus what it receives, less what it is charged. `gain` is
-    how much more it gets once a fresh learner has chosen its actions for `steps` game steps, and
-    `group_loss` is how far the collective return then falls. An agent that is charged for its pay
-    also has rows in which that pay is halved and stopped, while everyone learns for `steps` more.
-    `method` and `game` are as for `lio.load`.
-    """
-    if steps is not None and not (isinstance(steps, int) and steps > 0):
-        raise InputError(f"steps must be a whole number above 0, not {steps!r}")
-    saved = Saved(run, iteration, {"alg": method, "env": game})
-    seats = range(saved.real_game.spec.n_agents)
-    agents = list(dict.fromkeys(seats if agents is None else agents))
-    if not agents or any(agent not in seats for agent in agents):
-        raise InputError(f"the agents of {saved.path} are 0 to {seats[-1]}; got {agents}")
-    rows, tables = saved.rows(), []
-    played = int(saved.arrays["episodes"].max()) * saved.real_game.spec.max_steps
-    steps = steps or min(max(played, DEFAULT_STEPS[0]), DEFAULT_STEPS[1])
-    seeds = [saved.seeds[row] for row in rows]
-
-    responses = BestResponse(saved, seeds)
-    as_trained = {key: responses.last_evaluation(key == "on", None, 0) for key in ("on", "off")}
-    for incentives, agent in product(as_trained, agents):
-        print(f"training a best response of agent {agent}, incentives {incentives}", flush=True)
-        deviated = responses.last_evaluation(incentives == "on", agent, steps)
-        tables.append(_rows(seeds, agent, incentives, as_trained[incentives], deviated))
-
-    # A seat that was frozen in the audited run pays by another run's method.
-    frozen = [k for k, seat in saved.config.alg.seats.items() if not seat.learning]
-    charged = [k for k in agents if k not in frozen and as_trained["on"][f"charged_{k}"].any()]
-    if charged:
-        if has_former_wages(saved.arrays):
-            message = "the rows `halved` and `stopped` are those of the present lio_wages"
-            warnings.warn(f"{message}, whose pay starts again from nothing", stacklevel=2)
-        withholding = Withholding(saved.for_training(), rows)
-        in_full = withholding.last_evaluation(1, None, steps)
-        for cut, agent in product(_CUTS, charged):
-            print(f"training on, with the pay of agent {agent} {cut}", flush=True)
-            deviated = withholding.last_evaluation(_CUTS[cut], agent, steps)
-            tables.append(_rows(seeds, agent, cut, in_full, deviated))
-    return pd.concat(tables, ignore_index=True)
+def summary(table: pd.DataFrame) -> str:
+    heading = f"means over {table['seed'].nunique()} seed(s), with 95% intervals"
+    return "\n".join([heading, aligned(cells(table)), *failures(table)])
 
 
-def _rows(
-    seeds: list[int], agent: int, incentives: str, together: pd.DataFrame, deviated: pd.DataFrame
-) -> pd.DataFrame:
-    before, after = (rows[f"net_return_{agent}"] for rows in (together, deviated))
-    columns = {
-        "seed": seeds,
-        "agent": agent,
-        "incentives": incentives,
-        "payoff": before,
-        "gain": after - before,
-        "collective_return": together["collective_return"],
-        "group_loss": together["collective_return"] - deviated["collective_return"],
-    }
-    return pd.DataFrame(columns)
+def most_tempted(table: pd.DataFrame) -> pd.DataFrame:
+    """Return each seed's row of the largest gain. If any gain is unknown, so is the largest."""
+    return table.sort_values("gain", na_position="last").groupby(["incentives", "seed"]).tail(1)
+
+
+def failures(table: pd.DataFrame) -> list[str]:
+    """Return a sentence, if there are trials without a result."""
+    failed = table["gain"].isna().sum()
+    sentence = f"{failed} of {len(table)} trials became non-finite, so their seeds are left out."
+    return [sentence] if failed else []
+
+
+def cells(table: pd.DataFrame) -> Cells:
+    """Roles differ between seeds, so the last rows take each seed's most tempted agent."""
+    tempted = most_tempted(table)
+    parts = (
+        [table, tempted.assign(agent="most tempted")] if table["agent"].nunique() > 1 else [table]
+    )
+    rows = [["agent", "incentives", *(name.replace("_", " ") for name in _COLUMNS)]]
+    size = table["payoff"].abs().max()
+    for part in parts:
+        for agent in part["agent"].unique():
+            own = part[part["agent"] == agent]
+            for incentives in (
+                x for x in table["incentives"].unique() if x in {*own["incentives"]}
+            ):
+                seeds = own[own["incentives"] == incentives]
+                figures = (_cell(seeds[name], size) for name in _COLUMNS)
+                rows.append([name_cell(str(agent)), incentives, *figures])
+    return rows
+
+
+def _cell(column: "pd.Series[float]", like: float) -> str:
+    values = column.dropna().to_numpy()
+    text = estimate_cell(*statistics.mean(values), like)
+    few = 1 < len(values) < statistics.LEAST_SEEDS
+    return f"{text} ({' '.join(f'{x:.3g}' for x in values)})" if few else text

@@ -20,10 +20,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.analysis.audit import audit
-    from lio.plot.audit import summary
-    from lio.plot.cells import as_csv
-    from lio.runs.files import output_path, write_text
+    from lio.analysis.audit import summary
+    from lio.analysis.cells import as_csv
+    from lio.files.writing import output_path, write_text
+    from lio.inspection.audit import audit
     from lio.terminal import printable
 
     out = output_path(arguments.out, Path(arguments.folder, "audit.csv"))

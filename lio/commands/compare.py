@@ -34,8 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.plot.comparison import compare
-    from lio.plot.comparison_text import report
+    from lio.analysis.comparison import compare
+    from lio.analysis.comparison_text import report
 
     try:
         references = {game: (float(low), float(high)) for game, low, high in arguments.reference}

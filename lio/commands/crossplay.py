@@ -18,10 +18,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.analysis.crossplay import CrossPlay
-    from lio.plot.cells import as_csv
-    from lio.plot.crossplay import heat_maps, summary
-    from lio.runs.files import write_text
+    from lio.analysis.cells import as_csv
+    from lio.analysis.crossplay import summary
+    from lio.files.writing import write_text
+    from lio.inspection.crossplay import CrossPlay
+    from lio.plot.crossplay import heat_maps
     from lio.terminal import printable
     from lio.trained.members import Members, refuse_other_games
     from lio.trained.saved import Saved

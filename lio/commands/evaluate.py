@@ -23,8 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.runs.columns import FIELD, LEADING
-    from lio.runs.files import output_path, write_text
+    from lio.files.writing import output_path, write_text
+    from lio.runs.columns import HEADLINES, LEADING
     from lio.terminal import printable
 
     default = Path(arguments.folder, f"evaluation{'_greedy' * arguments.greedy}.csv")
@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> None:
         flags += [f"--out={out.resolve()}", *["--greedy"] * arguments.greedy]
         run_with_own_code(Path(arguments.folder), arguments.iteration, ["evaluate", *flags])
         return
-    from lio.analysis.evaluate import evaluation_table
+    from lio.inspection.evaluate import evaluation_table
     from lio.trained.saved import Saved
 
     saved = Saved(arguments.folder, arguments.iteration)
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> None:
 
     by_seed = table.set_index("seed")
     by_seed.loc["mean"] = by_seed.mean(numeric_only=True)
-    overview = by_seed.filter([*LEADING, *FIELD, "cleaners", "harvesters"])
+    overview = by_seed.filter([*LEADING, *HEADLINES, "cleaners", "harvesters"])
     print(f"iteration {saved.iteration:,}, {table['episodes'][0]:,} episodes per seed\n")
     print(overview.reset_index().to_string(index=False, float_format="%.2f", na_rep="-"))
     for giver in range(saved.game.spec.n_agents * bool(saved.game.spec.probes)):

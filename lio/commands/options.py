@@ -1,8 +1,10 @@
 """Arguments that several commands take."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from operator import methodcaller
+from typing import Any
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -24,6 +26,11 @@ def add_checkpoint(parser: ArgumentParser) -> None:
     )
 
 
+def add_names(parser: ArgumentParser, flag: str, metavar: str, text: str) -> None:
+    split: Any = methodcaller("split", ",")
+    parser.add_argument(flag, type=split, action="extend", default=[], metavar=metavar, help=text)
+
+
 def add_workers(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--job", type=job_share, metavar="I/N", help="only train share I, from 1 to N")
@@ -32,6 +39,10 @@ def add_workers(parser: ArgumentParser) -> None:
     where("--ray", metavar="ADDRESS", help="run the jobs on this Ray cluster")
     add("--cpus", type=whole_number(1, 1024), help="on Ray, for each job (default: 1)")
     add("--gpus", type=float, help="on Ray, for each job (default: 0)")
+
+
+def workers_of(arguments: Namespace) -> dict[str, Any]:
+    return {key: vars(arguments)[key] for key in ("job", "processes", "ray", "cpus", "gpus")}
 
 
 def job_share(text: str) -> tuple[int, int]:

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.analysis.payments import payments
+    from lio.inspection.payments import payments
     from lio.terminal import printable
 
     out = arguments.out or Path(arguments.folder, "payments.png")

@@ -10,9 +10,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from lio.alg.registry import METHODS, Assumes
-    from lio.config import presets, yaml_text
+    from lio.config import presets
     from lio.config.resolve import resolve
     from lio.config.settings import IN_STEPS
+    from lio.files import yaml_text
 
     if arguments.preset:
         sections = resolve({"base": arguments.preset}).as_dict()

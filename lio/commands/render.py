@@ -19,9 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.analysis.filming import film
+    from lio.files.writing import output_path, replacing
+    from lio.inspection.filming import film
     from lio.plot.animation import write_gif
-    from lio.runs.files import output_path, replacing
     from lio.terminal import printable
     from lio.trained.saved import Saved
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from lio.commands.options import job_share
+from lio.commands.options import add_names, add_workers, workers_of
 from lio.errors import InputError
 
 
@@ -17,44 +17,49 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--out", help="where runs and figures go (default: results/reproduced)")
     parser.add_argument("--quick", action="store_true", help="tiny runs, to try the pipeline")
-    mode = parser.add_mutually_exclusive_group()
-    mode.add_argument(
-        "--job", type=job_share, metavar="I/N", help="only train share I, from 1 to N"
-    )
-    mode.add_argument(
+    parser.add_argument(
         "--plot-only",
         action="store_true",
         help="train nothing: draw the runs in --out, or the committed ones if it has none",
     )
+    add_names(parser, "--add", "METHOD", "train only this, and draw it beside the committed runs")
+    add_workers(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from lio.paper import plan, reproduce
-    from lio.plot.paper.sheet import COMMITTED, Sheet
+    from lio.compute import runtime
+    from lio.jobs.driver import Driver, raise_failures
+    from lio.runs.published import COMMITTED, FIGURES, runs_in
+    from lio.studies import paper
+    from lio.studies.store import Store
     from lio.terminal import printable
 
-    scripts, quick = plan.figures(arguments.figures), arguments.quick
+    scripts, quick, failures = paper.figures(arguments.figures), arguments.quick, {}
     default = "redrawn" if arguments.plot_only else "reproduced-quick" if quick else "reproduced"
-    out = Path(arguments.out or Path("results", default))
-    if out.resolve().is_relative_to(COMMITTED):
-        raise InputError(f"{COMMITTED} holds the committed results; choose another --out")
-    runs = reproduce.runs_in(out, quick)
-    if arguments.plot_only:
-        if not runs.exists():
-            if reproduce.runs_in(out, quick=True).exists():
-                raise InputError(f"{out} holds quick runs only; add --quick to draw them")
-            if quick or not COMMITTED.exists():
-                raise InputError(
-                    f"there are no runs in {runs}; to redraw results/paper, leave out --quick, "
-                    "and install from a clone with `pip install -e .`"
-                )
-            runs = COMMITTED / "runs"
-        print(printable(f"drawing the runs in {runs}"))
-        reproduce.draw(scripts, Sheet(runs, out, quick))
-    elif arguments.job:
-        reproduce.train_missing(plan.share(plan.presets_of(scripts), *arguments.job), out, quick)
+    out, driver = Path(arguments.out or Path("results", default)), Driver(**workers_of(arguments))
+    if any(map(out.resolve().is_relative_to, (COMMITTED, FIGURES))):
+        raise InputError(f"{out} holds the committed results; choose another --out")
+    if arguments.plot_only and driver.part:
+        raise InputError("--plot-only trains nothing, so it takes no --job")
+    # Quick runs stand apart, so that they never displace full ones or pass for them.
+    store = Store(out, runs="quick_runs" if quick else "runs")
+    if not arguments.plot_only:
+        runtime.prepare()
+        failures = driver.run(paper.jobs(scripts, arguments.add, quick), store)
+    elif not store.runs.exists() and (out / "quick_runs").exists():
+        raise InputError(f"{out} holds quick runs only; add --quick to draw them")
+    elif not store.runs.exists() and (quick or not COMMITTED.exists()):
+        raise InputError(
+            f"there are no runs in {store.runs}; to redraw results/paper, leave out --quick, "
+            "and install from a clone with `pip install -e .`"
+        )
+    if driver.part:
         draw = f"--plot-only{' --quick' * quick} --out {out}"
         print(printable(f"\nWhen every job has ended, run it with {draw} in place of --job."))
-    else:
-        reproduce.train_missing(plan.presets_of(scripts), out, quick)
-        reproduce.draw(scripts, Sheet(runs, out, quick))
+    elif store.runs.exists() or arguments.plot_only:
+        uses_committed = (arguments.add and not quick) or not store.runs.exists()
+        places = [COMMITTED] * bool(uses_committed) + [store.runs] * store.runs.exists()
+        print(printable(f"drawing the runs in {' and '.join(map(str, places))}"))
+        runs = {name: path for place in places for name, path in runs_in(place).items()}
+        paper.draw(scripts, runs, out, quick)
+    raise_failures(failures, "the runs")

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from lio.commands.options import add_workers
+from lio.commands.options import add_names, add_workers
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,16 +10,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("words", nargs="*", metavar="STUDY | section.key=value", help="a name or a YAML file")
     add("--config", help="in place of a study: one game, as a preset or a YAML file")
     add("--out", help="the same command resumes there (default: results/study_NAME)")
-    names = {"type": lambda text: text.split(","), "action": "extend", "default": []}
-    add("--games", **names, metavar="A,B", help="only these of the study's games")  # type: ignore[arg-type]
-    add("--methods", **names, metavar="A,B", help="train only these methods")  # type: ignore[arg-type]
-    add("--add", **names, metavar="METHOD", help="one more row: a name, or module:Class")  # type: ignore[arg-type]
+    add_names(parser, "--games", "A,B", "only these of the study's games")
+    add_names(parser, "--methods", "A,B", "train only these methods")
+    add_names(parser, "--add", "METHOD", "one more row: a name, or module:Class")
     add("--retrain", action="store_true", help="do not reuse the committed runs")
     add_workers(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from lio.studies.driver import study
+    from lio.studies.study import study
 
     words = list(arguments.words)
     file = words.pop(0) if words and "=" not in words[0] else None

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from lio.commands.options import add_workers, whole_number
+from lio.commands.options import add_workers, whole_number, workers_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,21 +28,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.compat.defaults import of_former_sweep
     from lio.compute import runtime
     from lio.config.resolve import document_of, pairs_of
-    from lio.sweep.driver import SCRATCH, Sweep, format_of
-    from lio.sweep.executors import executor
-    from lio.sweep.metric import refuse_unknown_metric
-    from lio.sweep.plan import Plan, share
-    from lio.sweep.space import Space, validated
+    from lio.config.suggestions import validated
+    from lio.jobs.driver import Driver
+    from lio.jobs.metric import refuse_unknown_metric
+    from lio.studies.sweeps.plan import Plan
+    from lio.studies.sweeps.space import Space
+    from lio.studies.sweeps.sweep import Sweep
 
-    out = Path(arguments.out)
-    workers = executor(
-        out / SCRATCH, arguments.processes, arguments.ray, arguments.cpus, arguments.gpus
-    )
+    driver = Driver(**workers_of(arguments))
     runtime.prepare()  # before a user's factory imports TensorFlow
-    document, where = document_of(arguments.config)
+    document, where, _ = document_of(arguments.config)
     space = validated(Space, document.pop("sweep", None) or {}, f"{where}: sweep")
     more = {
         "vary": space.vary | pairs_of(arguments.vary),
@@ -50,18 +47,6 @@ def run(arguments: Namespace) -> None:
     }
     space = validated(Space, dict(space) | more, "the sweep")
     plan = Plan(document, pairs_of(arguments.overrides), space.combinations())
-    if format_of(out) == 1:
-        plan.configs = of_former_sweep(plan.configs, out)
     refuse_unknown_metric(arguments.metric, plan.configs.values())
-
-    jobs = plan.jobs(arguments.per_job)
-    sweep = Sweep(plan, jobs, out, workers)
-    sweep.open(arguments.force)
-    print(f"{len(plan.configs):,} combinations in {len(jobs):,} job{'s' * (len(jobs) > 1)}")
-    if arguments.job:
-        sweep.run(share(jobs, *arguments.job))
-        print("When every share has ended, run the same command without --job to rank them.")
-    else:
-        sweep.run(jobs)
-        sweep.conclude(arguments.metric)
-    sweep.report_failures()
+    sweep = Sweep(plan, arguments.per_job, Path(arguments.out), arguments.force)
+    sweep.run(driver, arguments.metric)

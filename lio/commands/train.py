@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> None:
         force=arguments.force,
     )
     if arguments.payments:
-        from lio.analysis.payments import payments
+        from lio.inspection.payments import payments
 
         payments(trained, out=(out := trained.path / "payments.png"))
         print(printable(f"who pays whom: {out}"))

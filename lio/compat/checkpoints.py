@@ -1,4 +1,4 @@
-"""Checkpoints of the shared learner and `lio_wages` of lio 0.3.0, laid out for today's."""
+"""Checkpoints of earlier releases, laid out for today's methods and learners."""
 
 import re
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ _WAGES_RESUME = (
     "was trained by the lio_wages of lio 0.3.0. Its agents keep their policies and go on under the "
     "present method, whose pay starts again from nothing; see CHANGELOG.md"
 )
+_COST_RESUMES = "had a cost of pay that rose. It goes on with alg.cost_weight; see CHANGELOG.md"
 _OF_NEW_WAGES = re.compile(r"method/(inner/)*(shares/|accounts/|tables/|going_on$)")
 # What is new starts at zero, and the next batch fills it in.
 _NEW = re.compile(
@@ -37,8 +38,12 @@ def has_former_wages(arrays: Arrays) -> bool:
 
 def changes_on_resuming(arrays: Arrays) -> list[str]:
     """Return what a user should know, each as the rest of a sentence about the run."""
-    applies = {_LEARNER_RESUMES: has_former_learner, _WAGES_RESUME: has_former_wages}
-    return [message for message, test in applies.items() if test(arrays)]
+    applies = {
+        _LEARNER_RESUMES: has_former_learner(arrays),
+        _WAGES_RESUME: has_former_wages(arrays),
+        _COST_RESUMES: np.any(arrays.get("numbers/cost_growth", 0)),
+    }
+    return [message for message, holds in applies.items() if holds]
 
 
 def starts_afresh(arrays: Arrays, name: str) -> bool:
@@ -48,6 +53,13 @@ def starts_afresh(arrays: Arrays, name: str) -> bool:
 
 def upgraded(arrays: Arrays, wanted: Mapping[str, Any]) -> Arrays:
     """Return a checkpoint that has the `wanted` tensors' names, and their shapes for each seed."""
+    arrays = {
+        # lio 0.1.0 held the bits of a replay's floats as integers.
+        name.replace("cost/own/gradient_square", "cost/own"): (
+            x.view(np.float32) if name.endswith("replay/rows") else x
+        )
+        for name, x in arrays.items()
+    }
     if not has_former_learner(arrays):
         return arrays
     arrays = arrays | _with_ones_for_blind_agents(arrays)

@@ -52,11 +52,18 @@ class FormerCritic(TimedCritic):
         return by_step(weights.usual, played)[..., :-1]
 
 
-def read_former_critics(method: Method) -> None:
-    """Put a `FormerCritic` in the place of each of the method's critics."""
-    for name, part in list(vars(method.core).items()):
-        critic = part.inner if isinstance(part, Centred) else part
-        if isinstance(critic, TimedCritic):
-            sizes = critic.epochs, critic.minibatches, critic.max_steps
-            setattr(method.core, name, FormerCritic(critic.network, *sizes))
-    vars(method.core).pop("learner", None)  # in case a subclass has already asked for it
+def with_former_critics(factory: Any) -> Any:
+    """Return a factory of that method, with a `FormerCritic` in the place of each critic."""
+
+    def read(settings: Any, spec: Any) -> Method:
+        method: Method = factory(settings, spec)
+        for name, part in list(vars(method).items()):
+            critic = part.inner if isinstance(part, Centred) else part
+            if isinstance(critic, TimedCritic):
+                sizes = critic.epochs, critic.minibatches, critic.max_steps
+                setattr(method, name, FormerCritic(critic.network, *sizes))
+        vars(method).pop("learner", None)  # in case a subclass has already asked for it
+        return method
+
+    vars(read)["wrap"] = getattr(factory, "wrap", Method.wrap)
+    return read

@@ -1,4 +1,4 @@
-"""How much memory this process may use: the machine's, or less under a container or Slurm."""
+"""How much memory this process may use: the machine's, or less under any limit."""
 
 import os
 from contextlib import suppress
@@ -9,20 +9,22 @@ import psutil
 from lio.errors import InputError
 
 PROCESS_BYTES = 2**30  # TensorFlow itself
-SHARED_BY = "LIO_MEMORY_SHARED_BY"  # a sweep tells its jobs how many run at once
+ALLOWANCE = "LIO_MEMORY_BYTES"  # of a job, beside which others run
 _PROGRAM_MAPPINGS = 4000  # twice those of lio_wages on the five-agent Cleanup
 
 
 class TooLarge(InputError):
     """A run does not fit in memory."""
 
-    status = 3  # with which a sweep's job then exits
+    def __init__(self, message: str, needed: int) -> None:
+        super().__init__(message)
+        self.needed = needed  # bytes
 
 
 def memory_limit(root: Path = Path("/")) -> int:
     """Return bytes. `root` is where /proc and /sys are found."""
     whole = min([psutil.virtual_memory().total, *_cgroup_limits(root), *_slurm_limits()])
-    return whole // int(os.environ.get(SHARED_BY, 1))
+    return min(whole, int(os.environ.get(ALLOWANCE, whole)), *_address_limits())
 
 
 def refuse_if_out_of_mappings(root: Path = Path("/")) -> None:
@@ -37,6 +39,14 @@ def refuse_if_out_of_mappings(root: Path = Path("/")) -> None:
             f"this process has compiled all the programs that it can hold (vm.max_map_count is "
             f"{limit:,}); start Python again, or use lio.sweep or lio.study for many runs"
         )
+
+
+def _address_limits() -> list[int]:
+    """`ulimit -v` also counts what is mapped and never used, such as each thread's heap."""
+    if not hasattr(psutil, "RLIMIT_AS"):
+        return []
+    (limit, _), used = psutil.Process().rlimit(psutil.RLIMIT_AS), psutil.Process().memory_info()
+    return [] if limit == psutil.RLIM_INFINITY else [max(limit - (used.vms - used.rss), 0)]
 
 
 def _cgroup_limits(root: Path) -> list[int]:

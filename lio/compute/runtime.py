@@ -48,7 +48,6 @@ def prepare() -> None:
         keras.backend.backend() if keras else os.environ["KERAS_BACKEND"] or "tensorflow"
     )
     compile_cache.enable(_xla_flags())
-    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # JAX would take most of a GPU
 
 
 def _xla_flags() -> str:
@@ -116,8 +115,8 @@ def start(run: RunSettings) -> Device:
     gpus = [] if run.device == "cpu" else tf.config.get_visible_devices("GPU")
     if run.device == "gpu" and not gpus:
         raise InputError(
-            "run.device is gpu, but TensorFlow sees no GPU; install the CUDA build with "
-            "`pip install -e '.[gpu]'` and check the driver, or use run.device=cpu. "
+            "run.device is gpu, but TensorFlow sees no GPU; on Linux or in WSL2, install the CUDA "
+            "build with `pip install -e '.[gpu]'` and check the driver, or use run.device=cpu. "
             "After a run with run.device=cpu, the GPUs stay hidden until Python starts again"
         )
     tf.config.experimental.enable_tensor_float_32_execution(False)

@@ -1,9 +1,7 @@
 """Finding the game and the method that a config names. This is where a user's code is imported."""
 
 import importlib
-import inspect
 import sys
-from collections import defaultdict
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
@@ -11,7 +9,6 @@ from typing import Any
 
 from lio.alg.registry import METHODS
 from lio.alg.settings import MethodSettings
-from lio.config.reads import noting_reads
 from lio.config.settings import Config
 from lio.config.suggestions import nearest
 from lio.env.base_settings import Settings
@@ -20,12 +17,11 @@ from lio.env.settings import GameSettings, KeywordSettings
 from lio.errors import InputError, described
 
 _REFERENCES = {
-    "env": {name: reference for name, (reference, _) in GAMES.items()},
+    "env": {name: f"lio.env.{place}" for name, (place, _) in GAMES.items()},
     "alg": {name: f"lio.alg.{entry.place}" for name, entry in METHODS.items()},
 }
 _BASES: dict[str, type[Settings]] = {"env": GameSettings, "alg": MethodSettings}
 _UNDECLARED: dict[str, type[Settings]] = {"env": KeywordSettings, "alg": MethodSettings}
-READ_AT_IMPORT: dict[str, set[Path]] = defaultdict(set)  # data files, by a factory's module
 
 
 def search_in(folder: Path) -> None:
@@ -44,13 +40,13 @@ def settings_class(section: str, values: Mapping[str, Any], factory: Any = None)
         if section == "env" and GAMES[name][1]:
             return GAMES[name][1]
         factory = _imported(section, reference)
-    declared: type[Settings] = getattr(factory, "Settings", _UNDECLARED[section])
-    if not (inspect.isclass(declared) and issubclass(declared, _BASES[section])):
+    declared: Any = getattr(factory, "Settings", _UNDECLARED[section])
+    if _BASES[section] not in getattr(declared, "__mro__", ()):
         raise InputError(
             f"{section}.factory: its `Settings` must subclass "
             f"lio.{section}.{_BASES[section].__name__}"
         )
-    return declared
+    return declared.with_learner(values.get("learner")) if section == "alg" else declared
 
 
 def factory_of(config: Config, section: str) -> Any:
@@ -62,6 +58,8 @@ def factory_of(config: Config, section: str) -> Any:
 
 def method_label(config: Config) -> str:
     """The method's name in figures and tables."""
+    if not config.alg.factory:
+        return METHODS[config.alg.name].label
     return str(vars(factory_of(config, "alg")).get("label", config.alg.name))
 
 
@@ -115,8 +113,7 @@ def _imported(section: str, reference: Any) -> Any:
     try:
         # Importing the running script would run it a second time.
         own_name = "__main__" if module_name == script_name() else module_name
-        with noting_reads(READ_AT_IMPORT[module_name]):
-            module = importlib.import_module(own_name)
+        module = importlib.import_module(own_name)
     except ModuleNotFoundError as error:
         raise InputError(
             f"{section}.factory: cannot import {module_name} ({error}); modules are looked for "

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from lio.alg.registry import METHODS
-from lio.config import yaml_text
-from lio.config.factories import settings_class
 from lio.config.settings import overlaid
 from lio.config.suggestions import nearest
 from lio.errors import InputError
+from lio.files import yaml_text
 
 FOLDER = Path(__file__).parents[1] / "presets"
 
@@ -52,12 +51,9 @@ def parts(preset: str) -> tuple[str, str]:
 
 
 def for_method(game_name: str, method: str) -> dict[str, Any]:
-    """Return the sections of the game, overlaid by the method and the game's entries for it.
-
-    This imports the method, and with it TensorFlow.
-    """
-    document, kind = game(game_name), settings_class("alg", {"name": method})
-    sections = overlaid(document, {"alg": kind.method_defaults() | {"name": method}})
+    """Return the sections of the game, overlaid by the method's and the game's entries for it."""
+    document = game(game_name)
+    sections = overlaid(document, {"alg": METHODS[method].settings | {"name": method}})
     for entry in document["methods"]:
         sections = overlaid(sections, entry) if method in entry["for"] else sections
     return sections

@@ -1,4 +1,4 @@
-"""Layering and validation: a game's preset, the method, its learner, a file, then overrides."""
+"""Layering and validation: the classes' defaults, a preset, a file, and then overrides."""
 
 import os
 import reprlib
@@ -10,16 +10,19 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from lio.alg.lio_settings import LIOSettings
-from lio.alg.registry import METHODS
+from lio.alg.learners.settings import LearnerSettings
+from lio.alg.registry import LEARNERS, METHODS, loaded
 from lio.alg.settings import MethodSettings
-from lio.config import factories, legacy, migrations, presets, yaml_text
+from lio.compat import config_of_2020
+from lio.compat.settings import REMOVED, upgraded
+from lio.config import factories, presets
 from lio.config.python_values import plain
 from lio.config.settings import IN_STEPS, SECTIONS, Config, RunSettings, overlaid
 from lio.config.suggestions import nearest
 from lio.env.base_settings import Settings
-from lio.env.settings import NOT_RULES, EscapeRoomSettings, KeywordSettings
+from lio.env.settings import NOT_RULES, KeywordSettings
 from lio.errors import InputError
+from lio.files import yaml_text
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 Overrides = Sequence[str] | Mapping[str, Any]
@@ -60,8 +63,11 @@ def resolve(
         if values.get("factory") and "name" not in typed[section]:
             typed[section]["name"] = factories.label(str(values["factory"]))
 
-    own = classes["alg"].method_defaults() | inherited["alg"]
-    inherited["alg"] = own | classes["alg"].learner_defaults(own | typed["alg"])
+    kind = classes["alg"]
+    inherited["alg"] = {k: x for k, x in inherited["alg"].items() if k not in (kind.brought or ())}
+    for key in typed["alg"].keys() - kind.model_fields.keys() if is_saved else ():
+        if f"alg.{key}" not in pairs and _learners_with(key):  # it was saved with another learner
+            del typed["alg"][key]
     if "episodes_per_update" in typed["alg"]:  # an inherited size in steps would overrule it
         inherited["alg"]["batch_steps"] = None
     if set(_changed(typed["env"], inherited["env"], classes["env"])) - set(NOT_RULES):
@@ -92,11 +98,16 @@ def _refuse_ignored(alg: MethodSettings, chosen: list[str]) -> None:
 def _preset(base: str | None, alg: dict[str, Any]) -> Sections:
     """Naming a built-in method in `alg` is the same as naming it in the preset."""
     if base is None:
-        return overlaid({}, {})
+        entry = None if alg.get("factory") else METHODS.get(str(alg.get("name")))
+        return overlaid({}, {"alg": entry.settings if entry else {}})
     game, method = presets.parts(base)
     if "name" in alg and not alg.get("factory"):
         game, method = presets.parts(f"{game}/{alg['name']}")
     return presets.for_method(game, method)
+
+
+def _learners_with(key: Any) -> list[str]:
+    return [name for name, x in LEARNERS.items() if key in loaded(x).Settings.model_fields]
 
 
 def _warn_of_dropped(preset: dict[str, Any], fields: Mapping[str, Any], factory: Any) -> None:
@@ -122,27 +133,29 @@ def _changed(typed: dict[str, Any], inherited: dict[str, Any], kind: type[Settin
     return [key for key, value in typed.items() if value != (defaults | inherited).get(key)]
 
 
-def document_of(source: Source) -> tuple[dict[str, Any], str]:
-    """A config as it was written, and its name for messages."""
+def document_of(source: Source) -> tuple[dict[str, Any], str, bool]:
+    """Return a config as it was written, its name for messages, and whether a program wrote it.
+
+    Such a config lists every key, whether or not the method uses it.
+    """
     if isinstance(source, Mapping):
         document, where = plain(source), "the config"
     elif _is_file(source):
         factories.search_in(Path(source).parent)
         document, where = yaml_text.read(Path(source)), str(source)
-        if legacy.is_legacy(document):
-            document = legacy.converted(document, where)
-        document = migrations.upgraded(document, Path(source).parent)
+        if config_of_2020.is_legacy(document):
+            return config_of_2020.converted(document, where), where, True
+        document = upgraded(document, Path(source).parent)
     else:
         document, where = {"base": source}, "the config"
-    return document, where
+    marks = [document.get(section) for section in ("alg", "run")]
+    keys = {key for each in marks if isinstance(each, Mapping) for key in each}
+    return document, where, "base" not in document and keys >= {"seats", "first_seed"}
 
 
 def _layers(source: Source) -> tuple[str | None, Sections, bool]:
-    """Return the preset that a config names, its settings, and whether a program wrote them.
-
-    Such a config lists every key, whether or not the method uses it.
-    """
-    document, where = document_of(source)
+    """Return the preset that a config names, its settings, and whether a program wrote them."""
+    document, where, is_saved = document_of(source)
     if "sweep" in document:
         raise InputError(f"{where} has a `sweep` section; run it with `lio sweep`")
     base = document.pop("base", None)
@@ -161,14 +174,7 @@ def _layers(source: Source) -> tuple[str | None, Sections, bool]:
         for name in typed[key].keys() & dict(values or {}):
             raise InputError(f"{where}: {key}.{name} is given twice; keep one")
         typed[key] |= values or {}
-    is_saved = base is None and "seats" in typed["alg"] and "first_seed" in typed["run"]
-    return None if base is None else str(base), typed, is_saved or _is_legacy(source)
-
-
-def _is_legacy(source: Source) -> bool:
-    if isinstance(source, Mapping) or not _is_file(source):
-        return False
-    return legacy.is_legacy(yaml_text.read(Path(source)))
+    return None if base is None else str(base), typed, is_saved
 
 
 def _is_file(source: str | os.PathLike[str]) -> bool:
@@ -218,11 +224,13 @@ def _described(section: str, detail: ErrorDetails, classes: dict[str, Any]) -> s
 
 
 def _hint(section: str, key: Any, where: str, classes: dict[str, Any]) -> str:
-    usual: dict[str, Any] = {"env": EscapeRoomSettings, "alg": LIOSettings} | classes
+    usual = {"env": factories.settings_class("env", {}), "alg": LearnerSettings} | classes
     for other in (other for other in SECTIONS if key in usual[other].model_fields):
         return f"did you mean {other}.{key}?"
-    if section == "alg" and key in migrations.FORMER_WAGES:
-        return "lio_wages no longer has it; CHANGELOG.md has the upgrade step"
+    if section == "alg" and key in REMOVED:
+        return "it has been removed; CHANGELOG.md has the upgrade step"
+    if section == "alg" and "learner" in classes["alg"].model_fields and _learners_with(key):
+        return f"it has no effect unless alg.learner is {' or '.join(_learners_with(key))}"
     if section == "alg":
         kinds = {name: factories.settings_class("alg", {"name": name}) for name in METHODS}
         if owners := [name for name, kind in kinds.items() if key in kind.model_fields]:

@@ -1,18 +1,18 @@
 """The `run` section, and the whole config."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
+from pydantic_core import to_jsonable_python
 
-from lio.alg.settings import MAX_EPISODES, MethodSettings
+from lio.alg.settings import Episodes, MethodSettings
 from lio.config.python_values import savable
-from lio.env.base_settings import ADDED, Count, Index, Integer, Label, Rate, Settings
+from lio.env.base_settings import Count, Index, Integer, Label, Rate, Settings
 from lio.env.settings import GameSettings, KeywordSettings
 from lio.errors import InputError
 
-Episodes = Annotated[Count, Field(le=MAX_EPISODES)]
 Steps = Annotated[Integer, Field(ge=1, le=10**12)]
 SECTIONS = ("run", "env", "alg")
 # Each length can be given in iterations, or in the game steps from which those follow.
@@ -42,7 +42,7 @@ class RunSettings(Settings):
     """Iterations between the checkpoints that are kept. The latest is always kept as well."""
     tensorboard: bool = False
     """Also write the metrics for TensorBoard, to the run's `tensorboard` folder."""
-    wandb: Annotated[Label | None, ADDED] = None
+    wandb: Label | None = None
     """Also log to this Weights & Biases project, as a group with one run for each seed."""
     compile: bool = True
     """False runs the same code eagerly, for `print` and `pdb`."""
@@ -87,6 +87,25 @@ class Config:
 
     def updated(self, section: str, **values: Any) -> Self:
         return replace(self, **{section: getattr(self, section).model_copy(update=values)})
+
+    def differences(self, saved: Mapping[str, Any], ignored: Container[str]) -> dict[str, str]:
+        """Describe each setting that differs from the `saved` sections of `as_dict`."""
+        changes = {}
+        for section, values in self.as_dict().items():
+            before, settings = saved.get(section, {}), getattr(self, section)
+            for key, new in values.items():
+                default = type(settings).model_fields[key].get_default(call_default_factory=True)
+                is_newer = key not in before and getattr(settings, key) == default
+                name, old = f"{section}.{key}", before.get(key)
+                differs = to_jsonable_python(old) != to_jsonable_python(new)
+                if differs and not is_newer and name not in ignored:
+                    changes[name] = f"{name} was {old!r} and is now {new!r}"
+        return changes
+
+    def keeping(self, alg: Mapping[str, Any]) -> Self:
+        """Give these values to the keys of `alg` that neither the user nor a preset has set."""
+        unset = type(self.alg).model_fields.keys() - self.alg.model_fields_set
+        return self.updated("alg", **{key: x for key, x in alg.items() if key in unset})
 
     def with_length(self, max_steps: int) -> Self:
         """Work out the lengths that were given in steps, for a game with this time limit."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from lio.errors import InputError
-from lio.runs.files import PARTIAL, replacing
+from lio.files.writing import PARTIAL, replacing
 
 FORMAT = 1
 
@@ -61,7 +61,4 @@ class Checkpoints:
             raise InputError(
                 f"{path} has format {version}, and this lio reads up to {FORMAT}; upgrade lio"
             )
-        for name, array in arrays.items():
-            if name.endswith("replay/rows"):  # lio 0.1.0 held the bits of these floats as integers
-                arrays[name] = array.view(np.float32)
         return arrays

@@ -8,17 +8,27 @@ import numpy as np
 
 from lio.errors import InputError
 from lio.runs.metrics_file import Columns
-from lio.runs.payoffs import equality
 
 COUNTERS = ["seed", "iteration", "episodes", "env_steps"]
 LEADING = ["collective_return", "incentives_given", "equality"]
-FIELD = ["cooperation", "own_coin_share", "score", "sustainability", "peace"]
+HEADLINES = ["cooperation", "own_coin_share", "score", "sustainability", "peace"]
 _PER_AGENT = ["return", "net_return", "given", "received", "charged"]
 
 
 def headline(columns: Container[str]) -> list[str]:
-    """Return the metrics by which the field judges a run's game, if it is one of the field's."""
-    return [name for name in FIELD if name in columns and "efficiency" in columns]
+    """Return the metrics by which the literature judges a run's game, if it has any."""
+    return [name for name in HEADLINES if name in columns and "efficiency" in columns]
+
+
+def equality(payoffs: np.ndarray) -> np.ndarray:
+    """Return 1 − Σᵢⱼ|xᵢ − xⱼ| / (2N·Σᵢxᵢ) of `[row, agent]` payoffs: 1 less the Gini coefficient.
+
+    It compares shares of a total, so it is NaN where a payoff is negative or all are 0.
+    """
+    n, summed = payoffs.shape[1], payoffs.sum(axis=1)
+    gaps = 2 * np.sort(payoffs, axis=1) @ np.arange(1 - n, n, 2)
+    is_defined = (payoffs >= 0).all(axis=1) & (summed > 0)
+    return np.asarray(1 - gaps / (2 * n * np.where(is_defined, summed, np.nan)))
 
 
 def figure_names(measures: Mapping[str, Any], metrics: Mapping[str, Any]) -> list[str]:

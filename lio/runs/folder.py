@@ -2,23 +2,23 @@
 
 import itertools
 import json
-import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import Timeout
-from pydantic_core import to_jsonable_python
 
-from lio.compat.defaults import with_former_defaults
-from lio.config import factories, migrations, yaml_text
+from lio.compat.settings import former_defaults, upgraded
+from lio.config import factories
 from lio.config.settings import Config
 from lio.errors import InputError, RunError
+from lio.files import yaml_text
+from lio.files.locks import LOCK, locked
+from lio.files.tables import read_table
+from lio.files.writing import PARTIAL, folder_name, replacing, write_text
 from lio.runs import archive
 from lio.runs.checkpoints import Checkpoints
-from lio.runs.files import PARTIAL, replacing, write_text
-from lio.runs.locks import LOCK, locked
 from lio.runs.provenance import (
     changed_files,
     digest,
@@ -28,12 +28,6 @@ from lio.runs.provenance import (
     source_hashes,
 )
 from lio.runs.run import BUDGETS, FORMAT, MACHINE_SETTINGS, Run, read_record
-from lio.runs.tables import read_table
-from lio.terminal import printable
-
-
-def folder_name(text: str) -> str:
-    return re.sub(r"[^\w.-]+", "_", text)
 
 
 def default_path(name: str, resuming: Config | None = None) -> Path:
@@ -99,14 +93,13 @@ def contents(path: Path) -> list[Path]:
 class RunFolder:
     def __init__(self, path: Path, is_held: Callable[[], bool] = lambda: True) -> None:
         self.path, self._is_held = path, is_held
-        self.data_read: set[Path] = set()  # by the user's code, as this start is prepared
         self.checkpoints = Checkpoints(path)
         self.record: dict[str, Any] = {"format": FORMAT, "starts": []}
         self.saved: dict[str, Any] | None = None
         if contents(path):
             self.record = read_record(path)
         if len(contents(path)) > 1:  # run.json alone: killed while starting
-            self.saved = migrations.upgraded(yaml_text.read(path / "config.yaml"), path)
+            self.saved = upgraded(yaml_text.read(path / "config.yaml"), path)
 
     def continuation(self, config: Config, force: bool) -> Config:
         """`config` with what the first start settled; an error if it is another experiment."""
@@ -160,11 +153,8 @@ class RunFolder:
 
     def _settled(self, config: Config) -> Config:
         """Settings that the first start filled in keep their saved values, if left unset."""
-        first_format = self.record.get("first_format", self.record["format"])
-        if self.saved and first_format == 1:
-            config = migrations.as_begun(config, self.saved)
-        if self.saved and first_format == 2:
-            config = with_former_defaults(config, self.saved["alg"])
+        began_in = self.record.get("first_format", self.record["format"])
+        config = config.keeping(former_defaults(began_in, self.saved["alg"] if self.saved else {}))
         filled_in = [("run", "shard_size"), ("env", "drift_iterations"), ("env", "agent_order")]
         for section, key in [*filled_in, *(("alg", k) for k in config.alg.filled_in)]:
             if self.saved and getattr(getattr(config, section), key, True) is None:
@@ -179,7 +169,7 @@ class RunFolder:
         if "source" not in record or edited_files(record["source"], [config]):
             if copy.exists():  # it made the checkpoints so far
                 copy.replace(self.path / f"source_{record['source_hash']}.zip")
-            hashes = source_hashes([config], self.data_read)
+            hashes = source_hashes([config])
             record |= {"source": hashes, "source_hash": digest(hashes)}
         record["starts"].append(start | {"source_hash": record["source_hash"]})
         record["factory_folders"] = factory_folders(config, self.path)
@@ -211,45 +201,13 @@ class RunFolder:
         write_text(self.path / "run.json", json.dumps(self.record, indent=1) + "\n")
 
     def changed_settings(self, config: Config) -> dict[str, str]:
-        changes, config = {}, self._settled(config)
-        for section, values in config.as_dict().items():
-            saved, settings = (self.saved or {}).get(section, {}), getattr(config, section)
-            for key, new in values.items():
-                default = type(settings).model_fields[key].get_default(call_default_factory=True)
-                if key not in saved and getattr(settings, key) == default:
-                    continue  # a setting newer than the run
-                name, old = f"{section}.{key}", saved.get(key)
-                longer = name == "run.iterations" and isinstance(old, int) and new > old
-                if (
-                    to_jsonable_python(old) != to_jsonable_python(new)
-                    and not longer
-                    and name not in MACHINE_SETTINGS | BUDGETS
-                ):
-                    changes[name] = f"{name} was {old!r} and is now {new!r}"
-        return changes
+        """Its length may change, because a run can go on from any of its checkpoints."""
+        ignored = MACHINE_SETTINGS | BUDGETS | {"run.iterations"}
+        return self._settled(config).differences(self.saved or {}, ignored)
 
     def _changed_source(self, config: Config) -> list[str]:
         changed = changed_files(self.record.get("source", {}), [config], self.path)
         return [f"the source has changed ({listed(changed)})"] if changed else []
-
-
-def is_finished_or_set_aside(path: Path, config: Config, aside: Path) -> bool:
-    """Return whether `path` holds this run, finished. One by other source or settings is moved."""
-    if not (path / "run.json").exists():
-        return False
-    with claim(path, resume=True) as folder:
-        if not (reasons := folder.differences(config)):
-            return folder.is_finished(config)
-    set_aside(path, aside, reasons)  # only now: Windows cannot move a folder whose lock is open
-    return False
-
-
-def set_aside(path: Path, aside: Path, reasons: list[str]) -> None:
-    places = (aside.with_name(f"{aside.name}-{n}") for n in itertools.count(1))
-    aside = next(place for place in places if not place.exists())
-    aside.parent.mkdir(parents=True, exist_ok=True)
-    path.rename(aside)
-    print(printable(f"{path} is moved to {aside}: {'; '.join(reasons)}"))
 
 
 def saved_config(path: Path) -> Path:

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from lio.errors import InputError
-from lio.runs.files import naming, write_text
-from lio.runs.tables import read_table
+from lio.files.tables import read_table
+from lio.files.writing import naming, write_text
 
 Columns = dict[str, np.ndarray]  # each [seed]
 

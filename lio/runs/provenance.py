@@ -1,12 +1,14 @@
 """What wrote a run: the command, the versions and the source."""
 
 import hashlib
+import os
 import platform
+import re
 import shlex
 import subprocess
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import metadata
@@ -17,35 +19,34 @@ import lio
 from lio.compat.releases import release_of
 from lio.config.factories import factory_of
 from lio.config.settings import Config
-from lio.runs.files import path_from
+from lio.files.writing import path_from
 from lio.runs.fingerprint import fingerprint, has_no_file
-from lio.runs.sources import (
-    LIBRARY,
-    data_files,
-    factory_parts,
-    installed_files,
-    is_source,
-    library_files,
-    located,
-    user_files,
-)
+from lio.runs.sources import factory_parts, files_of, is_installed
 from lio.terminal import printable
 
+COMMIT = "LIO_COMMIT"  # a job runs a copy of the source, so it is told the commit
+_LIBRARY = ("alg/", "env/")
 _LONGEST_TEXT = 2**24  # bytes; a larger file is hashed in pieces, whatever its line ends
 
 
-def source_hashes(configs: Sequence[Config], read: Iterable[Path] = ()) -> dict[str, str]:
-    """Return a hash of each file that makes the runs, and of each class that has no file.
-
-    `read` are the data files that the user's code has been seen to read.
-    """
+def source_hashes(configs: Sequence[Config]) -> dict[str, str]:
+    """Return a hash of each file that makes the runs, and of each class that has no file."""
     # A user's package may be named like one of the library's.
-    own = {"./" * name.startswith(LIBRARY) + name: x for name, x in user_files(configs).items()}
-    files = library_files() | own | installed_files(configs) | data_files(configs, read)
+    files = {
+        ("./" * name.startswith(_LIBRARY) + name).removeprefix("lio/"): path
+        for name, path in files_of(configs).items()
+    }
+    for part in factory_parts(configs):  # of an installed game, only the file that defines it
+        if "site-packages" in (file := _file_of(part)) and is_installed(file):
+            files[part.__module__] = Path(file)
     hashes = {name: _hash_of(path) for name, path in files.items()}
     for part in filter(has_no_file, factory_parts(configs)):
         hashes[part.__qualname__] = _hash(repr(fingerprint(part, part.__module__)).encode())
     return hashes
+
+
+def _file_of(part: Any) -> str:
+    return getattr(sys.modules.get(part.__module__), "__file__", None) or ""
 
 
 def _hash_of(path: Path) -> str:
@@ -60,14 +61,13 @@ def _hash(text: bytes) -> str:
 
 
 def factory_folders(config: Config, run_folder: Path) -> list[str]:
-    """Where the user's factories were imported from, relative to the run."""
+    """Where the user's own factories were imported from, relative to the run."""
     folders = []
     for section in ("env", "alg"):
-        if reference := getattr(config, section).factory:
-            module = sys.modules.get(factory_of(config, section).__module__)
-            if file := getattr(module, "__file__", None):
-                depth = reference.partition(":")[0].count(".") + (Path(file).stem == "__init__")
-                folders.append(path_from(run_folder, Path(file).resolve().parents[depth]))
+        reference, file = getattr(config, section).factory, _file_of(factory_of(config, section))
+        if reference and file and not (is_installed(file) or reference.startswith("lio.")):
+            depth = reference.partition(":")[0].count(".") + (Path(file).stem == "__init__")
+            folders.append(path_from(run_folder, Path(file).resolve().parents[depth]))
     return folders
 
 
@@ -78,21 +78,16 @@ def digest(hashes: dict[str, str]) -> str:
 def edited_files(recorded: dict[str, str], configs: Sequence[Config]) -> list[str]:
     """Name the recorded files whose hashes now differ. Any new import is an edit to one of them."""
     now = source_hashes(configs)
-    for name in recorded.keys() - now:  # this process has yet to load it
-        now[name] = _hash_of(path) if (path := located(name)) else ""
-    return sorted(name for name in recorded if recorded[name] != now[name])
+    return sorted(name for name in recorded.keys() & now if recorded[name] != now[name])
 
 
 def changed_files(recorded: dict[str, str], configs: Sequence[Config], what: Path) -> list[str]:
     """Return `edited_files`. An upgrade from an unedited release is no change."""
-    library = {name: x for name, x in recorded.items() if name.startswith(LIBRARY)}
-    code = {name: x for name, x in library.items() if is_source(name)}
-    if release := release_of(code, digest(code)):
+    library = {k: x for k, x in recorded.items() if re.fullmatch(r"(alg|env)/[\w/]+\.\w+", k)}
+    if release := release_of(library):
         message = f"{what} was made by lio {release}, and is used with the present code"
         warnings.warn(printable(message), stacklevel=2)
-        # The first release named a user's files otherwise.
-        unchanged = source_hashes(configs).values()
-        recorded = {k: x for k, x in recorded.items() if k not in library and x not in unchanged}
+        recorded = {name: x for name, x in recorded.items() if name not in library}
     return edited_files(recorded, configs)
 
 
@@ -118,7 +113,7 @@ def this_start(device: str, iteration: int) -> dict[str, Any]:
 def git_commit() -> str | None:
     checkout = Path(lio.__file__).resolve().parents[1]
     if not (checkout / ".git").exists():
-        return None
+        return os.environ.get(COMMIT) or None
     try:
         command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
         return subprocess.check_output(

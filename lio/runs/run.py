@@ -8,10 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from lio.config import migrations, yaml_text
+from lio.alg.registry import METHODS
+from lio.compat.settings import upgraded
 from lio.config.settings import IN_STEPS
 from lio.errors import InputError, RunError
-from lio.runs.tables import read_table
+from lio.files import yaml_text
+from lio.files.tables import read_table
 
 FORMAT = 3
 # These say where a run computes, and not what.
@@ -61,7 +63,7 @@ class Run:
     def config(self) -> dict[str, dict[str, Any]]:
         path = self.path / "config.yaml"
         try:
-            document = migrations.upgraded(yaml_text.read(path), self.path)
+            document = upgraded(yaml_text.read(path), self.path)
             return {section: dict(document[section]) for section in ("run", "env", "alg")}
         except InputError as error:
             raise RunError(str(error)) from None
@@ -85,5 +87,6 @@ class Run:
 
     @property
     def label(self) -> str | None:
-        """Its method's name in figures and tables. Format 1 has none for a method of the user's."""
-        return self.record.get("label") or (self.method and migrations.label_of(self.method))
+        """Its method's name in figures and tables."""
+        entry = METHODS.get(self.method or "")
+        return self.record.get("label") or (entry.label if entry else self.method)

@@ -1,107 +1,80 @@
-"""The files that make a run: those of `alg/`, `env/` and the user that Python has loaded for it."""
+"""The files that make a run: those that its code names.
 
-import os
+That starts from the method, the learner, the game and the settings. It follows each import, and in
+a user's code each text that names a module or a data file. Installed libraries are left out.
+"""
+
+import ast
+import functools
+import importlib.util
+import itertools
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+import sysconfig
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import lio.alg
-import lio.env
-from lio.config.factories import READ_AT_IMPORT, factory_of, script_name
-from lio.config.reads import is_installed
+from lio.alg.registry import LEARNERS
+from lio.config.factories import factory_of, script_name
 from lio.config.settings import Config
+from lio.env.settings import KeywordSettings
 
-LIBRARY = ("alg/", "env/")
-_LIBRARY_ROOT = Path(lio.alg.__file__ or "").resolve().parents[1]
-_SUFFIXES = {"__init__", "py"}
+LIBRARY = ("lio/alg/", "lio/env/")
+_EVERY_RUN = ["core.iteration", "core.evaluation", "wrappers.normalized", "wrappers.scaled_rewards"]
+_MOST_FILES = 10_000  # of a folder of data
 
-Files = dict[str, Path]  # by the path under which each is imported
-
-
-def is_source(name: str) -> bool:
-    """Whether Python could import this path. Editors' backups and checkpoints fail that test."""
-    return all(part.isidentifier() for part in Path(name).with_suffix("").parts)
+Files = dict[str, Path]  # by the path under which each is imported or opened
 
 
-def library_files() -> Files:
-    loaded = {name.removeprefix("lio/"): path for name, path in _loaded("lio.")}
-    return {name: path for name, path in sorted(loaded.items()) if name.startswith(LIBRARY)}
-
-
-def user_files(configs: Sequence[Config]) -> Files:
-    """Return the loaded modules that are not installed, and that the run's code or settings name.
-
-    The rest, such as the script that starts the run, may change freely.
-    """
-    own = {
-        name: path for name, path in _loaded("") if not name.startswith("lio/") and path.is_file()
-    }
-    texts = [part.__module__.replace("__main__", script_name()) for part in factory_parts(configs)]
-    texts += [text for config in configs for text in strings_of(config)]
-    for path in library_files().values():  # whose prose could name anything
-        texts += re.findall(r"(?m)^\s*(?:from|import) (?!lio\b).*", path.read_text("utf-8"))
+def files_of(configs: Sequence[Config]) -> Files:
     files: Files = {}
-    while texts:
-        words = set(re.findall(r"\w+", " ".join(texts)))
-        words |= {part for name in files for part in Path(name).parent.parts}  # relative imports
-        named = [name for name in own if words >= set(re.findall(r"\w+", name)) - _SUFFIXES]
-        texts = [own[name].read_text("utf-8", "replace") for name in named]
-        files |= {name: own.pop(name) for name in named}
+    texts = [text for config in configs for text in _texts_of(config)]
+    modules = [*texts, *(name for config in configs for name in _modules_of(config))]
+    for text in texts:
+        files |= _data(text, Path.cwd(), Path())
+    seen = set()
+    while modules:
+        if (module := modules.pop()) in seen:
+            continue
+        seen.add(module)
+        for name, path in _module_files(module.partition(":")[0]):
+            if name not in files:
+                files[name] = path
+                imports, texts = _named_in(path.read_bytes(), Path(name).parent.parts)
+                texts = [] if name.startswith(LIBRARY) else texts
+                modules += [*imports, *texts]
+                for text in texts:
+                    files |= _data(text, Path.cwd(), Path())
+                    files |= _data(text, path.parent, Path(name).parent)
     return dict(sorted(files.items()))
 
 
-def installed_files(configs: Sequence[Config]) -> Files:
-    """Return the files that define the factories which are installed, as PettingZoo's are."""
-    modules = {part.__module__ for part in factory_parts(configs)}
-    paths = {
-        name: _file_of(sys.modules.get(name)) for name in modules if not name.startswith("lio.")
-    }
-    return {name: Path(file) for name, file in paths.items() if "site-packages" in file}
-
-
-def data_files(configs: Sequence[Config], read: Iterable[Path]) -> Files:
-    """Return the files that were `read`, that the factories' modules read, or that settings name.
-
-    Each goes by its path from the nearest folder in which `located` looks, so a project can move.
-    """
-    paths = set(read)
-    for config in configs:
-        for reference in filter(None, [config.env.factory, config.alg.factory]):
-            paths |= READ_AT_IMPORT[reference.partition(":")[0]]
-            paths |= {Path(text).absolute() for text in strings_of(config)}
-    files = {}
-    for path in sorted(filter(os.path.isfile, paths)):  # which takes any text, unlike `is_file`
-        inside = [path.relative_to(root) for root in _roots() if path.is_relative_to(root)]
-        names = [name.as_posix() for name in sorted(inside, key=lambda name: len(name.parts))]
-        files[next((name for name in names if located(name) == path), path.as_posix())] = path
-    return files
-
-
-def _roots() -> list[Path]:
-    return [Path(folder).absolute() for folder in [*sys.path, "."]]
-
-
-def located(name: str) -> Path | None:
-    """Find a file of the library or the user by its recorded name, without importing it."""
-    roots = [_LIBRARY_ROOT] if name.startswith(LIBRARY) else _roots()
-    return next((root / name for root in roots if (root / name).is_file()), None)
-
-
 def factory_parts(configs: Sequence[Config]) -> list[Any]:
-    """Return a user's factories, and the classes that they inherit from."""
-    factories = [
-        factory_of(config, section)
-        for config in configs
-        for section in ("env", "alg")
-        if getattr(config, section).factory
-    ]
+    """Return the factories, and the classes that they inherit from."""
+    factories = [factory_of(config, section) for config in configs for section in ("env", "alg")]
     return [part for factory in factories for part in getattr(factory, "__mro__", [factory])]
 
 
-def strings_of(config: Config) -> list[str]:
-    """Return every text among the settings of the game and the method."""
+def is_installed(file: str | Path) -> bool:
+    if Path(file).is_relative_to(Path(lio.__file__).parent):
+        return False
+    is_standard = Path(file).is_relative_to(sysconfig.get_path("stdlib"))
+    return is_standard or not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
+
+
+def _modules_of(config: Config) -> list[str]:
+    learner = LEARNERS[getattr(config.alg, "learner", "policy_gradient")]
+    modules = [f"lio.alg.{name}" for name in (*_EVERY_RUN, learner)]
+    if isinstance(config.env, KeywordSettings):
+        modules += ["lio.env.adapters.game", "lio.env.adapters.jax_game"]
+    return modules + [part.__module__ for part in factory_parts([config])]
+
+
+def _texts_of(config: Config) -> Iterator[str]:
+    """Yield the texts among the settings that a user's factory is given."""
 
     def within(value: Any) -> Iterator[str]:
         if isinstance(value, str | Path):
@@ -110,21 +83,79 @@ def strings_of(config: Config) -> list[str]:
             for each in value.values() if isinstance(value, dict) else value:
                 yield from within(each)
 
-    return list(within([dict(config.env), dict(config.alg)]))
+    for settings in (x for x in (config.env, config.alg) if x.factory):
+        own = settings.model_fields_set - {"name", "learner"}
+        yield from within([getattr(settings, key) for key in own])
 
 
-def _loaded(prefix: str) -> Iterator[tuple[str, Path]]:
-    """Yield those modules by their paths, leaving out the installed ones other than lio's."""
-    for name, module in list(sys.modules.items()):
-        file = _file_of(module) if name.startswith(prefix) else None
-        if file and (prefix or not is_installed(file)):
-            stem = name.replace("__main__", script_name()).replace(".", "/")
-            yield (
-                stem + ("/__init__.py" if Path(file).stem == "__init__" else ".py"),
-                Path(file).absolute(),
-            )
+def _module_files(module: str) -> Iterator[tuple[str, Path]]:
+    """Yield the file of a module and those of its packages, without importing any."""
+    parts = module.split(".")
+    if module in ("__main__", script_name()):
+        if file := getattr(sys.modules["__main__"], "__file__", None):
+            yield f"{script_name().replace('.', '/')}.py", Path(file)
+        return
+    if module.startswith(("lio.alg.", "lio.env.")):
+        folders, parts, home = [Path(lio.alg.__file__).resolve().parents[1]], parts[1:], "lio/"
+        if "registry" in parts:  # a new line there changes no run
+            return
+    elif parts[0] != "lio" and all(map(str.isidentifier, parts)):
+        folders, home = _folders_with(parts[0]), ""
+    else:
+        return
+    for folder, count in itertools.product(folders, range(1, len(parts) + 1)):
+        for name in ("/".join(parts[:count]) + end for end in (".py", "/__init__.py")):
+            if (folder / name).is_file():
+                yield home + name, folder / name
 
 
-def _file_of(module: Any) -> str:
-    file = getattr(module, "__dict__", {}).get("__file__")  # a lazy module must not wake
-    return file if isinstance(file, str) and file.endswith(".py") else ""
+def _folders_with(top: str) -> list[Path]:
+    with suppress(ValueError):  # it is loaded, and has no file
+        if spec := importlib.util.find_spec(top):
+            places = spec.submodule_search_locations or [str(spec.origin)] * spec.has_location
+            return [Path(x).parent for x in places if not is_installed(x)]
+    return []
+
+
+@functools.cache
+def _named_in(code: bytes, package: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """Return a module's imports and its texts, leaving out what only runs as a script."""
+    imports, texts = [], []
+    with suppress(SyntaxError, ValueError):  # Python will name that, if it is ever imported
+        body = ast.parse(code).body
+        kept = (x for x in body if not (isinstance(x, ast.If) and "__main__" in ast.dump(x.test)))
+        for node in itertools.chain(*map(ast.walk, kept)):
+            if isinstance(node, ast.Import):
+                imports += [each.name for each in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                start = package[: len(package) + 1 - node.level] if node.level else ()
+                place = [*start, *filter(None, [node.module])]
+                imports += [".".join([*place, each.name.strip("*") or "_"]) for each in node.names]
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                texts.append(node.value)
+            elif isinstance(node, ast.JoinedStr):  # f"level_{k}.txt" names every level
+                pattern = "".join(
+                    str(x.value) if isinstance(x, ast.Constant) else "*" for x in node.values
+                )
+                texts += re.findall(r"^[\w*/.-]+\.\w+$", re.sub(r"\*+", "*", pattern))
+    return imports, texts
+
+
+def _data(text: str, folder: Path, home: Path) -> Files:
+    """Return the data that `text` names from `folder`. A folder with code or runs is no data."""
+    try:
+        paths, is_inside = [folder / text], not (Path(text).is_absolute() or ".." in text)
+        if is_inside and Path(text).parts and (paths[0].is_dir() or re.search(r"\*.*\.\w", text)):
+            found = paths[0].rglob("*") if paths[0].is_dir() else folder.glob(text)
+            paths = list(itertools.islice(found, _MOST_FILES))
+        if any(x.suffix == ".py" or x.name in ("run.json", "sweep.json", ".lock") for x in paths):
+            return {}
+        names = {x: home / (x.relative_to(folder) if is_inside else text) for x in paths}
+        return {name.as_posix(): x for x, name in names.items() if x.is_file() and _is_data(name)}
+    except (OSError, ValueError):  # it is text, and no path
+        return {}
+
+
+def _is_data(name: Path) -> bool:
+    is_hidden = any(re.match(r"[.#]\w|.*~$", part) for part in name.parts[-2:])
+    return not is_hidden and name.suffix not in (".pyc", ".ipynb")

@@ -1,1 +1,1 @@
-"""`lio study`: these methods on these games, trained where missing, and reported."""
+"""Studies, the paper and sweeps, as jobs for the driver, and what is made of their results."""

@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from lio.alg.registry import CEILING, CONTROL
-from lio.plot import audit, statistics
-from lio.plot.cells import Cells, estimate_cell, seeds_cell, shown
-from lio.plot.comparison import last_values
-from lio.plot.experiments import Experiment
-from lio.plot.statistics import Estimate
+from lio.analysis import audit, statistics
+from lio.analysis.cells import Cells, estimate_cell, seeds_cell, shown
+from lio.analysis.experiments import Experiment
+from lio.analysis.statistics import Estimate
 from lio.runs.run import Run
 from lio.studies import findings
-from lio.studies.design import Cell
+from lio.studies.cells import Cell
 from lio.studies.findings import Rows
 
 _PARTS = {"return": "game reward", "received": "pay received", "given": "pay given"}
@@ -39,7 +38,7 @@ class Found:
 
     def last(self, column: str) -> np.ndarray:
         """Return the last value of each seed that stayed finite."""
-        values = last_values(self.experiment, column)
+        values = self.experiment.last(column)
         return np.asarray(values[np.isfinite(values)])
 
     def has_free_pay(self) -> bool:
@@ -49,7 +48,7 @@ class Found:
     def payoffs(self) -> dict[str, np.ndarray]:
         agents = self.findings.agents
         each = {name: self.last(f"net_return_{k}") for k, name in enumerate(agents)}
-        return each | {WORST_OFF: np.min(list(each.values()), axis=0)}
+        return each | {WORST_OFF: pd.Series(self.experiment.worst_off()).dropna().to_numpy()}
 
 
 class Table(NamedTuple):

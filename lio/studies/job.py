@@ -1,6 +1,5 @@
-"""One job of a study: train a run and measure it. Its result is the run's tables, as JSON."""
+"""One job of a study: train a run and measure it."""
 
-import json
 import warnings
 from pathlib import Path
 from typing import Any
@@ -8,34 +7,37 @@ from typing import Any
 import numpy as np
 
 from lio.config.settings import Config
-from lio.runs.folder import claim
 from lio.runs.run import Run
 from lio.studies import findings
 from lio.studies.findings import Findings, Rows
-from lio.sweep.process import serve
-from lio.training.train import train_in
+from lio.training.train import train_into
 
-TABLES = ["config.yaml", "run.json", "metrics.csv"]
+_TABLES = ["config.yaml", "run.json", "metrics.csv"]
 
 
-def work(path: Path, config: Config, job: dict[str, Any]) -> str:
+def work(path: Path, config: Config, audit_steps: int) -> dict[str, str]:
     """Nobody reads a job's terminal, so its warnings go into the findings."""
     with warnings.catch_warnings(record=True) as caught:
-        with claim(path, resume=True) as folder:
-            config = folder.continuation(config, force=False).completed()
-            if not folder.is_finished(config):
-                train_in(folder, config)
-        found = _measured(path, job["audit_steps"])
+        files = trained(path, config)
+        found = _measured(path, audit_steps)
     remarks = dict.fromkeys(str(x.message) for x in caught if x.category is UserWarning)
-    files = {name: (path / name).read_text("utf-8") for name in TABLES}
-    return json.dumps(
-        files | {findings.NAME: findings.as_text(found._replace(warnings=[*remarks]))}
-    )
+    return files | {findings.NAME: findings.as_text(found._replace(warnings=[*remarks]))}
+
+
+def trained(path: Path, config: Config) -> dict[str, str]:
+    """Return the run's tables, because a job on Ray leaves no folder behind."""
+    train_into(path, config)
+    files = {name: (path / name).read_text("utf-8") for name in _TABLES}
+    if config.alg.name == "exact_lio":
+        from lio.inspection.vector_field import vector_field
+
+        files["vector_field.csv"] = vector_field(config).to_csv(index=False, float_format="%.4g")
+    return files
 
 
 def _measured(path: Path, audit_steps: int) -> Findings:
     """Seeds differ in who takes which role, so pay is shown for the one with the median return."""
-    from lio.analysis.audit import audit
+    from lio.inspection.audit import audit
     from lio.trained.saved import Saved
 
     saved = Saved(path)
@@ -54,7 +56,7 @@ def _measured(path: Path, audit_steps: int) -> Findings:
 
 
 def _pay(saved: Any, seed: int) -> tuple[Rows, Rows]:
-    from lio.analysis.pay import PayMeter, action_names
+    from lio.inspection.pay import PayMeter, action_names
 
     spec = saved.real_game.spec
     paid, fined, by_action = PayMeter(saved, saved.rows([seed])[0], None).at(saved.iteration)
@@ -69,7 +71,3 @@ def _pay(saved: Any, seed: int) -> tuple[Rows, Rows]:
         for j, action in np.argwhere(np.isfinite(by_action))
     ]
     return pairs, actions
-
-
-if __name__ == "__main__":
-    serve(work)

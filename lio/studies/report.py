@@ -9,10 +9,10 @@ from typing import NamedTuple
 import jinja2
 import pandas as pd
 
-from lio.plot.cells import aligned, as_csv, name_cell
+from lio.analysis.cells import aligned, as_csv, name_cell
+from lio.analysis.overview import NOTE, Column, cells, overview
+from lio.files.writing import write_text
 from lio.plot.learning_curves import figure
-from lio.plot.overview import NOTE, Column, cells, overview
-from lio.runs.files import write_text
 from lio.studies.answers import Answer, Answers, Found, Table
 from lio.terminal import printable
 
@@ -32,7 +32,7 @@ class _Game(NamedTuple):
     warnings: list[str]
 
 
-def write(name: str, found: Sequence[Found], out: Path) -> Path:
+def write(name: str, found: Sequence[Found], failures: dict[str, str], out: Path) -> Path:
     """Also print the short answers."""
     by_game: dict[str, list[Found]] = {run.cell.game: [] for run in found}
     for run in found:

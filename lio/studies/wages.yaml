@@ -1,4 +1,4 @@
-# The results of docs/lio_wages.md. benchmarks/wages_ablations.py has the ablations.
+# The results of docs/lio_wages.md. experiments/wages_ablations.py has the ablations.
 settings: {run.first_seed: 1000, run.seeds: 20, run.eval_steps: 100_000, run.keep_steps: 1_000_000}
 methods:
   no_incentives: {run.seeds: 5}

@@ -10,7 +10,7 @@ import tensorflow as tf
 
 from lio.alg.core.tensors import tree_map
 from lio.alg.core.trajectory import Steps, Trajectory, unless_waiting
-from lio.alg.giving.settings import GiverSettings
+from lio.alg.pay import GiverSettings
 from lio.alg.wrappers.normalized import Normalized
 from lio.env.game import GameSpec
 from lio.errors import InputError
@@ -168,7 +168,7 @@ class Agents:
         With `[game, agent]` actions, and observations to match, the result has a `game` axis too.
         """
         spec, rng = self.game.spec, self._generator(seed)
-        n, settings = spec.n_agents, self._saved.config.alg
+        settings = self._saved.config.alg
         single = isinstance(actions, Mapping) or not (
             len(actions) and _holds_agents(actions[0], spec)
         )
@@ -196,7 +196,7 @@ class Agents:
         if action_noise:
             if not (action_noise > 0 and isinstance(settings, GiverSettings)):
                 raise InputError("action_noise must be positive, and needs an alg.max_incentive")
-            incentives += settings.graph(n) * rng.normal(0, action_noise, incentives.shape)
+            incentives += settings.reach(spec).graph * rng.normal(0, action_noise, incentives.shape)
             least = getattr(settings, "min_incentive", 0)
             incentives = np.clip(incentives, least, settings.max_incentive)
         result: np.ndarray = incentives[0] if single else incentives

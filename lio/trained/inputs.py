@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lio.alg.core.actor import Actor
-from lio.env.checks import numbers
+from lio.env.adapters.checks import numbers
 from lio.env.game import Game
 from lio.errors import InputError
 from lio.trained import own_terms

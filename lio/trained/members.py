@@ -2,34 +2,19 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from lio.alg.core.actor import Actor
-from lio.alg.players.population import Group, Mixture, Script
 from lio.config.settings import Config
 from lio.config.suggestions import nearest
 from lio.env.game import Game
 from lio.env.settings import NOT_RULES
 from lio.errors import InputError
+from lio.trained.mixtures import Group, Mixture, Script
 
+if TYPE_CHECKING:
+    from lio.trained.saved import Saved
 
-class Source(Protocol):
-    """A run's checkpoint, from which members are taken. `Saved` is one."""
-
-    path: Path
-    iteration: int
-    seeds: list[int]
-    config: Config
-
-    @property
-    def player(self) -> Actor: ...
-
-    def rows(self, seeds: Sequence[int] | None = None) -> list[int]: ...
-
-    def weights(self, rows: Sequence[int]) -> Any: ...
-
-    def method_arrays(self, rows: Sequence[int]) -> dict[str, Any]: ...
+Source: TypeAlias = "Saved"  # which builds on this module, because a run may have seats
 
 
 class Member(NamedTuple):
@@ -77,8 +62,8 @@ def refuse_other_games(configs: Mapping[str, Config]) -> None:
     (first, rules), *rest = ((name, config.as_dict()["env"]) for name, config in configs.items())
     for name, others in rest:
         for key in (key for key in rules | others if key not in NOT_RULES):
-            unrecorded = key == "agent_order" and None in (rules.get(key), others.get(key))
-            if rules.get(key) != others.get(key) and not unrecorded:
+            is_unset = key == "agent_order" and None in (rules.get(key), others.get(key))
+            if rules.get(key) != others.get(key) and not is_unset:
                 raise InputError(
                     f"{first} and {name} are of different games: "
                     f"env.{key} is {rules.get(key)!r} in one and {others.get(key)!r} in the other"

@@ -16,26 +16,24 @@ import numpy as np
 from lio.alg.core.actor import Actor
 from lio.alg.core.hyper import Hyper
 from lio.alg.method import Method
-from lio.alg.players.unwrapped import player
 from lio.assembly import build_game
-from lio.compat.checkpoints import has_former_learner, has_former_wages
-from lio.compat.critic import read_former_critics
-from lio.compat.wages import former_wages
+from lio.compat.readers import reader_of
 from lio.compute import runtime, shards
-from lio.config import yaml_text
 from lio.config.factories import factory_of
 from lio.config.resolve import resolve
 from lio.config.settings import Config
 from lio.env.game import Game
 from lio.errors import InputError
+from lio.files import yaml_text
+from lio.files.writing import path_from, write_text
 from lio.runs import archive
-from lio.runs.checkpoints import Arrays, Checkpoints
-from lio.runs.files import path_from, write_text
+from lio.runs.checkpoints import Checkpoints
 from lio.runs.folder import saved_config
 from lio.runs.provenance import changed_files, listed
 from lio.runs.run import read_record
 from lio.terminal import printable
 from lio.trained.seating import build_seated
+from lio.trained.unwrapped import player
 
 Rows = Sequence[int] | np.ndarray
 
@@ -59,7 +57,7 @@ class Saved:
         runtime.prepare()
         self.config = resolve(config_file, {"run.device": "auto", "run.threads": None}, given)
         self._initializers: dict[int, Any] = {}
-        self._former = _former_parts(self.arrays)
+        self.factory = reader_of(factory_of(self.config, "alg"), self.arrays)
 
         record = read_record(self.path)
         if iteration is None and (end := max(record.get("ends", [0]))) > self.iteration:
@@ -72,19 +70,16 @@ class Saved:
     def at(self, iteration: int) -> "Saved":
         """Return another checkpoint of this run, which shares whatever has been built so far."""
         arrays = Checkpoints(self.path).load(iteration)
-        other = self._copy(_former_parts(arrays))
+        other = self.played_by(reader_of(factory_of(self.config, "alg"), arrays))
         other.iteration, other.arrays = iteration, arrays
         vars(other).pop("diverged_at", None)
         return other
 
-    def for_training(self) -> "Saved":
-        """Return this checkpoint as a run that resumed from it would have it."""
-        return self._copy(former=(False, False))
-
-    def _copy(self, former: tuple[bool, bool]) -> "Saved":
+    def played_by(self, factory: Any) -> "Saved":
+        """Return this checkpoint in the method that `factory` makes."""
         other = copy.copy(self)
-        if former != self._former:
-            other._former, other._initializers = former, {}
+        if factory is not self.factory:
+            other.factory, other._initializers = factory, {}
             for name in ("_built", "player"):
                 vars(other).pop(name, None)
         return other
@@ -107,14 +102,8 @@ class Saved:
     @cached_property
     def _built(self) -> tuple[Game, Method]:
         _ = self.device
-        config, (of_former_learner, of_former_wages) = self.config, self._former
-        if of_former_wages:
-            reader = former_wages(factory_of(config, "alg"), self.arrays)
-            config = replace(config, factories={**config.factories, "alg": reader})
-        game, method = build_seated(config, seat_sources(config, self.path))
-        if of_former_learner:
-            read_former_critics(method)
-        return game, method
+        config = replace(self.config, factories={**self.config.factories, "alg": self.factory})
+        return build_seated(config, seat_sources(config, self.path))
 
     @property
     def game(self) -> Game:
@@ -170,11 +159,10 @@ class Saved:
         Checkpoints(target).save(self.iteration, self.arrays, keep=lambda _: True)
         keep_copies(seat_sources(self.config, self.path), target)
 
-    def method_arrays(self, rows: Rows) -> Arrays:
-        """The learners' state by path."""
-        prefix = "method/inner/" if self.config.alg.seats else "method/"
-        arrays = shards.joined([self.for_training().shard(rows)], len(rows))
-        return {k.removeprefix(prefix): x for k, x in arrays.items() if k.startswith(prefix)}
+    def learners_state(self, rows: Rows) -> Any:
+        """Return their state, as a run that resumed from this checkpoint would have it."""
+        state = self.played_by(factory_of(self.config, "alg")).shard(rows).method
+        return state.inner if self.config.alg.seats else state
 
     def shard(self, rows: Rows) -> shards.Shard:
         if len(rows) not in self._initializers:
@@ -186,10 +174,6 @@ class Saved:
         """What the method plays with, a replica per row."""
         shard = self.shard(rows)
         return self.method.weights(shard.method, Hyper(shard.numbers, shard.iteration))
-
-
-def _former_parts(arrays: Arrays) -> tuple[bool, bool]:
-    return has_former_learner(arrays), has_former_wages(arrays)
 
 
 def seat_sources(config: Config, folder: Path | None) -> dict[int, list[Saved]]:

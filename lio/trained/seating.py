@@ -3,15 +3,15 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
-from lio.alg.giving.settings import PaySettings
 from lio.alg.method import Method
-from lio.alg.wrappers.seated import Frozen, Seated
+from lio.alg.pay import PaySettings
 from lio.assembly import build, build_game
 from lio.config.settings import Config
 from lio.env.game import Game
 from lio.env.wrappers.base import Wrapper
 from lio.errors import InputError
 from lio.trained.members import Members, Source, refuse_other_games
+from lio.trained.seated import Frozen, Seated
 
 
 def build_seated(config: Config, sources: Mapping[int, Sequence[Source]]) -> tuple[Game, Method]:
@@ -23,11 +23,12 @@ def build_seated(config: Config, sources: Mapping[int, Sequence[Source]]) -> tup
             config = config.updated(
                 "env", agent_order=getattr(source.config.env, "agent_order", None)
             )
-    n_agents = build_game(config).spec.n_agents
+    spec = build_game(config).spec
+    n_agents = spec.n_agents
     if max(seats) >= n_agents:
         raise InputError(f"alg.seats names seat {max(seats)}, but they are 0 to {n_agents - 1}")
     if isinstance(config.alg, PaySettings):
-        givers = range(n_agents) if config.alg.givers is None else config.alg.givers
+        givers = config.alg.reach(spec).givers.nonzero()[0].tolist()
         learners = tuple(k for k in givers if k not in seats or seats[k].learning)
         config = config.updated("alg", givers=learners)
     game, method = build(config)
@@ -43,7 +44,7 @@ def build_seated(config: Config, sources: Mapping[int, Sequence[Source]]) -> tup
         rows = [run.rows(seat.seeds) for run in runs]
         if seat.learning:
             _refuse_unless_alike(config, runs[0], number)
-            learning[number] = runs[0].method_arrays(rows[0])
+            learning[number] = runs[0].learners_state(rows[0])
         else:
             members = Members(game, list(zip(runs, rows, strict=True)), seat.scripts)
             frozen[number] = Frozen(members.mixture, seat.draw == "episode", seat.pays, seat.acts)
@@ -58,8 +59,8 @@ def _refuse_unless_alike(config: Config, source: Source, seat: int) -> None:
         )
     if getattr(config.alg, "policies", None) or getattr(theirs, "policies", None):
         raise InputError(f"alg.seats.{seat}: an agent that goes on learning takes no alg.policies")
-    for key in ("name", "normalize_observations", "normalize_rewards"):
-        if getattr(theirs, key) != getattr(config.alg, key):
+    for key in ("name", "learner", "normalize_observations", "normalize_rewards"):
+        if getattr(theirs, key, None) != getattr(config.alg, key, None):
             raise InputError(
                 f"alg.seats.{seat}: to go on learning, an agent needs this run's method, "
                 f"but alg.{key} is {getattr(theirs, key)} in {source.path}"

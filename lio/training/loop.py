@@ -13,7 +13,6 @@ from lio.compat.checkpoints import changes_on_resuming
 from lio.compute import compile_cache, shards
 from lio.compute.runtime import Device
 from lio.compute.shards import Shard
-from lio.config.reads import noting_reads
 from lio.config.settings import Config
 from lio.errors import GameError, InputError
 from lio.runs import provenance
@@ -73,8 +72,7 @@ class Training:
         self.loggers, self.callback = Loggers(config, folder), callback
         sources = seat_sources(config, folder.path)
         self.replicas = replicas = Replicas(config, variants)
-        with noting_reads(folder.data_read):
-            game, method = build_seated(replicas.guarded(config), sources)
+        game, method = build_seated(replicas.guarded(config), sources)
         if game.spec.agent_order:
             config = config.updated("env", agent_order=tuple(game.spec.agent_order))
         config = self._sized_afresh_if_moved(config)
@@ -92,7 +90,7 @@ class Training:
             own = {name: tf.constant(x[r]) for name, x in replicas.numbers.items()}
             self.shards.append(shard._replace(numbers=shard.numbers | own))
         self.game = game
-        with tf.device(device.name), closing(game), noting_reads(folder.data_read):
+        with tf.device(device.name), closing(game):
             game.warn_if_unrepeatable()
             self.program = Program(game, method, self.run, self.shards[0])
         self.shards = list(map(self.program.started, self.shards))

@@ -8,14 +8,14 @@ from typing import Any
 
 import tensorflow as tf
 
+from lio.alg.checks.shortcut import verify_shortcut
 from lio.alg.core.compiling import compiled_part, program
+from lio.alg.core.evaluation import evaluate
 from lio.alg.core.hyper import Hyper
+from lio.alg.core.iteration import Iteration, iterate
 from lio.alg.core.noise import EVALUATION, Stream
 from lio.alg.core.tensors import along, tree_map
-from lio.alg.evaluation import evaluate
-from lio.alg.iteration import Iteration, iterate
 from lio.alg.method import Method, Metrics
-from lio.alg.shortcut import verify_shortcut
 from lio.compute.memory import refuse_if_out_of_mappings
 from lio.compute.shards import Shard
 from lio.config.settings import RunSettings

@@ -69,7 +69,8 @@ def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: A
     if (needed := needed_bytes(config, spec, device, shard)) > (limit := memory_limit()):
         raise TooLarge(
             f"this run needs about {needed / 2**30:,.1f} GiB of memory, and there are "
-            f"{limit / 2**30:,.1f}; {LESS_MEMORY}"
+            f"{limit / 2**30:,.1f}; {LESS_MEMORY}",
+            needed,
         )
 
 

@@ -52,18 +52,30 @@ def train(
         settled = with_length(resolve(config, overrides, {"alg": method, "env": game}))
 
     path = Path(out) if out else default_path(_name(config, settled), settled if resume else None)
-    with claim(path, resume) as folder:
-        settled = folder.continuation(settled, force).completed()
-        if not folder.is_finished(settled):
-            train_in(folder, settled, callback=callback)
-        from lio.plot import curves
+    train_into(path, settled, resume, force, callback=callback)
+    from lio.plot import curves
 
-        curves([path])
+    curves([path])
     return Run(path)
 
 
-def train_in(
-    folder: RunFolder, config: Config, variants: Variants = (), callback: Callback | None = None
+def train_into(
+    path: Path,
+    config: Config,
+    resume: bool = True,
+    force: bool = False,
+    variants: Variants = (),
+    callback: Callback | None = None,
+) -> None:
+    """Train whatever the folder lacks of this run."""
+    with claim(path, resume) as folder:
+        config = folder.continuation(config, force).completed()
+        if not folder.is_finished(config):
+            _train_in(folder, config, variants, callback)
+
+
+def _train_in(
+    folder: RunFolder, config: Config, variants: Variants, callback: Callback | None
 ) -> None:
     run = config.run
     with Progress(run.iterations, live=run.compile) as progress:

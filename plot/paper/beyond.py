@@ -1,6 +1,6 @@
 """Not in the paper: our later forms of LIO against the released settings and two rivals."""
 
-from lio.plot.games import TITLES
+from lio.analysis.games import TITLES
 from lio.plot.paper.sheet import Sheet, main
 
 WAGES, AUTO, PLUS, LIO = "wages/{}/lio_wages", "auto/{}/lio_auto", "{}/lio_plus", "{}/lio"

@@ -1,6 +1,6 @@
 """Cleanup 7×7 and 10×10: LIO against the baselines."""
 
-from lio.plot.games import TITLES
+from lio.analysis.games import TITLES
 from lio.plot.paper.sheet import Sheet, main
 from lio.plot.style import PAGE_WIDTH
 

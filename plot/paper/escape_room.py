@@ -1,6 +1,6 @@
 """Escape Room (2,1) and (3,2): LIO against the baselines."""
 
-from lio.plot.games import TITLES
+from lio.analysis.games import TITLES
 from lio.plot.paper.sheet import Sheet, main
 
 GAMES = ["er_2_1", "er_3_2"]

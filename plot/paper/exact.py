@@ -1,23 +1,23 @@
 """Exact LIO's vector fields on the prisoner's dilemma."""
 
+from lio.files.tables import read_table
 from lio.plot.paper.sheet import Sheet, main, mark_not_run
 from lio.plot.style import PAGE_WIDTH, look_of
-from lio.runs.tables import read_table
 
 RUNS = ["ipd/exact_lio"]
 
 
 def draw(sheet: Sheet) -> None:
-    path = sheet.runs / RUNS[0] / "vector_field.csv"
+    path = sheet.runs.get(RUNS[0], sheet.out) / "vector_field.csv"
     with sheet.figure("exact", 1, 2, size=(PAGE_WIDTH, 2.8)) as grid:
         if not path.exists():
             mark_not_run(grid[0], RUNS[0])
             return
-        field = read_table(path, ["action", "point"])
+        arrows = read_table(path, ["action", "point"])
         for action, (axes, name) in enumerate(
             zip(grid[0], ["cooperating", "defecting"], strict=True)
         ):
-            rows = field[field["action"] == action]
+            rows = arrows[arrows["action"] == action]
             axes.quiver(
                 *(rows[column] for column in ["incentive", "policy", "d_incentive", "d_policy"]),
                 angles="xy",

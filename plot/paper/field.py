@@ -1,16 +1,16 @@
-"""Not in the paper: learned incentives and their rivals, on the field's games."""
+"""Not in the paper: learned incentives and their rivals, in the benchmark."""
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from lio.alg.registry import CONTROL
-from lio.plot.cells import aligned, as_csv, tabular
+from lio.analysis.cells import aligned, as_csv, tabular
+from lio.analysis.games import REFERENCES, TITLES
+from lio.analysis.overview import NOTE, Column, cells, overview
+from lio.files.writing import write_text
 from lio.plot.drawing import curve, cut_off_below
-from lio.plot.games import REFERENCES, TITLES
-from lio.plot.overview import NOTE, Column, cells, overview
 from lio.plot.paper.sheet import Sheet, main
 from lio.plot.style import BLACK, COLOURS, COLUMN_WIDTH, PAGE_WIDTH, look_of
-from lio.runs.files import write_text
 
 RUNS = ["benchmark", "rewards"]
 CURVE_COLOURS = [*COLOURS[:5], BLACK]  # within a panel; a method's own would repeat there

@@ -1,6 +1,6 @@
 """Escape Room (5,3) and the asymmetric room: LIO against independent learners."""
 
-from lio.plot.games import TITLES
+from lio.analysis.games import TITLES
 from lio.plot.paper.sheet import Sheet, main
 
 METHODS = {"er_5_3": ["lio", "lio_tuned", "pg"], "er_asymmetric": ["lio", "pg"]}

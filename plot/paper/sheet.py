@@ -1,10 +1,9 @@
 """What the figure scripts share: finding runs, and saving as PNG and PDF."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -12,43 +11,42 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from lio.config import yaml_text
+from lio.analysis.experiments import Experiment
+from lio.analysis.overview import Column
+from lio.config.study_file import from_file
 from lio.errors import RunError
 from lio.plot.canvas import Size, legend, panels
 from lio.plot.drawing import curve, mark_optimum
-from lio.plot.experiments import Experiment
-from lio.plot.overview import Column
 from lio.plot.style import VERMILION, look_of
-from lio.runs.publishing import RESULTS
+from lio.runs.published import COMMITTED, PAPER, runs_in
 from lio.runs.run import Run
-
-COMMITTED = RESULTS / "paper"
-
-
-def in_study(name: str) -> bool:
-    """A run's name is GAME/METHOD, or STUDY/GAME/METHOD if a built-in study defines it."""
-    return name.count("/") == 2
 
 
 @dataclass
 class Sheet:
-    runs: Path  # holds the run folders, by name
+    runs: Mapping[str, Path]  # folders, by their names in `runs_in`
     out: Path
     quick: bool = False
     drawn: list[Path] = field(default_factory=list)
 
     def find(self, name: str) -> Experiment | None:
-        is_committed = self.runs.resolve() == COMMITTED / "runs"
-        folder = (RESULTS / "studies" if is_committed and in_study(name) else self.runs) / name
-        return Experiment(name, [Run(folder)]) if (folder / "metrics.csv").exists() else None
+        return Experiment(name, [Run(self.runs[name])]) if name in self.runs else None
+
+    def with_added(self, names: Sequence[str]) -> list[str]:
+        """Return these runs, and those on their games of methods that their studies lack."""
+        added = []
+        for game in dict.fromkeys(name.rpartition("/")[0] for name in names):
+            known = from_file(game.rpartition("/")[0] or PAPER).methods
+            others = (name for name in self.runs if name.rpartition("/")[0] == game)
+            added += [name for name in others if Path(name).name not in known]
+        return [*names, *added]
 
     def study(self, name: str) -> dict[str, Column]:
         """Return the runs that there are of a built-in study, by game."""
-        design = yaml_text.read(Path(str(resources.files("lio") / "studies" / f"{name}.yaml")))
-        games = {}
-        for game, rules in design["games"].items():  # a mapping, in the studies that are drawn
-            found = {x: run for x in design["methods"] if (run := self.find(f"{name}/{game}/{x}"))}
-            if found:
+        design, games = from_file(name), {}
+        for game, rules in design.games.items():
+            names = self.with_added([f"{name}/{game}/{method}" for method in design.methods])
+            if found := {Path(x).name: run for x in names if (run := self.find(x))}:
                 games[game] = Column(rules.get("metric", "collective_return"), found)
         return games
 
@@ -86,7 +84,9 @@ class Sheet:
         **options: Any,
     ) -> None:
         """Draw one panel of these runs' curves. `options` are those of `curve`."""
-        found = {Path(name).name: run for name in names if (run := self.find(name))}
+        found = {
+            Path(name).name: run for name in self.with_added(names) if (run := self.find(name))
+        }
         for rank, (method, run) in enumerate(found.items()):
             line = curve(axes, run, run.by_seed(metric), *look_of(method), **options)
             line.set(label=run.runs[0].label, zorder=3 - rank / len(found))  # the first is on top
@@ -118,20 +118,19 @@ def by_role(experiment: Experiment, name: str, agents: np.ndarray) -> pd.DataFra
 
     `agents` is `[seed, role]`, or `[evaluation, seed, role]` if the roles change.
     """
-    tables = [experiment.by_seed(f"{name}_{k}") for k in range(experiment.n_agents)]
-    picked = np.take_along_axis(np.stack(tables, axis=-1), np.array(agents, ndmin=3), axis=-1)
-    return pd.DataFrame(picked.mean(axis=-1), tables[0].index, tables[0].columns)
+    like = experiment.by_seed(name)
+    picked = np.take_along_axis(experiment.by_agent(name), np.array(agents, ndmin=3), axis=-1)
+    return pd.DataFrame(picked.mean(axis=-1), like.index, like.columns)
 
 
 def ranked(experiment: Experiment, name: str) -> np.ndarray:
     """[seed, rank]: agents by their last value of the column `name`, the largest first."""
-    last = [experiment.by_seed(f"{name}_{k}").iloc[-1] for k in range(experiment.n_agents)]
-    return np.argsort(-np.stack(last, axis=1), axis=1, kind="stable")
+    return np.argsort(-experiment.by_agent(name)[-1], axis=1, kind="stable")
 
 
 def main(draw: Callable[[Sheet], None]) -> None:
     runs, out = [*sys.argv[1:], *[None] * 2][:2]
-    sheet = Sheet(Path(runs or COMMITTED / "runs"), Path(out or "results/figures"))
+    sheet = Sheet(runs_in(Path(runs or COMMITTED)), Path(out or "results/figures"))
     try:
         draw(sheet)
     except RunError as error:

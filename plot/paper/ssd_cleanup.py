@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lio.analysis.games import TITLES
 from lio.plot.drawing import cut_off_below
-from lio.plot.games import TITLES
 from lio.plot.paper.sheet import Sheet, by_role, main, ranked
 from lio.plot.style import look_of
 

@@ -3,8 +3,8 @@ import pytest
 import tensorflow as tf
 from numpy.testing import assert_allclose
 
-from lio.alg.giving.diagnostics import GradientSums, saturation
-from lio.alg.iteration import iterate
+from lio.alg.core.iteration import iterate
+from lio.alg.meta.diagnostics import GradientSums, saturation
 from tests.helpers import assert_close, built, hyper_for, play
 
 

@@ -9,10 +9,10 @@ import tensorflow as tf
 import lio
 from lio.alg import LIO
 from lio.alg.baselines.continuous_gifts import ContinuousGifts
+from lio.alg.checks.gradients import check_gradients
+from lio.alg.checks.shortcut import verify_shortcut
 from lio.alg.core.measures import measure
-from lio.alg.giving.gradients import GiverGradients
-from lio.alg.gradient_check import check_gradients
-from lio.alg.shortcut import verify_shortcut
+from lio.alg.meta.gradients import GiverGradients
 from tests.helpers import assert_close, built, episode, fresh_weights, hyper_for, play
 
 SHORT = {"env__max_steps": 2, "alg__policy_layers": [4], "alg__incentive_layers": [4]}

@@ -8,9 +8,9 @@ import tensorflow as tf
 import lio
 from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper, numbers_of, with_numbers
+from lio.alg.core.iteration import iterate
 from lio.alg.core.optimizers import clipping_factors
-from lio.alg.iteration import iterate
-from lio.alg.learners.advantage import Returns, standardized
+from lio.alg.learners.advantage import Advantage, standardized
 from lio.alg.learners.categorical import Categorical
 from lio.alg.learners.policy import Likelihood, Policy
 from lio.alg.learners.ppo import ppo_loss
@@ -177,7 +177,7 @@ def test_regularisers_and_constraints_reach_every_network(learner):
 
 def test_an_assigned_advantage_is_still_centred():
     game, method = built("er_2_1/lio_plus", alg__learner="actor_critic")
-    method.advantage = Returns()
+    method.advantage = Advantage()
     state, hyper = method.init(tf.constant([0])), hyper_for(method.settings)
     played = play(game, method, fresh_weights(method), episodes=10)
     advantages = method.learner.advantages(state, played, played.reward, hyper)

@@ -1,4 +1,4 @@
-"""`lio_auto`: its pay, its gradient, its cost, and its indifference to the rewards' units."""
+"""`lio_auto`: its pay, its gradient, and its indifference to the rewards' units."""
 
 from unittest import mock
 
@@ -8,16 +8,16 @@ import pytest
 import tensorflow as tf
 
 import lio
+from lio.alg.checks.gradients import check_gradients
+from lio.alg.checks.shortcut import verify_shortcut
 from lio.alg.core.hyper import with_numbers
+from lio.alg.core.iteration import iterate
 from lio.alg.core.tensors import named
-from lio.alg.giving.gradients import in_rotation
-from lio.alg.gradient_check import check_gradients
-from lio.alg.iteration import iterate
-from lio.alg.shortcut import verify_shortcut
+from lio.alg.meta.gradients import in_rotation
+from lio.alg.wrappers.scaled_rewards import DRIFTS
 from lio.cli import main
 from lio.config import presets
 from lio.config.resolve import resolve
-from lio.env.drift import reward_factor
 from tests.dilemmas import SideBySide
 from tests.helpers import assert_close, built, compiled, core_state, episode, hyper_for, play
 
@@ -42,7 +42,8 @@ def test_the_later_rivals_have_that_learner_and_one_setting():
         one, games = resolve(f"ipd/{name}").alg, set(presets.game_names())
         if name == "ia":  # there it is one of the paper's baselines
             games -= {"cleanup_7x7", "cleanup_10x10", "harvest"}
-        assert all(resolve(f"{game}/{name}").alg == one for game in games)
+        for alg in (resolve(f"{game}/{name}").alg for game in games):
+            assert {key for key, x in alg if x != getattr(one, key)} <= one.unused().keys()
         own = {key for key, value in learner.items() if getattr(one, key) != value}
         assert own == {"name", *["standardize_advantages"] * (name == "adalign")}
 
@@ -137,24 +138,6 @@ def test_the_rewards_units_change_no_bit(settings):
 
 
 @pytest.mark.parametrize(
-    ("last_earnings", "pay", "rises"), [(10, 8, True), (10, 1, False), (0, 8, False)]
-)
-def test_the_cost_rises_only_while_a_giver_overspends_and_its_return_holds(
-    last_earnings, pay, rises
-):
-    _, method = built("ipd/lio_auto", alg__cost_growth=0.01, alg__pay_budget=0.4)
-    cost, state = method.core.cost, method.core.init(tf.constant([0])).cost
-    paid, markups = tf.fill([1, 2, 2, 1, 1], pay / 2), []
-    for iteration, earnings in enumerate([0] * 60 + [10] * 200 + [last_earnings] * 20):
-        played = episode(np.zeros((2, 2, 5)), [[0, 0]], [[earnings] * 2], 2)
-        hyper = hyper_for(method.settings, iteration=iteration)
-        state = cost.observed(state, tf.ones([1, 2]), paid, played, hyper)
-        markups.append(float(state.own.markup[0, 0]))
-    assert markups[59] == 0  # a return that has never risen does not count as holding
-    assert (markups[-1] > markups[-2]) == rises
-
-
-@pytest.mark.parametrize(
     ("kind", "expected"),
     [
         ("linear", [1, 2, 3.5]),
@@ -164,7 +147,7 @@ def test_the_cost_rises_only_while_a_giver_overspends_and_its_return_holds(
     ],
 )
 def test_drifts_by_hand(kind, expected):
-    assert_close(reward_factor(kind, 4000, tf.constant([0, 1000, 2500])), expected)
+    assert_close(DRIFTS[kind](tf.constant([0, 1000, 2500]) / 4000), expected)
 
 
 def test_a_drift_scales_what_is_learned_from_and_not_the_unit_of_pay():

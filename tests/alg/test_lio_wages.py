@@ -8,9 +8,9 @@ from scipy.special import softmax
 import lio
 from lio.alg import LIOWages, WagesSettings
 from lio.alg.core.hyper import with_numbers
+from lio.alg.core.iteration import iterate
 from lio.alg.core.measures import measure
 from lio.alg.core.recording import recording
-from lio.alg.iteration import iterate
 from lio.alg.registry import METHODS, Assumes
 from lio.alg.wages import overtime
 from lio.alg.wages.critic import Accounts, _opening
@@ -18,8 +18,8 @@ from lio.alg.wages.regression import Regression
 from lio.alg.wages.shares import Shares
 from lio.alg.wages.tables import Tables
 from lio.alg.wages.wage import wage
-from lio.analysis.pay import PayMeter
 from lio.errors import InputError
+from lio.inspection.pay import PayMeter
 from lio.runs.checkpoints import Checkpoints
 from lio.trained.saved import Saved
 from tests.helpers import ROOT, assert_close, built, core_state, episode, hyper_for, play
@@ -63,7 +63,7 @@ def test_pay_starts_at_zero_is_never_negative_and_leaves_its_giver(name):
     played = play(game, method, method.weights(trusting(method, state), hyper), episodes=20)
     assert np.min(played.incentives) >= 0
     assert_close(np.sum(played.payoffs, axis=(1, 3)), np.sum(played.reward, axis=(1, 3)), 1e-5)
-    graph = method.settings.graph(game.spec.n_agents)
+    graph = method.settings.reach(game.spec).graph
     np.testing.assert_array_equal(np.any(played.incentives, axis=(0, 3, 4)), graph)
 
 
@@ -286,7 +286,7 @@ def test_an_override_that_would_change_nothing_is_refused(name, hook):
 
 
 def test_a_setting_of_the_former_method_names_the_upgrade():
-    with pytest.raises(InputError, match="dead_zone; lio_wages no longer has it"):
+    with pytest.raises(InputError, match="dead_zone; it has been removed"):
         built("ipd/lio_wages", alg__dead_zone=0.1)
 
 

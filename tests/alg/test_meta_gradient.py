@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from lio.alg import LIO
 from lio.alg.core.optimizers import SGD
-from lio.alg.giving.cost import ChainRule
+from lio.alg.meta.cost import ChainRule
 from lio.config.resolve import resolve
 from tests.helpers import built, compiled, float64_iteration
 

@@ -7,13 +7,14 @@ import tensorflow as tf
 
 from lio.alg import LIOSettings
 from lio.alg.core.hyper import exploration_rate
+from lio.alg.core.noise import sample
 from lio.alg.core.optimizers import Adam
 from lio.alg.core.tensors import discounted_sums
 from lio.alg.core.trajectory import Steps
-from lio.alg.giving import cost, funds, schedules
-from lio.alg.learners.advantage import Returns, td_error
-from lio.alg.learners.categorical import exploring, masked, sample
-from lio.runs.payoffs import equality
+from lio.alg.learners.advantage import Advantage, td_error
+from lio.alg.learners.categorical import exploring, masked
+from lio.alg.meta import cost, funds, schedules
+from lio.runs.columns import equality
 from tests.helpers import assert_close, built, episode, fresh_weights, hyper_for, play
 
 HALF = hyper_for(LIOSettings(gamma=0.5))
@@ -26,7 +27,7 @@ def two_steps(ended=False, padding=1):
 def test_returns_stop_at_the_end_of_the_episode():
     played = two_steps()
     rewards = played.reward + 4  # also in the padding
-    np.testing.assert_allclose(Returns().estimate((), played, rewards, HALF)[0, 0, 0], [8, 6, 0])
+    np.testing.assert_allclose(Advantage().estimate((), played, rewards, HALF)[0, 0, 0], [8, 6, 0])
 
 
 @pytest.mark.parametrize("steps", [1, 2, 3, 8, 9, 50])

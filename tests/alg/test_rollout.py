@@ -3,10 +3,10 @@ import pytest
 import tensorflow as tf
 
 from lio.alg.core.actor import Actor, Choice
+from lio.alg.core.evaluation import evaluate
 from lio.alg.core.measures import measure
 from lio.alg.core.noise import EVALUATION, Stream
-from lio.alg.evaluation import evaluate
-from lio.env.escape_room import DOOR, LEVER, START
+from lio.env.rooms.escape import DOOR, LEVER, START
 from tests.helpers import assert_close, built, compiled, fresh_weights, play
 
 

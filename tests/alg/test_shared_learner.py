@@ -8,13 +8,13 @@ import pytest
 import tensorflow as tf
 
 from lio.alg.core.hyper import Hyper
+from lio.alg.core.iteration import iterate
 from lio.alg.core.tensors import swapped, tree_map
 from lio.alg.core.turns import Turns
-from lio.alg.iteration import iterate
 from lio.alg.learners.minibatches import over_minibatches
 from lio.alg.learners.policy import Likelihood
 from lio.alg.learners.shared.learner import barrier
-from lio.alg.learners.shared.observations import Colours, Spread
+from lio.alg.learners.shared.observations import Colours, Deviations
 from lio.alg.learners.shared.remainder import Evidence, split
 from lio.alg.nets.models import default_model
 from lio.alg.nets.network import Network
@@ -185,7 +185,7 @@ def test_features_of_any_size_offset_and_rarity_come_out_near_one():
     bell, rare = RNG.normal(size=4000), np.arange(4000) % 1000 == 0
     columns = [bell, 1e-6 * bell, 1e5 + 50 * bell, rare, 0 * bell + 1e6]
     seen = tf.constant(np.stack(columns, -1).reshape(1, 1, 4, 1000, 5), tf.float32)
-    spread = Spread(*[tf.zeros([1, 1, 5])] * 2, tf.zeros([1, 1]), tf.zeros([1, 1, 5]))
+    spread = Deviations(*[tf.zeros([1, 1, 5])] * 2, tf.zeros([1, 1]), tf.zeros([1, 1, 5]))
     encoded = spread.updated(seen, tf.ones(seen.shape[:-1])).applied(seen).numpy().reshape(-1, 5)
     centred = bell - bell.mean()
     for column in encoded.T[:3]:

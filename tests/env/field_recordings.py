@@ -7,11 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from lio.alg.core.measures import measure
 from lio.alg.core.noise import FRESH, Stream
 from lio.alg.core.rollout import rollout
-from lio.env import field_settings
 from lio.env.grid.coin import Coin, Floor
-from lio.env.grid.ssd import SSDGrid
-from lio.env.grid.ssd_cleanup import SSDCleanup
-from lio.env.grid.ssd_harvest import SSDHarvest
+from lio.env.grid.settings import CoinSettings, TagHarvestSettings
+from lio.env.grid.ssd import SSDCleanup, SSDGrid, SSDHarvest
 from lio.env.grid.tag_harvest import Field, TagHarvest
 from lio.env.wrappers.base import Wrapper
 from tests.alg.test_conformance import Counter
@@ -22,9 +20,9 @@ from tests.helpers import compiled
 def recorded_game(rows, given):
     """The game with its own defaults, which must be the recording's."""
     if "coin" in rows:
-        game = Coin(field_settings.CoinSettings(n_agents=given["n_agents"], size=given["size"]))
+        game = Coin(CoinSettings(n_agents=given["n_agents"], size=given["size"]))
     elif "frozen" in rows:
-        game = TagHarvest(field_settings.TagHarvestSettings(n_agents=given["n_agents"]))
+        game = TagHarvest(TagHarvestSettings(n_agents=given["n_agents"]))
     else:
         kind = SSDCleanup if "cleaned" in rows else SSDHarvest
         game = kind(kind.Settings())

@@ -4,8 +4,8 @@ import pytest
 import tensorflow as tf
 
 import lio
-from lio.env.escape_room import EscapeRoom
-from lio.env.settings import EscapeRoomSettings
+from lio.env.rooms.escape import EscapeRoom
+from lio.env.rooms.settings import EscapeRoomSettings
 from tests.env.test_small_games import game_of
 
 

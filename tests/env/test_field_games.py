@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import lio
 from lio.alg import Choice
+from lio.alg.core.evaluation import evaluate
 from lio.alg.core.noise import FRESH, Stream
-from lio.alg.evaluation import evaluate
 from lio.config.resolve import resolve
 from lio.env.grid.coin import Floor
 from lio.env.grid.world import AGENT_COLOURS

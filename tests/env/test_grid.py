@@ -8,8 +8,8 @@ import tensorflow as tf
 
 from lio.env.grid.cleanup import Cleanup
 from lio.env.grid.harvest import Harvest
+from lio.env.grid.settings import CleanupSettings, HarvestSettings
 from lio.env.grid.world import ANTICLOCKWISE, CLOCKWISE, DOWN, LEFT, RIGHT, STAY, UP, palette_of
-from lio.env.settings import CleanupSettings, HarvestSettings
 from tests.env.boards import cells_of
 from tests.env.test_small_games import game_of
 

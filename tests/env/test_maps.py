@@ -2,7 +2,7 @@ import pytest
 
 from lio import InputError
 from lio.config.resolve import resolve
-from lio.env import maps
+from lio.env.grid import maps
 
 
 def settings(**changes):

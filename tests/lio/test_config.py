@@ -6,13 +6,14 @@ import pytest
 import lio
 from lio import InputError
 from lio.alg.baselines.independent import Independent
-from lio.alg.registry import METHODS
+from lio.alg.registry import LEARNERS, METHODS, loaded
 from lio.cli import main
-from lio.config import presets, yaml_text
+from lio.config import presets
 from lio.config.factories import settings_class
 from lio.config.resolve import resolve
 from lio.config.settings import RunSettings
 from lio.env.registry import GAMES
+from lio.files import yaml_text
 from tests.helpers import ROOT
 
 CLEAN = "base: er_3_2\nrun:\n  iterations: 50000\n  seeds: 10\nalg:\n  lr_actor: 0.0003\n"
@@ -127,7 +128,7 @@ def test_mistaken_settings_are_named(override, message):
         ("", "is empty"),
         ("# nothing\n", "is empty"),
         ("- 1\n", "key: value"),
-        (CLEAN + "  lr_actor: 1\n", "line 7: the key 'lr_actor' is given twice"),
+        (CLEAN + "  lr_actor: 1\n", 'line 7: found duplicate key "lr_actor"'),
         (CLEAN + "alg.lr_actor: 1\n", "alg.lr_actor is given twice"),
         ("algo:\n  gamma: 1\n", "did you mean alg?"),
         ("run:\n\tseeds: 1\n", "indent with spaces"),
@@ -146,6 +147,27 @@ def test_mistaken_files_are_named(from_file, content, message):
         from_file(content)
 
 
+def test_a_games_arguments_are_read_as_people_mean_them(from_file):
+    kwargs = from_file("base: outside\nenv: {kwargs: {a: no, b: On, c: 'no', d: 1e3}}").env.kwargs
+    assert kwargs == {"a": False, "b": True, "c": "no", "d": 1000}
+    assert yaml_text.parse(yaml_text.dump(kwargs | {"e": (1, [2])}), "") == kwargs | {"e": (1, [2])}
+
+
+def test_a_method_has_the_keys_of_its_learner_and_no_others():
+    assert lio.alg.LIOSettings(learner="ppo").ppo_epochs == 10
+    assert lio.alg.WagesSettings(learner="ppo").ppo_epochs == 10
+    assert not hasattr(lio.alg.LIOSettings(), "ppo_epochs")
+    with pytest.raises(InputError, match=r"unless alg\.learner is shared or ppo"):
+        resolve("ipd", ["alg.ppo_epochs=4"])
+
+
+def test_a_saved_config_takes_another_learner(from_file):
+    saved = yaml_text.dump(resolve("ipd/no_incentives").as_dict())
+    assert not hasattr(from_file(saved, "alg.learner=ppo").alg, "minibatches")
+    with pytest.raises(InputError, match="lr_acter"):
+        from_file(saved.replace("lr_actor", "lr_acter"))
+
+
 def test_a_missing_file_is_named():
     with pytest.raises(InputError, match=r"cannot read mine\.yaml"):
         resolve("mine.yaml")
@@ -153,6 +175,7 @@ def test_a_missing_file_is_named():
 
 def test_the_docs_list_every_setting():
     methods = [settings_class("alg", {"name": name}) for name in METHODS]
+    methods += [loaded(place).Settings for place in LEARNERS.values()]
     page = (ROOT / "docs" / "settings.md").read_text()
     for kind in [RunSettings, *(kind for _, kind in GAMES.values()), *methods]:
         for name in kind.model_fields:

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 import lio
-from lio.analysis.evaluate import evaluation_table
-from lio.analysis.filming import film
 from lio.cli import main
+from lio.inspection.evaluate import evaluation_table
+from lio.inspection.filming import film
 from lio.trained.saved import Saved
 
 

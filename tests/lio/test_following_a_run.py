@@ -8,7 +8,7 @@ import tensorflow as tf
 import wandb
 
 import lio
-from lio.env.matrix_game import MatrixGame
+from lio.env.matrix.repeated import MatrixGame
 from lio.runs.checkpoints import Checkpoints
 from lio.training.tensorboard import TensorBoard
 from tests.lio.conftest import SMALL, rows

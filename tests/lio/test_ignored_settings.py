@@ -6,7 +6,7 @@ import pytest
 import tensorflow as tf
 
 from lio.alg.core.hyper import Hyper, numbers_of
-from lio.alg.iteration import iterate
+from lio.alg.core.iteration import iterate
 from lio.alg.registry import METHODS
 from lio.assembly import build
 from lio.config import presets

@@ -87,6 +87,6 @@ def test_the_shared_learner_alone_stays_selfish(tmp_path, game, most):
 
 
 def test_ppo_balances_two_cartpoles(tmp_path):
-    run = lio.train(ROOT / "benchmarks" / "cartpoles.yaml", out=tmp_path)
+    run = lio.train(ROOT / "experiments" / "cartpoles.yaml", out=tmp_path)
     last = run.metrics.groupby("seed").tail(1)
     assert (last[["return_0", "return_1"]].min(axis=1) >= 475).sum() >= 4

@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from lio import InputError
+from lio.analysis.experiments import pooled
 from lio.config.resolve import resolve
 from lio.plot import curves
-from lio.plot.experiments import pooled
 from tests.helpers import ROOT
 from tests.plot.test_figures import write_run
 

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import tensorflow as tf
-import yaml
 from matplotlib.figure import Figure
 
 import lio
 from lio.alg.baselines.independent import Independent
 from lio.assembly import build
 from lio.cli import main
-from lio.config import presets, yaml_text
+from lio.config import presets
 from lio.config.resolve import resolve
+from lio.files import yaml_text
 from tests.helpers import ROOT, built
 from tests.lio.conftest import SMALL, rows
 
@@ -147,7 +147,7 @@ def test_yaml_beyond_the_limits_is_refused(text):
 
 def test_the_largest_payoff_table_is_within_them():
     table = np.full([2] * 12 + [12], -1.25).tolist()
-    yaml_text._refuse_if_too_large(str(table), "mine.yaml", yaml.CSafeLoader)
+    assert yaml_text.parse(str(table), "mine.yaml") == table
     assert yaml_text.parse("a: &one [1]\nb: *one", "mine.yaml") == {"a": [1], "b": [1]}
 
 

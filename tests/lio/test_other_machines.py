@@ -21,16 +21,17 @@ from tensorflow.python.eager import context
 
 import lio
 from lio.cli import main
+from lio.compat.checkpoints import upgraded
 from lio.compute import compile_cache, runtime
-from lio.compute.memory import SHARED_BY, TooLarge, memory_limit, refuse_if_out_of_mappings
+from lio.compute.memory import ALLOWANCE, memory_limit, refuse_if_out_of_mappings
 from lio.config.settings import RunSettings
 from lio.errors import RunError
-from lio.runs import locks
+from lio.files import locks
+from lio.files.writing import path_from
+from lio.jobs import executors, launch
+from lio.jobs.executors import Local
 from lio.runs.checkpoints import Checkpoints
-from lio.runs.files import path_from
 from lio.runs.folder import claim
-from lio.sweep import launch
-from lio.sweep.executors import Local
 from lio.training.interrupts import interrupts_kept
 from lio.training.loop import Training
 from tests.helpers import built, run_python
@@ -72,10 +73,17 @@ def test_hidden_gpus_stay_hidden_and_the_cpu_hides_them(gpus):
 
 
 def test_a_job_without_gpus_sees_none(tmp_path, monkeypatch):
+    seen, popen = [], launch.subprocess.Popen
+
+    def watched(_, env, **streams):
+        seen.append(env["CUDA_VISIBLE_DEVICES"])
+        return popen(["true"], **streams)
+
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
-    monkeypatch.setattr(launch.subprocess, "Popen", lambda *_, env, **__: env)
-    job = '{"module": "any"}'
-    seen = [launch.start(tmp_path, job, 1, [], None, x)["CUDA_VISIBLE_DEVICES"] for x in (0.5, 0)]
+    monkeypatch.setattr(launch.subprocess, "Popen", watched)
+    for gpus in (0.5, 0):
+        with launch.started(tmp_path, "{}", launch.Allowance(1, 2**30, gpus), []):
+            pass
     assert seen == ["0", ""]
 
 
@@ -122,11 +130,11 @@ def test_a_run_that_moves_to_another_device_is_sized_afresh(small_run, tmp_path)
     assert shard_size_after_moving("chosen by lio", sizes_shards=True) == 3
 
 
-def test_the_replay_holds_floats_and_reads_the_bits_of_old_checkpoints(tmp_path):
+def test_the_replay_holds_floats_and_reads_the_bits_of_old_checkpoints():
     _, method = built("two_step/iql")
     assert method.init(tf.constant([0])).replay.rows.dtype == tf.float32
-    Checkpoints(tmp_path).save(0, {"method/replay/rows": np.int32([0x3FC00000])}, bool)
-    assert Checkpoints(tmp_path).load(0)["method/replay/rows"].tolist() == [1.5]
+    old = upgraded({"method/replay/rows": np.int32([0x3FC00000])}, {})
+    assert old["method/replay/rows"].tolist() == [1.5]
 
 
 def test_another_backend_is_refused_in_a_line(tmp_path):
@@ -274,20 +282,20 @@ def test_ctrl_c_inside_a_garbage_callback_is_not_lost(request):
 def test_jobs_that_do_not_fit_side_by_side_run_later_with_fewer(tmp_path, monkeypatch):
     rounds = []
 
-    def together(self, jobs, source, at_once):
+    def together(jobs, at_once, *_):
         rounds.append((at_once, [job.name for job in jobs]))
-        return [(job, TooLarge.status if job.share * at_once > 1 else 0) for job in jobs]
+        return [(job, launch.Outcome(needed=int(job.share * at_once > 1))) for job in jobs]
 
-    monkeypatch.setattr(Local, "_together", together)
-    monkeypatch.setattr(launch, "outcome", lambda folder, status: (None, status))
+    monkeypatch.setattr(executors, "_together", together)
+    monkeypatch.setattr(executors, "memory_limit", lambda: 2**40)
     shares = {"a": 0.1, "b": 0.4, "c": 0.5, "d": 2}
     jobs = [SimpleNamespace(name=name, share=x) for name, x in shares.items()]
-    ended = {each.job.name: each.failure for each in Local(tmp_path, 4).run(jobs, b"")}
+    no_source = b"PK\x05\x06" + bytes(18)
+    ended = {job.name: x.needed for job, x in Local(4).run(jobs, no_source, None, tmp_path)}
     assert rounds == [(4, [*"abcd"]), (2, [*"bcd"]), (1, ["d"])]
-    assert ended == {"a": 0, "b": 0, "c": 0, "d": TooLarge.status}
-    whole = memory_limit()
-    monkeypatch.setenv(SHARED_BY, "4")
-    assert memory_limit() == whole // 4
+    assert ended == {"a": 0, "b": 0, "c": 0, "d": 1}
+    monkeypatch.setenv(ALLOWANCE, "4096")
+    assert memory_limit() == 4096
 
 
 def test_a_process_that_can_hold_no_more_programs_says_so(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 import lio
 from lio.cli import main
-from lio.config import yaml_text
+from lio.files import yaml_text
 from lio.runs.checkpoints import Checkpoints
 from tests.helpers import ROOT, run_python, start_python
 from tests.lio.conftest import SMALL, rows

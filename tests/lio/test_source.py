@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 
 import lio
+from lio.analysis.experiments import pooled
 from lio.config.resolve import resolve
-from lio.plot.experiments import pooled
 from lio.runs import sources
 from lio.runs.archive import source_archive
 from tests.helpers import ROOT, run_python, start_python
@@ -21,8 +21,8 @@ from tests.helpers import ROOT, run_python, start_python
 TINY = {"run.seeds": 1, "run.iterations": 1, "run.compile": False, "run.final_eval_episodes": 10}
 GAME = """
 from pathlib import Path
-from lio.env.matrix_game import MatrixGame
-from lio.env.settings import MatrixGameSettings
+from lio.env.matrix.repeated import MatrixGame
+from lio.env.matrix.settings import MatrixGameSettings
 
 def game(folder=Path(__file__).parent):
     from prizes.rates import FACTOR
@@ -69,7 +69,23 @@ def test_a_game_that_gymnasium_makes_is_followed_through_its_id_and_entry_point(
     )
     config = resolve("outside", ["env.factory=gymnasium:make", "env.kwargs.id=fair_ids:Fair-v0"])
     gymnasium.make(**config.env.kwargs)
-    assert set(sources.user_files([config])) == {"fair_ids.py", "prizes/rates.py", "prizes/base.py"}
+    own = {name for name in sources.files_of([config]) if not name.startswith("lio/")}
+    assert own == {"fair_ids.py", "prizes/rates.py", "prizes/base.py"}
+
+
+def test_a_pattern_names_its_data_and_a_scripts_own_output_is_none(project):
+    script = "\ndef level(k): open(f'level_{k}.map')\nif __name__ == '__main__': open('other.txt')"
+    (project / "fair.py").write_text(GAME + script)
+    (project / "level_1.map").write_text("@")
+    named = sources.files_of([resolve("outside/pg", ["env.factory=fair:game"])])
+    assert "level_1.map" in named and "other.txt" not in named
+
+
+def test_a_run_rests_on_its_own_method_learner_and_game():
+    named = sources.files_of([resolve("coin_2/mate", ["alg.learner=monte_carlo"])])
+    used = {"alg/baselines/mate.py", "alg/learners/monte_carlo.py", "env/grid/coin.py"}
+    others = {"alg/lio_wages.py", "alg/learners/shared/learner.py", "env/rooms/escape.py"}
+    assert {name.removeprefix("lio/") for name in named} & (used | others) == used
 
 
 @pytest.mark.slow
@@ -112,10 +128,10 @@ def test_only_an_edit_to_code_that_the_run_uses_blocks_resuming(tmp_path):
         "lio/env/grid/coin.py",
         "script.py",
     ]
-    edits = [*unrelated, "lio/alg/giving/cost.py"]
+    edits = [*unrelated, "lio/alg/meta/cost.py"]
     result = run_python("script.py", *edits, cwd=tmp_path, env={"PYTHONPATH": str(copy.parent)})
     (refusal,) = [line for line in result.stdout.splitlines() if line.startswith("refused")]
-    assert "the source has changed (alg/giving/cost.py)" in refusal
+    assert "the source has changed (alg/meta/cost.py)" in refusal
 
 
 def test_two_classes_from_a_notebook_stay_apart_and_load(tmp_path, monkeypatch):

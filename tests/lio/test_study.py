@@ -8,11 +8,17 @@ import pytest
 
 import lio
 from lio.cli import main
-from lio.config import yaml_text
+from lio.config import study_file
 from lio.errors import InputError
+from lio.files import yaml_text
+from lio.runs.provenance import git_commit
+from lio.runs.published import COMMITTED
 from lio.runs.run import FORMAT
-from lio.studies import design, driver, findings
+from lio.studies import findings
+from lio.studies.cells import cells as cells_for
+from lio.studies.cells import of_one_game
 from lio.studies.findings import Findings
+from lio.studies.store import Store
 
 NAMES = ["<b>mill</b>", "=fisher"]
 NOISE = [-0.2, -0.1, 0, 0.1, 0.2]
@@ -27,7 +33,7 @@ OUTCOMES = {
 
 def cells_of(document, tmp_path, **overrides):
     (path := tmp_path / "study.yaml").write_text(yaml_text.dump(document))
-    return {cell.name: cell for cell in design.cells(design.from_file(path), overrides)}
+    return {cell.name: cell for cell in cells_for(study_file.from_file(path), overrides)}
 
 
 def write_run(folder, cell, noise=NOISE):
@@ -55,14 +61,23 @@ def write_run(folder, cell, noise=NOISE):
         for k, name in enumerate(NAMES * pays)
         for key, gain in [("on", 0.0), ("off", 2.0)]
     ]
-    measured = NAMES, 0, pay, by_action * pays, cell.audit_steps, audit, None, ["it was cut short"]
+    measured = (
+        NAMES,
+        0,
+        pay,
+        by_action * pays,
+        cell.options["audit_steps"],
+        audit,
+        None,
+        ["it was cut short"],
+    )
     found = Findings(cell.config.run.iterations, *measured)
     (folder / findings.NAME).write_text(findings.as_text(found))
 
 
 def reported(out, **options):
     (out / "study.txt").touch()
-    for cell in design.cells(design.of_one_game("ipd", {}), {}):
+    for cell in cells_for(of_one_game("ipd", {}), {}):
         write_run(out / "runs", cell, **options)
     return lio.study(config="ipd", out=out)
 
@@ -98,19 +113,19 @@ def test_two_seeds_are_too_few_to_tell(tmp_path, capsys):
 def test_committed_runs_are_reused_unless_their_settings_differ(tmp_path, capsys):
     cells = cells_of({"games": ["ipd"], "methods": ["lio_wages"]}, tmp_path)
     write_run(tmp_path / "committed", cells["ipd/lio_wages"])
-    runs = driver.Runs(tmp_path / "out", tmp_path / "committed")
+    runs = Store(tmp_path / "out", tmp_path / "committed")
     assert runs.find(cells["ipd/lio_wages"]) == tmp_path / "committed" / "ipd" / "lio_wages"
     other = cells_of({"games": ["ipd"], "methods": ["lio_wages"]}, tmp_path, **{"alg.gamma": 0.5})
-    assert runs.find(other["ipd/lio_wages"], explain=True) is None
+    assert not runs.has(other["ipd/lio_wages"])
     assert "alg.gamma was None and is now 0.5" in capsys.readouterr().out
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", design.built_in())
+@pytest.mark.parametrize("name", study_file.built_in())
 def test_a_built_in_study_has_all_its_runs_committed(name, tmp_path):
-    runs = driver.Runs(tmp_path, driver.COMMITTED / name)
-    cells = design.cells(design.from_file(name), {})
-    assert [cell.name for cell in cells if not runs.find(cell, explain=True)] == []
+    runs = Store(tmp_path, COMMITTED / name)
+    cells = cells_for(study_file.from_file(name), {})
+    assert [cell.name for cell in cells if not runs.has(cell)] == []
 
 
 def test_the_later_setting_wins(tmp_path):
@@ -129,17 +144,17 @@ def test_the_later_setting_wins(tmp_path):
 
 
 def test_an_added_method_plays_every_game_and_a_length_replaces_another():
-    asked = design.Design(
+    asked = study_file.Design(
         games={"ipd": {"methods": ["pg"], "run.steps": 1000}},
         methods={"pg": {}, "mine": {"alg.factory": "lio.alg:LIOAuto"}},
     )
-    cells = design.cells(design.with_methods(asked, ["mate"]), {"run.iterations": 7})
+    cells = cells_for(asked.with_methods(["mate"]), {"run.iterations": 7})
     assert [(x.method, x.config.run.iterations) for x in cells] == [("pg", 7), ("mate", 7)]
 
 
 def test_an_added_class_keeps_its_own_defaults():
-    asked = design.with_methods(design.of_one_game("ipd", {}), ["lio.alg:LIOAuto"])
-    cells = {cell.method: cell.config for cell in design.cells(asked, {})}
+    asked = of_one_game("ipd", {}).with_methods(["lio.alg:LIOAuto"])
+    cells = {cell.method: cell.config for cell in cells_for(asked, {})}
     ours, built_in = (cells[name].as_dict() for name in ("LIOAuto", "lio_auto"))
     assert ours["alg"] | {"name": "lio_auto", "factory": None} == built_in["alg"]
     assert (ours["env"], ours["run"]) == (built_in["env"], built_in["run"])
@@ -182,7 +197,33 @@ def test_a_study_trains_what_is_missing_and_loses_nothing(tmp_path, capsys):
 
     assert main([*command, "run.iterations=1", "alg.gamma=0.5"]) == 0
     assert lio.Run(run).config["alg"]["gamma"] == 0.5
-    assert lio.Run(out / "set_aside" / "ipd" / "pg_c-1").finished
+    assert lio.Run(out / "set_aside" / "ipd" / "pg_c-2").finished
+
+    capsys.readouterr()
+    assert main([*command, "run.iterations=2"]) == 0  # it is taken back
+    assert "1 of 1 runs are done" in capsys.readouterr().out
+    before = (run / "metrics.csv").read_bytes()
+    assert main([*command, "run.iterations=2", "run.seeds=100000", "run.eval_episodes=100000"]) == 1
+    assert "GiB of memory" in capsys.readouterr().err
+    assert (run / "metrics.csv").read_bytes() == before
+
+
+@pytest.mark.slow
+def test_a_shorter_run_is_taken_from_a_checkpoint_of_a_longer_one(tmp_path):
+    settings = {"run.seeds": 1, "run.compile": False, "run.final_eval_episodes": 10}
+    settings |= {"run.keep_every": 2, "run.eval_every": 1}
+
+    def studied(out, iterations):
+        length = settings | {"run.iterations": iterations}
+        lio.study(config="ipd", overrides=length, methods="pg", out=tmp_path / out)
+        return lio.Run(tmp_path / out / "runs" / "ipd" / "pg")
+
+    assert studied("a", 5).record["starts"][0]["git_commit"] == git_commit()
+    shorter = studied("a", 2)
+    assert [start["iteration"] for start in shorter.record["starts"]] == [0, 2]
+    direct = lio.train("ipd/pg", settings | {"run.iterations": 2}, out=tmp_path / "b")
+    pd.testing.assert_frame_equal(*(x.metrics.drop(columns="seconds") for x in (shorter, direct)))
+    assert lio.Run(tmp_path / "a" / "set_aside" / "ipd" / "pg-1").metrics["iteration"].max() == 5
 
 
 @pytest.mark.slow

@@ -7,10 +7,10 @@ import tensorflow as tf
 
 import lio
 from lio import InputError
+from lio.analysis.experiments import pooled
 from lio.cli import main
 from lio.compute.runtime import HOST, Device
 from lio.config.resolve import resolve
-from lio.plot.experiments import pooled
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.folder import claim, default_path
 from lio.training import loop
@@ -96,7 +96,7 @@ def test_resuming_restores_lost_final_rows(small_run, copy):
     ("change", "force", "message"),
     [
         ("alg.lr_actor=0.5", False, r"alg.lr_actor was 0.001 and is now 0.5.*--force"),
-        ("run.iterations=300", False, "run.iterations was 450"),
+        ("run.iterations=300", False, "at iteration 450, past run.iterations"),
         ("run.iterations=300", True, "at iteration 450, past run.iterations"),
         ("alg.lr_actor=0.5", True, "is finished"),
         ("run.seeds=6", True, "other seeds"),

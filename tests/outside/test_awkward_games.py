@@ -13,7 +13,7 @@ from gymnasium import spaces
 import lio
 from lio.alg.core.measures import measure
 from lio.cli import main
-from lio.env.outside.spaces import Actions
+from lio.env.adapters.spaces import Actions
 from tests.helpers import assert_close, fresh_weights, play
 from tests.outside import awkward
 from tests.outside.test_trajectories import built_on, played_by, rows

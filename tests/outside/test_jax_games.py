@@ -13,7 +13,7 @@ from lio.alg.core.rollout import rollout
 from lio.assembly import build
 from lio.cli import main
 from lio.config.resolve import resolve
-from lio.env.outside.jax_game import key_of
+from lio.env.adapters.jax_game import key_of
 from lio.errors import GameError
 from tests.helpers import fresh_weights
 from tests.outside import jax_games

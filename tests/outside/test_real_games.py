@@ -9,11 +9,11 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import lio
 from lio.alg.core.compiling import program
+from lio.alg.core.iteration import iterate
 from lio.alg.core.measures import measure
-from lio.alg.iteration import iterate
-from lio.analysis.evaluate import evaluation_table
 from lio.config import presets
 from lio.config.resolve import resolve
+from lio.inspection.evaluate import evaluation_table
 from lio.trained.saved import Saved
 from tests.helpers import assert_close, built, hyper_for
 from tests.outside import games

@@ -12,7 +12,7 @@ from pettingzoo.utils.conversions import turn_based_aec_to_parallel
 from shimmy.openspiel_compatibility import OpenSpielCompatibilityV0
 
 from lio.alg.core.measures import measure
-from lio.env.outside.spaces import Actions
+from lio.env.adapters.spaces import Actions
 from tests.outside import awkward
 from tests.outside.test_trajectories import built_on, played_by
 

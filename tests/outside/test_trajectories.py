@@ -8,10 +8,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import lio
 from lio.alg.core.compiling import program
+from lio.alg.core.iteration import iterate
 from lio.alg.core.measures import measure
-from lio.alg.giving import cost
-from lio.alg.iteration import iterate
-from lio.alg.learners.advantage import Returns, td_error
+from lio.alg.learners.advantage import Advantage, td_error
+from lio.alg.meta import cost
 from lio.assembly import build
 from lio.config.resolve import resolve
 from lio.trained import own_terms
@@ -64,7 +64,7 @@ def test_agents_wait_join_and_leave(busy):
 
 def test_discounting_runs_over_an_agents_own_decisions(busy):
     _, _, played, hyper = busy
-    returns = Returns().estimate((), played, played.reward, hyper)
+    returns = Advantage().estimate((), played, played.reward, hyper)
     # a earns 1 + 4, then 16; c earns 3 + 5, then 7; b earns 2 + 8, then 32.
     assert rows(returns, 7) == [[13, 13, 13, 16, 16, 11.5, 7], [26, 26, 26, 32, 32, 32, 32]]
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from lio.plot import audit
+from lio.analysis import audit
 
 
 def trials(gains):

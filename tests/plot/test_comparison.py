@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import lio
+from lio.analysis.experiments import pooled
+from lio.analysis.games import game_names
 from lio.cli import main
-from lio.plot.experiments import pooled
-from lio.plot.games import game_names
 from lio.plot.paper.sheet import COMMITTED
 from lio.plot.style import LOOKS, distinct_looks
 from tests.plot.test_figures import write_run
@@ -50,7 +50,7 @@ def test_text_and_latex(compare):
     [("er_2_1/pg", ""), ("er_3_2/pg", "warning: pg is of another game than the first run\n")],
 )
 def test_runs_of_different_games_draw_a_warning(other, warning, capsys):
-    runs = [str(COMMITTED / "runs" / name) for name in ("er_2_1/lio", other)]
+    runs = [str(COMMITTED / "paper" / name) for name in ("er_2_1/lio", other)]
     assert main(["compare", *runs]) == 0
     assert capsys.readouterr().err == warning
 

@@ -8,13 +8,13 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from scipy import stats
 
+from lio.analysis.crossplay import mean_and_interval
+from lio.analysis.roles import roles
+from lio.analysis.statistics import band
 from lio.cli import main
 from lio.errors import InputError, RunError
 from lio.plot import curves, figure
-from lio.plot.crossplay import mean_and_interval
 from lio.plot.drawing import cut_off_below
-from lio.plot.roles import roles
-from lio.plot.statistics import band
 
 
 def write_run(folder, finals, planned=20, alg=None, env=None):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lio.plot import statistics
+from lio.analysis import statistics
 
 RNG = np.random.default_rng(0)
 GAMES = [RNG.exponential(size=n).round(1) for n in (20, 8, 12, 30)]  # rounded, to have ties

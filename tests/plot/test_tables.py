@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lio.errors import RunError
-from lio.runs.tables import read_table
+from lio.files.tables import read_table
 
 CLEAN = "seed,iteration,score,diverged_at\n0,100,1.5,0\n1,100,-0.25,0\n0,2000,nan,7\n"
 VALUES = [[0, 100, 1.5, 0], [1, 100, -0.25, 0], [0, 2000, np.nan, 7]]

@@ -3,13 +3,15 @@ import pandas as pd
 import pytest
 
 from lio import InputError
+from lio.analysis.cells import as_csv
+from lio.analysis.ranking import as_text, ranking
 from lio.assembly import build
 from lio.cli import main
 from lio.config import presets
 from lio.config.resolve import resolve
 from lio.plot import sweeps
-from lio.sweep.plan import Plan, share
-from lio.sweep.space import Space
+from lio.studies.sweeps.plan import Plan
+from lio.studies.sweeps.space import Space
 from lio.training.replicas import Replicas
 
 
@@ -21,16 +23,15 @@ def test_floats_share_a_job_and_shapes_do_not():
     vary = {"alg.lr_actor": [1e-4, 1e-3], "env.n_agents": [2, 3], "alg.gamma": [0.5, 1]}
     plan = plan_of("er_2_1", vary)
     jobs = plan.jobs(512)
-    assert [(job.config.env.n_agents, list(job.variants)) for job in jobs] == [
+    assert [(job.config.env.n_agents, list(job.options["variants"])) for job in jobs] == [
         (2, [0, 1, 4, 5]),
         (3, [2, 3, 6, 7]),
     ]
-    assert jobs[1].variants[6] == {"lr_actor": 1e-3, "gamma": 0.5}
+    assert jobs[1].options["variants"][6] == {"lr_actor": 1e-3, "gamma": 0.5}
 
     small = plan.jobs(60)  # three combinations of 20 seeds
-    assert [len(job.variants) for job in small] == [3, 1, 3, 1]
-    shares = [job.name for index in (1, 2, 3) for job in share(small, index, 3)]
-    assert sorted(shares) == sorted({job.name for job in small})
+    assert [len(job.options["variants"]) for job in small] == [3, 1, 3, 1]
+    assert len({job.name for job in small}) == 4
 
 
 def test_a_float_that_a_wrapper_applies_gets_jobs_of_its_own():
@@ -63,7 +64,7 @@ def test_a_random_search_is_repeatable_and_spread_as_asked():
         (["--vary", "alg.lr_acter=[1,2]"], "did you mean alg.lr_actor"),
         (["--vary", "alg.gamma=0.9"], "must vary over a list"),
         (["--vary", "alg.gamma={uniform: [0, 1]}"], "add --samples"),
-        (["--vary", "alg.gamma={normal: [0, 1]}", "--samples", "3"], "the keys are uniform"),
+        (["--vary", "alg.gamma={normal: [0, 1]}", "--samples", "3"], "did you mean uniform"),
         (["--vary", "alg.gamma={log_uniform: [0, 1]}", "--samples", "3"], "positive bounds"),
         (["--vary", "alg.gamma=[0,1]", "alg.gamma=1"], "both set and varied"),
         (["--vary", "alg.gamma=[0,1]", "--samples", "5000"], "4096"),
@@ -83,18 +84,18 @@ def test_the_ranking_as_worked_by_hand(tmp_path):
     )
     finals = finals.assign(success_above=5.5, diverged_at=finals["collective_return"].isna() * 7)
     combinations = [{"alg.rate": r, "alg.kind": k} for r, k in [(0, "=a"), (1e-3, [1]), (1, None)]]
-    table = sweeps.ranking(finals, "collective_return", combinations)
+    table = ranking(finals, "collective_return", combinations)
     assert table[["combination", "iqm", "success", "non_finite"]].to_numpy().tolist() == [
         [1, 6.5, 0.75, 0],
         [0, 5, 0.5, 0],
         [2, 4.5, 0.5, 2],
     ]
     assert table["low"].isna().all()  # four seeds are too few for an interval
-    eight = sweeps.ranking(pd.concat([finals] * 2), "collective_return", combinations).iloc[0]
+    eight = ranking(pd.concat([finals] * 2), "collective_return", combinations).iloc[0]
     assert 5 <= eight["low"] < 6.5 < eight["high"] <= 8
     alone = finals.query("combination == 2")  # as the winner is, when it is checked again
-    assert sweeps.ranking(alone, "collective_return", combinations, floor=0)["iqm"].item() == 4.5
-    assert "0,0,'=a," in sweeps.as_csv(table)
-    assert "4 (2 non-finite)" in sweeps.as_text(table)
+    assert ranking(alone, "collective_return", combinations, floor=0)["iqm"].item() == 4.5
+    assert "0,0,'=a," in as_csv(table)
+    assert "4 (2 non-finite)" in as_text(table)
     sweeps.sensitivity(table, combinations, "collective_return", tmp_path / "figure.png")
     assert (tmp_path / "figure.png").stat().st_size

@@ -18,8 +18,8 @@ pytestmark = pytest.mark.slow
 SHORT = ["run.seeds=3", "run.iterations=20", "run.eval_every=10", "run.final_eval_episodes=10"]
 GAME = """
 import os, pathlib, time
-from lio.env.escape_room import EscapeRoom
-from lio.env.settings import EscapeRoomSettings
+from lio.env.rooms.escape import EscapeRoom
+from lio.env.rooms.settings import EscapeRoomSettings
 
 def room(name, signals):
     '''Notes each start of a job, and waits there while a file holds it back.'''

@@ -4,10 +4,9 @@ import pytest
 import tensorflow as tf
 
 import lio
-from lio.analysis.evaluate import evaluation_table
-from lio.analysis.pay import PayMeter
 from lio.cli import main
-from lio.config.resolve import resolve
+from lio.inspection.evaluate import evaluation_table
+from lio.inspection.pay import PayMeter
 from lio.trained.saved import Saved
 from tests.helpers import assert_close, play
 
@@ -60,15 +59,6 @@ def test_the_figure_has_a_row_of_fines_and_a_column_for_each_checkpoint(judged, 
 def test_mistakes_are_named(trained, arguments, message, capsys):
     assert main([*arguments.split(), str(trained("ipd").path)]) == 2
     assert message in capsys.readouterr().err
-
-
-def test_a_seat_is_saved_as_in_format_1_unless_it_does_not_pay():
-    def saved(**seat):
-        config = resolve("ipd", {"alg.seats": {0: {"scripts": "tit_for_tat", **seat}}})
-        return config.as_dict()["alg"]["seats"]["0"]
-
-    assert set(saved()) == {"runs", "seeds", "iteration", "scripts", "draw", "learning"}
-    assert saved(pays=False)["pays"] is False
 
 
 @pytest.mark.slow

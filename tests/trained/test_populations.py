@@ -10,10 +10,10 @@ import tensorflow as tf
 import lio
 from lio import InputError
 from lio.alg.core.measures import measure
-from lio.analysis.crossplay import lineups
-from lio.analysis.evaluate import evaluation_table
 from lio.cli import main
 from lio.config.resolve import pairs_of, resolve
+from lio.inspection.crossplay import lineups
+from lio.inspection.evaluate import evaluation_table
 from lio.runs.checkpoints import Checkpoints
 from lio.trained.saved import Saved, seat_sources
 from lio.trained.seating import build_seated

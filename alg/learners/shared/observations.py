@@ -12,11 +12,11 @@ from lio.alg.learners.normalizers import Statistics, by_row, weighted_sum
 from lio.env.game import GameSpec, View
 
 _MOST_DEVIATIONS = 10.0
-_ROUNDING = 1e-5  # of a feature's mean; a smaller spread is only float32's
+_ROUNDING = 1e-5  # of a feature's mean; a smaller deviation is only float32's
 _SAME_COLOUR = 1e-3  # a quarter of the step between two 8-bit values
 
 
-class Spread(NamedTuple):
+class Deviations(NamedTuple):
     """(o − mean) / s, where s = E[d²] / E[|d|] of the deviations d. It has no units of its own.
 
     For a bell curve s is near the standard deviation. For a feature that is 0 or 1 it is ½ however
@@ -29,11 +29,11 @@ class Spread(NamedTuple):
     distance: tf.Tensor  # E[|d|]
 
     @classmethod
-    def start(cls, replicas: int, spec: GameSpec) -> "Spread":
+    def start(cls, replicas: int, spec: GameSpec) -> "Deviations":
         zeros, _, count = Statistics.start(replicas, spec)
         return cls(zeros, zeros, count, zeros)
 
-    def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Spread":
+    def updated(self, observation: tf.Tensor, real: tf.Tensor) -> "Deviations":
         # Begin from a rough mean, because a large offset would swamp the variance in float32.
         seen = tf.reduce_sum(real, axis=[2, 3], keepdims=True)
         rough = weighted_sum(tf.math.divide_no_nan(real, seen), observation)
@@ -41,9 +41,9 @@ class Spread(NamedTuple):
         mean, variance, count = Statistics(start, *self[1:3]).updated(observation, real)
         weight = real / tf.maximum(count, 1)[..., None, None]
         gap = tf.abs(observation - mean[:, :, None, None]) - self.distance[:, :, None, None]
-        return Spread(mean, variance, count, self.distance + weighted_sum(weight, gap))
+        return Deviations(mean, variance, count, self.distance + weighted_sum(weight, gap))
 
-    def pooled(self, policies: Sequence[int]) -> "Spread":
+    def pooled(self, policies: Sequence[int]) -> "Deviations":
         """Give the agents of each policy one encoding, which keeps what tells them apart."""
         same = (
             tf.constant(np.equal.outer(policies, policies), self.count.dtype) * self.count[:, None]
@@ -55,12 +55,12 @@ class Spread(NamedTuple):
 
         gap = self.mean - average(self.mean)
         variance, distance = self.variance + gap**2, tf.maximum(self.distance, tf.abs(gap))
-        return Spread(self.mean - gap, average(variance), self.count, average(distance))
+        return Deviations(self.mean - gap, average(variance), self.count, average(distance))
 
-    def prepared(self, updated: "Spread") -> "Spread":
-        """Until the first batch, networks see only zeros. They learn from it by its spread."""
+    def prepared(self, updated: "Deviations") -> "Deviations":
+        """Until the first batch, networks see only zeros. They learn from it by its own."""
         each = zip(self, updated, strict=True)
-        return Spread(*(tf.where(along(self.count > 0, old), old, new) for old, new in each))
+        return Deviations(*(tf.where(along(self.count > 0, old), old, new) for old, new in each))
 
     def compacted(self, view: View, spec: GameSpec) -> View:
         return view
@@ -78,9 +78,9 @@ class Spread(NamedTuple):
     @property
     def _scale(self) -> tf.Tensor:
         """1/s, and 0 for a feature that has never varied."""
-        spread = tf.math.divide_no_nan(self.variance, self.distance)
-        is_real = spread > _ROUNDING * tf.abs(self.mean)
-        return tf.where(is_real, tf.math.divide_no_nan(tf.ones_like(spread), spread), 0)
+        size = tf.math.divide_no_nan(self.variance, self.distance)
+        is_real = size > _ROUNDING * tf.abs(self.mean)
+        return tf.where(is_real, tf.math.divide_no_nan(tf.ones_like(size), size), 0)
 
 
 class Colours(NamedTuple):

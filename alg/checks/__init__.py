@@ -1,0 +1,1 @@
+"""Tests that run on a method: `lio.alg.check`, and that of the shortcut to its gradients."""

@@ -1,0 +1,1 @@
+"""What LIO and `lio_auto` differentiate through: incentives, costs, recipients and gradients."""

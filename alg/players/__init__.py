@@ -1,1 +1,0 @@
-"""Actors made of trained agents: unwrapped baselines, scripts and populations."""

@@ -1,0 +1,1 @@
+"""Escape Room, and its asymmetric form."""

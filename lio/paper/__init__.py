@@ -1,1 +1,0 @@
-"""`lio reproduce`: training the runs behind the paper's figures."""
