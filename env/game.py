@@ -146,6 +146,8 @@ class Outcome(NamedTuple):
     """The actions as really taken, if the game may override them."""
     neighbours: Any = None
     """[batch, agent, other], bool: each agent's neighbours at this step. None means everyone."""
+    faults: Any = None
+    """[batch, agent, kind], bool, for `Game.name_faults`: compiled code cannot raise or warn."""
 
 
 class Board(NamedTuple):
@@ -199,6 +201,9 @@ class Game(ABC):
 
     def warn_if_unrepeatable(self) -> None:  # noqa: B027
         """Called before training. A tensor game takes its noise from us, and always repeats."""
+
+    def name_faults(self, faults: np.ndarray) -> None:  # noqa: B027
+        """Raise or warn of the `[agent, kind]` faults that training has met since the last call."""
 
     def close(self) -> None:  # noqa: B027
         """Let go of any processes, until the next episode."""

@@ -62,3 +62,10 @@ def _summaries(game: Game, played: Trajectory) -> dict[str, tf.Tensor]:
 def episode_lengths(played: Trajectory) -> tf.Tensor:
     """[replica, episode]"""
     return tf.reduce_sum(tf.reduce_max(played.acted, axis=1), axis=-1)
+
+
+def faults_in(played: Trajectory) -> tf.Tensor:
+    """Count each kind of the game's faults, as `[replica, agent, kind]`."""
+    if not tf.is_tensor(played.faults):
+        return tf.zeros([played.acted.shape[0], 1, 1])
+    return tf.reduce_sum(played.faults, axis=[2, 3])

@@ -151,6 +151,7 @@ class _Rollout:
                 "counts": dict(outcome.counts),
                 "conditions": dict(outcome.conditions),
                 "neighbours": () if outcome.neighbours is None else outcome.neighbours,
+                "faults": () if outcome.faults is None else outcome.faults,
                 "report": outcome.report or (),
             },
         )

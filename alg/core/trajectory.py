@@ -52,6 +52,8 @@ class Trajectory(NamedTuple):
     """[replica, agent, episode]: where the steps begin, if they are only a piece of an episode."""
     unit: Any = ()
     """In the shape of `reward`, if that has been normalised: the size of 1 before it was."""
+    faults: Any = ()
+    """[..., kind], 1 or 0, if the game reports any."""
 
     @property
     def observation(self) -> tf.Tensor:

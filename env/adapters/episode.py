@@ -107,8 +107,8 @@ class Episode:
 
     def whole_state(self) -> np.ndarray:
         assert self.layout.whole is not None
-        whole = self.layout.whole
-        features: np.ndarray = self._guarded(lambda: whole.encode(part_of(self.env, "state")())[0])
+        whole, state = self.layout.whole, part_of(self.env, "state")
+        features: np.ndarray = self._guarded(lambda: whole.encode(state(), "its state()")[0])
         return features
 
     @property

@@ -10,7 +10,7 @@ import tensorflow as tf
 
 from lio.env.adapters.copies import Copies, close
 from lio.env.adapters.episode import Frames
-from lio.env.adapters.layout import Layout
+from lio.env.adapters.layout import USUAL_CAP, Layout, warn_of_cut
 from lio.env.adapters.processes import Processes
 from lio.env.adapters.random_play import UNREPEATABLE, random_play
 from lio.env.adapters.relay import Relay
@@ -50,8 +50,7 @@ class OutsideGame(Game):
         self.copies = Processes(make, layout, workers, timeout) if workers else Copies(make, layout)
         self.relay = Relay()
         # A cap that the user chose is the game's time limit, though turns are easy to miscount.
-        is_default = layout.max_steps == KeywordSettings.model_fields["max_steps"].default
-        self.doubts_cap = is_default or layout.takes_turns
+        self.doubts_cap = layout.max_steps == USUAL_CAP or layout.takes_turns
         self.unseen_keys, self.batches = set(layout.log_infos), 0
         self.spec = layout.spec(
             settings,
@@ -98,8 +97,7 @@ class OutsideGame(Game):
         frames = self.copies.step(action, incentives)
         if self.doubts_cap and frames.cut.any():
             self.doubts_cap = False
-            message = f"an episode was cut short at env.max_steps={self.layout.max_steps}"
-            warnings.warn(f"{message}; raise that to let episodes end", stacklevel=1)
+            warn_of_cut(self.layout.max_steps)
         if not self.layout.columns:
             return frames
         seen = np.isfinite(frames.logged).any(axis=(0, 1))

@@ -1,6 +1,5 @@
 """One episode of a game with JaxMARL's interface, as two JAX functions of plain arrays."""
 
-import inspect
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from types import SimpleNamespace
@@ -11,13 +10,19 @@ import jax.numpy as jnp
 import numpy as np
 
 from lio.env.adapters import jax_spaces
-from lio.env.adapters.layout import Layout
-from lio.env.adapters.protocols import ALL, space_of
-from lio.env.adapters.spaces import MASK
-from lio.env.settings import MAX_STEPS, KeywordSettings
+from lio.env.adapters.jax_nests import Sight, own_part, refuse_ambiguous
+from lio.env.adapters.jax_wrappers import masks_of, without_automatic_reset
+from lio.env.adapters.layout import USUAL_CAP, Layout
+from lio.env.adapters.protocols import ALL, needed_arguments, space_of
+from lio.env.settings import MAX_AGENTS, MAX_STEPS, KeywordSettings
 from lio.errors import InputError
 
 _TRIAL_EPISODES = 16
+_INTERFACE = (
+    "lio takes JaxMARL's interface, not that of gymnax: `agents` lists the agents, `reset(key)` "
+    "returns (observations, state), and `step(key, state, actions)` returns (observations, state, "
+    f"rewards, dones, infos), where `dones` is a dict with {ALL!r}"
+)
 
 
 class Shown(NamedTuple):
@@ -26,131 +31,125 @@ class Shown(NamedTuple):
     observation: Any  # [agent, *observation_shape]
     legal: Any  # [agent, action]
     present: Any  # [agent]
+    is_blameless: Any  # its agents have gone non-finite, so the game is not at fault
 
 
 class Stepped(NamedTuple):
     reward: Any  # [agent]
-    finished: Any  # [agent]: a true end
+    finished: Any  # [agent]
     over: Any
     logged: Any  # [key of env.log_infos, agent]
+    faults: Any  # [agent, kind]: an observation or a reward that is not finite, or a cut episode
 
 
 class JaxEpisode:
     def __init__(self, env: Any, settings: KeywordSettings) -> None:
-        if settings.max_agents:
-            raise InputError("env.max_agents is for games in Python; a JAX game's agents are fixed")
-        self.layers = _without_automatic_reset(env)
-        self.env, self.log_infos = env, settings.log_infos
-        agents = env.agents if hasattr(env, "agents") else range(env.num_agents)
-        self.agents: list[Hashable] = [x.item() if hasattr(x, "item") else x for x in agents]
-        key = np.zeros(2, np.uint32)
-        seen, state = jax.eval_shape(self.env.reset, key)
-        self.takes_dicts = isinstance(seen, Mapping) and self.agents[0] in seen
-        self.layout = Layout(self._described(seen), settings)
+        self.env, self.log_infos, self.max_steps = env, settings.log_infos, settings.max_steps
+        self.agents, self.stepping = _agents_of(env, settings), without_automatic_reset(env)
+        key = _key(np.zeros(2, np.uint32))
+        seen, state = jax.eval_shape(env.reset, key)
+        self.layout = self._layout(seen, settings)
 
         def one_step(key: Any) -> Any:
-            return self.env.step(key, self.env.reset(key)[1], self._decoded(self._any_action()))[1]
+            return env.step(key, env.reset(key)[1], self._decoded(self._any_action()))
 
+        # Nothing but the game's own `step` says whether it reads its actions by name.
+        self.takes_dicts = isinstance(seen, Mapping) and self.agents[0] in seen
+        try:
+            _, later, _, dones, _ = jax.eval_shape(one_step, key)
+        except TypeError as error:
+            self.takes_dicts = not self.takes_dicts
+            try:
+                _, later, _, dones, _ = jax.eval_shape(lambda key: one_step(key), key)
+            except Exception:
+                raise error from None
+        if not (isinstance(dones, Mapping) and ALL in dones):
+            raise InputError(_INTERFACE)
         # A state that begins with a plain 0 may hold fractions after a step.
-        self.like = jax.tree.map(_wider, state, jax.eval_shape(one_step, key))
-        self.time_limit, is_capped = MAX_STEPS, "max_steps" in settings.model_fields_set
-        if getattr(env, "max_steps", None):
-            self.time_limit = int(env.max_steps)
-            self.max_steps = self.time_limit + 1  # some games count from 0
-        else:
-            lengths = self._random_lengths(settings.max_steps if is_capped else MAX_STEPS)
-            if len(set(lengths)) == 1:
-                self.time_limit = lengths[0]
-            self.max_steps = max(*lengths, settings.max_steps)
-        if is_capped:
-            self.max_steps = settings.max_steps
-        elif self.max_steps > MAX_STEPS:
+        self.like = jax.tree.map(_wider, state, later)
+
+        is_capped = "max_steps" in settings.model_fields_set
+        own = self._own_limit(settings.max_steps if is_capped else MAX_STEPS)
+        if not is_capped and own > MAX_STEPS:
             raise InputError(f"its episodes last over {MAX_STEPS:,} steps; set env.max_steps")
+        self.max_steps = settings.max_steps if is_capped else own
+        self.doubts_cap = self.max_steps in (own, USUAL_CAP)  # a run saves the cap that we chose
 
-    def reset(self, key: Any) -> Shown:
-        """`key` is a JAX key in its plain form, `[2]`, uint32."""
-        seen, state = self.env.reset(key)
-        return self._shown(seen, state, jnp.int32(0), jnp.ones(len(self.agents), bool))
+    def reset(self, bits: Any) -> Shown:
+        """`bits` are `[2]`, uint32."""
+        seen, state = self.env.reset(_key(bits))
+        everyone = jnp.ones(len(self.agents), bool)
+        return Shown(
+            self._own(state), jnp.int32(0), *self._view(seen, state), everyone, ~everyone[0]
+        )
 
-    def step(self, key: Any, before: Shown, action: Any) -> tuple[Shown, Stepped]:
+    def step(self, bits: Any, before: Shown, action: Any) -> tuple[Shown, Stepped]:
         """`action` is `[agent]`, or `[agent, size]` as `GameSpec.continuous` describes it."""
         leaves, structure = jax.tree.flatten(self.like)
         own = [
-            jax.random.wrap_key_data(x) if _is_key(like) else x
+            jax.random.wrap_key_data(x, dtype=like.dtype) if _is_key(like) else x
             for x, like in zip(before.own, leaves, strict=True)
         ]
-        seen, state, rewards, dones, infos = self.layers[0].step(
-            key, jax.tree.unflatten(structure, own), self._decoded(action)
+        seen, state, rewards, dones, infos = self.stepping.step(
+            _key(bits), jax.tree.unflatten(structure, own), self._decoded(action)
         )
-        over = jnp.asarray(dones[ALL], bool).reshape(())
+        over, steps = jnp.asarray(dones[ALL], bool).reshape(()), before.steps + 1
         done = over | jnp.stack(
             [jnp.any(dones.get(x, dones.get(str(x), False))) for x in self.layout.agents]
         )
-        steps = before.steps + 1
-        # JaxMARL has one flag for both kinds of end. Only a real last observation can be valued.
-        is_timeout = over & (steps >= self.time_limit) & _has_own(self.layers[-1], "step_env")
         for name in self.log_infos:
             if name not in infos:
                 raise InputError(f"env.log_infos has {name!r}, but its infos are {list(infos)}")
-        return self._shown(seen, state, steps, ~done), Stepped(
-            reward=self._numbers(rewards),
-            finished=before.present & done & ~is_timeout,
+
+        # Nobody acts on what a game shows to an agent that is done, which may be a new episode.
+        (observation, legal), reward = self._view(seen, state), self._numbers(rewards, "rewards")
+        stays = jnp.expand_dims(~done, range(1, observation.ndim))
+        observation = jnp.where(stays, observation, before.observation)
+        legal = jnp.where(done[:, None], before.legal, legal)
+        reward = jnp.where(before.present | jnp.isfinite(reward), reward, 0)
+
+        is_blameless = before.is_blameless | ~jnp.isfinite(action).all()
+        faults = [
+            _is_broken(before.observation) & ~before.is_blameless
+            | _is_broken(observation) & ~is_blameless,
+            _is_broken(reward) & ~is_blameless,
+            ~done & (steps == self.max_steps),
+        ]
+        return Shown(self._own(state), steps, observation, legal, ~done, is_blameless), Stepped(
+            reward=reward,
+            finished=before.present & done,  # one flag stands for both kinds of end
             over=over,
-            logged=tuple(self._numbers(infos[name]) for name in self.log_infos),
+            logged=tuple(self._numbers(infos[x], f"infos[{x!r}]") for x in self.log_infos),
+            faults=jnp.stack(faults, axis=-1),
         )
 
-    def _shown(self, seen: Any, state: Any, steps: Any, present: Any) -> Shown:
-        layout, masks = self.layout, self._masks(state)
+    def _own(self, state: Any) -> tuple[Any, ...]:
+        def plain(x: Any, like: Any) -> Any:
+            return jax.random.key_data(x) if _is_key(like) else jnp.asarray(x, like.dtype)
+
+        return tuple(jax.tree.leaves(jax.tree.map(plain, state, self.like)))
+
+    def _view(self, seen: Any, state: Any) -> tuple[Any, Any]:
+        """Return the observations and the legal actions."""
+        layout, masks = self.layout, masks_of(self.env, state, _key(np.zeros(2, np.uint32)))
         observation, legal = [], []
         for agent, view, actions in zip(
             layout.agents, layout.observations, layout.actions, strict=True
         ):
-            own = self._of(agent, seen)
-            mask = None if masks is None else self._of(agent, masks)
-            mask = own[MASK] if view.has_mask else mask
-            observation.append(
-                jax_spaces.padded(jax_spaces.encoded(view, own), layout.observation_shape)
-            )
+            own = own_part(seen, agent, self.agents, "observations")
+            features, mask = jax_spaces.encoded(view, own)
+            if mask is None and masks is not None:
+                mask = own_part(masks, agent, self.agents, "the action masks")
+            observation.append(jax_spaces.padded(features, layout.observation_shape))
             legal.append(jax_spaces.padded(jax_spaces.allowed(actions, mask), (layout.n_actions,)))
-        arrays = jax.tree.map(
-            lambda x, like: jax.random.key_data(x) if _is_key(like) else jnp.asarray(x, like.dtype),
-            state,
-            self.like,
-        )
-        own_state = tuple(jax.tree.leaves(arrays))
-        return Shown(own_state, steps, jnp.stack(observation), jnp.stack(legal), present)
+        return jnp.stack(observation), jnp.stack(legal)
 
-    def _masks(self, state: Any) -> Any:
-        """A wrapper keeps the state of the game within it as `env_state`."""
-        for layer in self.layers:
-            for name in ("get_avail_actions", "get_legal_moves"):
-                with suppress(NotImplementedError):
-                    if _has_own(layer, name):
-                        return getattr(layer, name)(state)
-            state = getattr(state, "env_state", state)
-        return None
-
-    def _of(self, agent: Hashable, values: Any) -> Any:
-        """Take an agent's entry from a dict, a tuple, or an array that leads with the agents."""
-        place = self.agents.index(agent)
-        for key in (agent, str(agent)) if isinstance(values, Mapping) else ():
-            if key in values:
-                return values[key]
-
-        def entry(each: Any) -> Any:
-            size = len(each) if isinstance(each, tuple | list) else jnp.shape(each)[:1]
-            if size not in (len(self.agents), (len(self.agents),)):  # JAX would clamp the index
-                raise InputError(f"it must return one entry for each of its agents {self.agents}")
-            return each[place]
-
-        return jax.tree.map(entry, values) if isinstance(values, Mapping) else entry(values)
-
-    def _numbers(self, values: Any) -> Any:
+    def _numbers(self, values: Any, name: str) -> Any:
         """Return `[agent]`. A single number stands for every agent."""
-        if not isinstance(values, Mapping | tuple | list) and jnp.size(values) == 1:
+        if jax.tree.structure(values).num_nodes == 1 and jnp.size(values) == 1:
             values = [values] * len(self.agents)
-        each = [jnp.asarray(self._of(agent, values), jnp.float32) for agent in self.layout.agents]
-        return jnp.stack([x.reshape(()) for x in each])
+        each = [own_part(values, agent, self.agents, name) for agent in self.layout.agents]
+        return jnp.stack([jnp.asarray(x, jnp.float32).reshape(()) for x in each])
 
     def _decoded(self, action: Any) -> Any:
         seats = zip(self.layout.agents, self.layout.actions, action, strict=True)
@@ -166,76 +165,82 @@ class JaxEpisode:
         liking = jnp.where(legal, liking, -2)
         return liking if self.layout.continuous else liking.argmax(axis=-1)
 
-    def _random_lengths(self, limit: int) -> list[int]:
-        """Play some episodes at random, to their end or to one step beyond the limit."""
+    def _own_limit(self, most: int) -> int:
+        """Without a `max_steps`, play some episodes at random, up to one step beyond the `most`."""
+        if limit := int(getattr(self.env, "max_steps", None) or 0):
+            return limit + (limit != MAX_STEPS)  # some games count from 0
 
         def length(key: Any) -> Any:
             def advance(carry: tuple[Shown, Any]) -> tuple[Shown, Any]:
                 before = carry[0]
                 for_game, for_action = jax.random.split(jax.random.fold_in(key, before.steps))
-                shown, stepped = self.step(
-                    for_game, before, self._any_action(for_action, before.legal)
-                )
+                action = self._any_action(for_action, before.legal)
+                shown, stepped = self.step(jax.random.key_data(for_game), before, action)
                 return shown, stepped.over
 
             def goes_on(carry: tuple[Shown, Any]) -> Any:
-                return ~carry[1] & (carry[0].steps <= limit)
+                return ~carry[1] & (carry[0].steps <= most)
 
-            return jax.lax.while_loop(goes_on, advance, (self.reset(key), False))[0].steps
+            start = self.reset(jax.random.key_data(key))
+            return jax.lax.while_loop(goes_on, advance, (start, False))[0].steps
 
-        keys = jax.random.split(jax.random.PRNGKey(0), _TRIAL_EPISODES)
-        return list(jax.jit(lambda: jax.lax.map(length, keys))().tolist())
+        keys = jax.random.split(jax.random.key(0), _TRIAL_EPISODES)
+        return int(max(*jax.jit(lambda: jax.lax.map(length, keys))().tolist(), USUAL_CAP))
 
-    def _described(self, first: Any) -> Any:
-        """Give the game Gymnasium's spaces. Observations go by their arrays, which cannot lie."""
-        seen = jax.eval_shape(lambda x: [self._of(agent, x) for agent in self.agents], first)
-        declared = getattr(self.env, "observation_spaces", {})
-        return SimpleNamespace(
-            possible_agents=self.agents,
-            action_names=getattr(self.env, "action_names", ()),
-            observation_spaces={
-                agent: jax_spaces.observation_space(own, declared.get(agent))
-                for agent, own in zip(self.agents, seen, strict=True)
-            },
+    def _layout(self, first: Any, settings: KeywordSettings) -> Layout:
+        """Describe the game as one in Python does, so that both are checked and loaded alike."""
+        env, agents = self.env, self.agents
+        refuse_ambiguous(first, agents, self._declared(agents[0]))
+        seen = jax.eval_shape(
+            lambda x: [own_part(x, agent, agents, "observations") for agent in agents], first
+        )
+        sights = {x: Sight(own, self._declared(x)) for x, own in zip(agents, seen, strict=True)}
+        described = SimpleNamespace(
+            possible_agents=agents,
+            action_names=getattr(env, "action_names", ()),
+            observation_spaces={agent: sight.space for agent, sight in sights.items()},
             action_spaces={
-                agent: jax_spaces.action_space(space_of(self.env, "action", agent, self.agents))
-                for agent in self.agents
+                x: jax_spaces.action_space(space_of(env, "action", x, agents)) for x in agents
             },
         )
+        layout = Layout(described, settings)
+        for agent, view in zip(layout.agents, layout.observations, strict=True):
+            view.arranged = sights[agent]
+        return layout
+
+    def _declared(self, agent: Hashable) -> Any:
+        with suppress(InputError, LookupError, TypeError, AttributeError):  # it need declare none
+            return space_of(self.env, "observation", agent, self.agents)
+        return getattr(self.env, "observation_spaces", {}).get(agent)
 
 
-def _without_automatic_reset(env: Any) -> list[Any]:
-    """Copy a game's wrappers and the game, outermost first, so that `step` ends where it got to.
-
-    The copy's `reset` answers with what `step_env` has just returned. So every `step` of the
-    user's still runs, and the last observation is the real one.
-    """
-    copy = object.__new__(type(env))  # `copy.copy` recurses in a wrapper's `__getattr__`
-    vars(copy).update(vars(env))
-    if _has_own(env, "step_env"):
-        reached: list[Any] = []
-
-        def step_env(*arguments: Any, **keywords: Any) -> Any:
-            results = env.step_env(*arguments, **keywords)
-            reached[:] = [results[:2]]
-            return results
-
-        copy.step_env = step_env
-        copy.reset = lambda key: reached.pop() if reached else env.reset(key)
-    elif "_env" in vars(env):
-        within = _without_automatic_reset(env._env)
-        copy._env = within[0]
-        return [copy, *within]
-    return [copy]
+def _agents_of(env: Any, settings: KeywordSettings) -> list[Hashable]:
+    if needed_arguments(env.step) > 3 or needed_arguments(env.reset) > 1:
+        raise InputError(_INTERFACE)
+    agents = list(env.agents if hasattr(env, "agents") else range(getattr(env, "num_agents", 0)))
+    if not agents:
+        raise InputError(_INTERFACE)
+    if settings.max_agents:
+        raise InputError("env.max_agents is for games in Python; a JAX game's agents are fixed")
+    if len(agents) > MAX_AGENTS:
+        raise InputError(f"it has {len(agents):,} agents, and the limit is {MAX_AGENTS}")
+    return [x.item() if hasattr(x, "item") else x for x in agents]
 
 
-def _has_own(env: Any, name: str) -> bool:
-    """Unlike `hasattr`, this does not follow a wrapper's `__getattr__`."""
-    return inspect.getattr_static(env, name, None) is not None
+def _key(bits: Any) -> Any:
+    """Return a key of the kind that JAX's settings ask for: a plain array, where they allow it."""
+    data = jnp.resize(bits, jax.eval_shape(lambda: jax.random.key_data(jax.random.key(0))).shape)
+    is_plain = jax.config.values["jax_legacy_prng_key"] == "allow"
+    return data if is_plain else jax.random.wrap_key_data(data)
 
 
 def _is_key(x: Any) -> bool:
     return bool(jnp.issubdtype(x.dtype, jax.dtypes.prng_key))
+
+
+def _is_broken(x: Any) -> Any:
+    """[agent, ...] → [agent]"""
+    return ~jnp.isfinite(x).reshape(len(x), -1).all(axis=1)
 
 
 def _wider(first: Any, later: Any) -> Any:

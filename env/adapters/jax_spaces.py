@@ -1,6 +1,5 @@
 """A JAX game's spaces as Gymnasium's, and what `Observations` and `Actions` do, in JAX."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import jax
@@ -8,18 +7,8 @@ import jax.numpy as jnp
 import numpy as np
 from gymnasium import spaces
 
-from lio.env.adapters.spaces import MASK, Actions, Observations
+from lio.env.adapters.spaces import Actions, Observations, is_bytes
 from lio.errors import InputError
-
-
-def observation_space(seen: Any, declared: Any = None) -> Any:
-    if isinstance(seen, Mapping):
-        return spaces.Dict({key: observation_space(seen[key]) for key in sorted(seen)})
-    if isinstance(seen, tuple | list):
-        return spaces.Tuple(map(observation_space, seen))
-    if hasattr(declared, "n") and not seen.shape:
-        return spaces.Discrete(declared.n)
-    return spaces.Box(-np.inf, np.inf, seen.shape)
 
 
 def action_space(space: Any) -> Any:
@@ -33,13 +22,14 @@ def action_space(space: Any) -> Any:
     return space  # `Actions` takes it, or says why not
 
 
-def encoded(view: Observations, seen: Any) -> Any:
+def encoded(view: Observations, seen: Any) -> tuple[Any, Any]:
+    """Return the features, and the action mask or None."""
+    seen, mask = view.split(seen, "its observation")
     if isinstance(view.space, spaces.Discrete):
-        return jax.nn.one_hot(seen, int(view.space.n))
-    if view.has_mask:
-        seen = {key: x for key, x in seen.items() if key != MASK}
-    parts = [jnp.ravel(jnp.asarray(x, jnp.float32)) for x in jax.tree.leaves(seen)]
-    return jnp.concatenate(parts).reshape(view.shape)
+        return jax.nn.one_hot(seen, int(view.space.n), dtype=jnp.float32), mask
+    pairs = zip(view.space, seen, strict=True) if type(seen) is tuple else [(view.space, seen)]
+    parts = [jnp.ravel(jnp.float32(x)) / (255 if is_bytes(space) else 1) for space, x in pairs]
+    return jnp.concatenate(parts).reshape(view.shape), mask
 
 
 def allowed(actions: Actions, mask: Any) -> Any:

@@ -1,6 +1,7 @@
 """What is fixed about an outside game: its seats, and the spaces of each."""
 
 import re
+import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,8 @@ from lio.env.adapters.spaces import Actions, Observations
 from lio.env.game import GameSpec
 from lio.env.settings import MAX_AGENTS, KeywordSettings
 from lio.errors import InputError
+
+USUAL_CAP: int = KeywordSettings.model_fields["max_steps"].default
 
 
 class Layout:
@@ -116,6 +119,11 @@ class Layout:
     def _spaces(self, env: Any, agent: Hashable) -> tuple[Any, Any]:
         known = self.agents[:MAX_AGENTS]
         return space_of(env, "observation", agent, known), space_of(env, "action", agent, known)
+
+
+def warn_of_cut(max_steps: int) -> None:
+    message = f"an episode was cut short at env.max_steps={max_steps}"
+    warnings.warn(f"{message}; raise that to let episodes end", stacklevel=1)
 
 
 def _names(agents: list[Hashable]) -> dict[Hashable, str]:

@@ -211,14 +211,13 @@ def part_of(env: Any, name: str) -> Any:
 
 
 def is_in_jax(env: Any) -> bool:
-    """JaxMARL's `step` takes a key, a state and the actions. The others take only the actions."""
-    if "jax" not in sys.modules:
-        return False
-    parameters = inspect.signature(env.step).parameters.values()
-    return (
-        sum(each.default is each.empty and each.kind < each.VAR_POSITIONAL for each in parameters)
-        == 3
-    )
+    """In JAX, `step` takes a key, a state and the actions. The others take only the actions."""
+    return "jax" in sys.modules and (needed_arguments(env.step) >= 3 or hasattr(env, "step_env"))
+
+
+def needed_arguments(function: Any) -> int:
+    parameters = inspect.signature(function).parameters.values()
+    return sum(x.default is x.empty and x.kind < x.VAR_POSITIONAL for x in parameters)
 
 
 def protocol_of(env: Any) -> Simultaneous | TurnBased:

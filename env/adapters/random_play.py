@@ -39,7 +39,8 @@ def check_outside(env: Any, steps: int) -> None:
         if is_in_jax(env):
             from lio.env.adapters.jax_game import JaxGame  # JAX is an extra
 
-            JaxGame(env, KeywordSettings())  # a JAX function that compiles is pure
+            # A JAX function that compiles is pure.
+            JaxGame(env, KeywordSettings(name=type(env).__name__)).play_first_actions(steps)
             return
         copies = Copies(lambda: env, Layout(env, KeywordSettings(max_steps=MAX_STEPS)))
         first, second = (random_play(copies, 1, steps) for _ in range(2))

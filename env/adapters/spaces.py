@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ class Observations:
 
     def __init__(self, space: Any, owner: str) -> None:
         self.key = None
+        self.arranged: Callable[[Any], Any] | None = None  # lays a JAX nest out as `space` is
         self.has_mask = isinstance(space, spaces.Dict) and MASK in space.spaces
         if self.has_mask:
             space = spaces.Dict({key: each for key, each in space.items() if key != MASK})
@@ -35,7 +37,7 @@ class Observations:
             raise InputError(f"{owner} has {size:,} numbers; it needs 1 to {MAX_FEATURES:,}")
         is_image = isinstance(space, spaces.Box) and len(space.shape) == 3
         self.shape: tuple[int, ...] = space.shape if is_image else (size,)
-        is_plain = isinstance(space, spaces.Box) and not (self.has_mask or _is_bytes(space))
+        is_plain = isinstance(space, spaces.Box) and not (self.has_mask or is_bytes(space))
         self.plain_shape = space.shape if is_plain else None
         is_index = type(space) is spaces.Discrete and not self.has_mask
         self.indices = range(space.start, space.start + space.n) if is_index else range(0)
@@ -59,15 +61,19 @@ class Observations:
             features[...], mask = self.encode(observation)
         return mask
 
-    def encode(self, observation: Any) -> tuple[np.ndarray, Any]:
+    def encode(self, observation: Any, name: str = "its observation") -> tuple[np.ndarray, Any]:
         """The features, and the action mask or None."""
-        mask = _entry(observation, MASK, "its observation") if self.has_mask else None
-        if self.key is not None:
-            observation = _entry(observation, self.key, "its observation")
-        return _flat(self.space, observation, "its observation").reshape(self.shape), mask
+        seen, mask = self.split(observation, name)
+        return _flat(self.space, seen, name).reshape(self.shape), mask
+
+    def split(self, observation: Any, name: str) -> tuple[Any, Any]:
+        """What `space` describes, and the action mask or None."""
+        observation = self.arranged(observation) if self.arranged else observation
+        mask = _entry(observation, MASK, name) if self.has_mask else None
+        return observation if self.key is None else _entry(observation, self.key, name), mask
 
 
-def _is_bytes(space: spaces.Box) -> bool:
+def is_bytes(space: spaces.Box) -> bool:
     return bool(space.dtype == np.uint8 and space.high.max() == 255)
 
 
@@ -101,7 +107,7 @@ def _flat(space: Any, value: Any, name: str) -> np.ndarray:
         return one_hot
     if isinstance(space, spaces.Box):
         array = numbers(value, name, space.shape).ravel()
-        return array / 255 if _is_bytes(space) else array
+        return array / 255 if is_bytes(space) else array
     if isinstance(space, _DISCRETE):
         whole = numbers(value, name, space.shape or ()).astype(space.dtype)
         if np.any(whole != value) or not space.contains(whole[()]):

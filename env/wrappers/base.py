@@ -48,6 +48,9 @@ class Wrapper(Game):
     def warn_if_unrepeatable(self) -> None:
         self.game.warn_if_unrepeatable()
 
+    def name_faults(self, faults: Any) -> None:
+        self.game.name_faults(faults)
+
     def close(self) -> None:
         self.game.close()
 

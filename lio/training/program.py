@@ -13,14 +13,18 @@ from lio.alg.core.compiling import compiled_part, program
 from lio.alg.core.evaluation import evaluate
 from lio.alg.core.hyper import Hyper
 from lio.alg.core.iteration import Iteration, iterate
+from lio.alg.core.measures import faults_in
 from lio.alg.core.noise import EVALUATION, Stream
 from lio.alg.core.tensors import along, tree_map
+from lio.alg.core.trajectory import Trajectory
 from lio.alg.method import Method, Metrics
 from lio.compute.memory import refuse_if_out_of_mappings
 from lio.compute.shards import Shard
 from lio.config.settings import RunSettings
 from lio.env.game import Game
 from lio.errors import InputError
+
+FAULTS = "faults of the game"  # among the figures of a chunk, and no column
 
 
 class Program:
@@ -36,7 +40,8 @@ class Program:
         self.iterate = traced(self._iterate)
         self.evaluate = traced(self._evaluate)
         self.metrics_layout = _layout(self.iterate, *arguments).metrics
-        self.measures_layout = _layout(self.evaluate, *arguments, tf.constant(0))
+        self.measures_layout = dict(_layout(self.evaluate, *arguments, tf.constant(0)))
+        del self.measures_layout[FAULTS]
         _check_metrics(self.metrics_layout, self.measures_layout, example.seed.shape[0])
 
         self.advance: Callable[..., tuple[Shard, Metrics]] = self.chunk
@@ -72,21 +77,21 @@ class Program:
         )
         counts = (episodes > 0) & (shard.iteration[0] > 0)  # untrained play informs nothing
         shard = tree_map(lambda a, b: a if a is b else tf.where(counts, a, b), informed, shard)
-        _, shard = tf.while_loop(
-            lambda done, _: done < iterations,
-            lambda done, shard: (done + 1, self._train(shard)),
-            (0, shard),
+        _, shard, faults = tf.while_loop(
+            lambda done, *_: done < iterations,
+            lambda done, *carry: (done + 1, *self._train(*carry)),
+            (0, shard, tf.where(episodes > 0, measures[FAULTS], 0)),
         )
-        return shard, measures | averages
+        return shard, measures | averages | {FAULTS: faults}
 
-    def _train(self, shard: Shard) -> Shard:
+    def _train(self, shard: Shard, faults: tf.Tensor) -> tuple[Shard, tf.Tensor]:
         done = self.iterate(shard.method, shard.seed, shard.numbers, shard.iteration)
         iteration = shard.iteration + 1
         weights = self.method.weights(done.state, Hyper(shard.numbers, iteration))
         newly_broken = (shard.diverged_at == 0) & ~compiled_part(
             self.game.spec, lambda: _finite(weights)
         )
-        return shard._replace(
+        shard = shard._replace(
             method=done.state,
             iteration=iteration,
             episodes=shard.episodes + done.episodes,
@@ -95,15 +100,17 @@ class Program:
             totals=tree_map(lambda a, b: a + tf.cast(b, a.dtype), shard.totals, done.metrics),
             totalled=shard.totalled + 1,
         )
+        return shard, faults + done.faults
 
     def _evaluate(
         self, state: Any, seed: tf.Tensor, numbers: Any, iteration: Any, episodes: tf.Tensor
     ) -> Metrics:
         hyper, stream = Hyper(numbers, iteration), Stream(seed, iteration, EVALUATION)
-        weights, diagnose = (
-            self.method.weights(state, hyper),
-            partial(self.method.diagnose, state, hyper=hyper),
-        )
+        weights = self.method.weights(state, hyper)
+
+        def diagnose(played: Trajectory) -> Metrics:
+            return self.method.diagnose(state, played, hyper) | {FAULTS: faults_in(played)}
+
         return evaluate(self.game, self.method, weights, stream, episodes, self.batch, diagnose)
 
     def _iterate(self, state: Any, seed: tf.Tensor, numbers: Any, iteration: Any) -> Iteration:

@@ -10,7 +10,7 @@ from lio.alg.core.tensors import tree_map
 from lio.alg.method import Metrics
 from lio.compute.runtime import HOST, Device
 from lio.compute.shards import Shard
-from lio.training.program import Program
+from lio.training.program import FAULTS, Program
 
 
 class Result(NamedTuple):
@@ -36,6 +36,7 @@ class Workers:
         def call(name: str, previous: Future[Result]) -> Result:
             with tf.device(name):
                 result = Result(*self.program.advance(previous.result().shard, *bounds))
+            self.program.game.name_faults(result.figures.pop(FAULTS).numpy().sum(axis=0))
             if len(self.latest) <= len(self.names) or name == HOST:
                 return result
             with tf.device(HOST):  # shards take turns on this device, so each makes room

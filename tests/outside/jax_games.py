@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
+import numpy as np
+from flax import struct
 from jaxmarl.environments import spaces
 from jaxmarl.environments.multi_agent_env import MultiAgentEnv
 from jaxmarl.wrappers.baselines import LogWrapper
@@ -91,3 +93,100 @@ class Calling(Relay):
     def step_env(self, key, state, actions):
         time = jax.pure_callback(lambda x: x, state.time, state.time, vmap_method="sequential")
         return super().step_env(key, state._replace(time=time), actions)
+
+
+LAST = np.array([False, False, True])
+
+
+class Trio(MultiAgentEnv):
+    """Three steps, at each of which two agents earn their action. Its state is the time."""
+
+    def __init__(self, look=None, pay=None, declared=None, masked=False, max_steps=3):
+        self.agents, self.num_agents, self.masked, self.max_steps = ["a", "b"], 2, masked, max_steps
+        self.look = look or (lambda time: jnp.ones(3))
+        self.pay = pay or (lambda time, action: action)
+        self.observation_spaces = dict.fromkeys(self.agents if declared else (), declared)
+        self.action_spaces = dict.fromkeys(self.agents, spaces.Discrete(3))
+
+    def reset(self, key):
+        time = 0 * jax.random.randint(key, (), 0, 2)
+        return self.get_obs(time), time
+
+    def get_obs(self, time):
+        return dict.fromkeys(self.agents, self.look(time))
+
+    def get_avail_actions(self, time):
+        if not self.masked:
+            raise NotImplementedError
+        return dict.fromkeys(self.agents, jnp.array(LAST) & (time >= 0))
+
+    def step_env(self, key, time, actions):
+        rewards = {agent: self.pay(time, actions[agent]) for agent in self.agents}
+        return self.get_obs(time + 1), time + 1, rewards, {"__all__": time == 2}, {}
+
+
+class Glance(NamedTuple):
+    view: Any
+    action_mask: Any
+
+
+@struct.dataclass
+class Card:
+    view: Any
+    action_mask: Any
+
+
+class Stacked(Trio):
+    """Its arrays lead with the agents, and it reads its actions by name."""
+
+    def get_obs(self, time):
+        return Card(jnp.ones((2, 5)), jnp.array([LAST, LAST]))
+
+
+class Square(Trio):
+    def get_obs(self, time):
+        return jnp.ones(2), jnp.zeros(2)
+
+
+class Seldom(Trio):
+    """One episode in 1,000 starts 200 steps early."""
+
+    def __init__(self):
+        super().__init__(max_steps=None)
+
+    def reset(self, key):
+        time = jnp.where(jax.random.uniform(key) < 1e-3, -200, 0)
+        return self.get_obs(time), time
+
+
+class Forwarding:
+    def __init__(self, game):
+        self.game = game
+
+    def __getattr__(self, name):
+        return getattr(self.game, name)
+
+    def step(self, key, state, actions):
+        return self.game.step(key, state, actions)
+
+
+class Counting(Forwarding):
+    """It keeps the state of its game beside a state of its own."""
+
+    def reset(self, key):
+        seen, state = self.game.reset(key)
+        return seen, Tally(jnp.int32(-9), state)
+
+    def step(self, key, state, actions):
+        seen, within, *rest = self.game.step(key, state.env_state, actions)
+        return seen, Tally(state.count + 1, within), *rest
+
+
+class Tally(NamedTuple):
+    count: Any
+    env_state: Any
+
+
+class Parametrised(Trio):
+    def step(self, key, state, actions, params):
+        return super().step(key, state, actions)
