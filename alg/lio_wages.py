@@ -195,6 +195,9 @@ class LIOWages(LearningMethod):
     def charge(self, weights: WageWeights, steps: Steps, incentives: tf.Tensor) -> tf.Tensor:
         return given(incentives)
 
+    def without_shares(self, weights: WageWeights) -> Any:
+        return weights._replace(shares=weights.shares._replace(weights=0 * weights.shares.weights))
+
     def offers(self, weights: WageWeights, played: Trajectory) -> Offers:
         tables = self.tables(weights.tables, played)
         return Offers(self.shares(weights, played), self.wages(weights, tables, played))

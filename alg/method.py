@@ -87,6 +87,10 @@ class Method(Actor):
             raise InputError("to go on learning in alg.seats, a method must define `taken_over`")
         return fresh._replace(policy=saved.policy)
 
+    def without_shares(self, weights: Any) -> Any:
+        """Return weights that pay only the wages, if its pay is made of wages and shares."""
+        return None
+
     def models(self, state: Any, agent: int) -> dict[str, Any]:
         """An agent's `policy` and `incentive` as Keras models, from a state of one replica."""
         return {}

@@ -66,6 +66,7 @@ def discount_for(max_steps: int) -> float:
 class LearningSize(NamedTuple):
     episodes: int  # that an update reads at once, counting each copy
     units: int  # the hidden activations of one agent at one step
+    tables: int = 0  # the arrays with a number for each giver, recipient, step and action
 
 
 class MethodSettings(Settings):
@@ -171,8 +172,8 @@ class NetworkSettings(MethodSettings):
     and critic, and those left out have their own."""
 
     def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
-        episodes, units = super().learning_size(n_agents, max_steps)
-        return LearningSize(episodes, units + 16 * self.memory_units * bool(self.memory))
+        size = super().learning_size(n_agents, max_steps)
+        return size._replace(units=size.units + 16 * self.memory_units * bool(self.memory))
 
     def unused(self) -> dict[str, str]:
         return super().unused() | unless(self.memory, "alg.memory is set", "memory_units")

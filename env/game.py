@@ -40,6 +40,8 @@ class GameSpec:
     """Whether `step` reads its `incentives`. If not, they are computed once, after the episode."""
     action_names: Sequence[str] | Mapping[str, Sequence[str]] = ()
     """For pictures and reports: one list for all the agents, or lists by the agents' names."""
+    observation_names: Sequence[str] | Mapping[str, Sequence[str]] = ()
+    """For reports, in the same form: a name for each number of an observation."""
     probes: Sequence[str] = ()
     """The entries of `View.scripts` that evaluations seat beside each giver."""
     palette: np.ndarray | None = None
@@ -76,6 +78,14 @@ class GameSpec:
         named = self.action_names
         own = named.get(self.names[agent], ()) if isinstance(named, Mapping) else named
         return [*own, *map(str, range(len(own), self.n_actions[agent]))][: self.n_actions[agent]]
+
+    def features_of(self, agent: int) -> list[str]:
+        """Name each number of an agent's padded observation, by default by its place."""
+        named = self.observation_names
+        own = named.get(self.names[agent], ()) if isinstance(named, Mapping) else named
+        places = [f"observation{list(index)}" for index in np.ndindex(self.observation_shape)]
+        fits = len(self.observation_shape) == 1 and len(own) <= len(places)
+        return [*map(str, own), *places[len(own) :]] if fits else places
 
     @property
     def all_actions(self) -> list[str]:

@@ -24,6 +24,7 @@ class Basin(lio.env.Game):
             step_noise=2,
             agent_names=["mill", "fishery", "shepherd", "banker"],
             action_names=["idle", "work"],
+            observation_names=["dry", "wet"],
             optimum=165,
             success_above=162,
         )

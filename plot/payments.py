@@ -1,7 +1,7 @@
 """The figure of who pays whom, and for what."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -11,6 +11,7 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from lio.analysis.pay import Pay
 from lio.plot.canvas import panels
 from lio.plot.style import PAGE_WIDTH
 from lio.terminal import printable, shortened
@@ -18,12 +19,6 @@ from lio.terminal import printable, shortened
 _MOST_NAMES = 10  # on an axis; more are numbered
 _MOST_WRITTEN = 3  # columns that have room for their numbers
 _LONGEST_NAME = 14
-
-
-class Pay(NamedTuple):
-    paid: np.ndarray  # [giver, recipient], in an episode; the diagonal is a designer's
-    fined: np.ndarray  # the same, as a positive size
-    by_action: np.ndarray  # [recipient, action]: net pay at a step with it; NaN if never taken
 
 
 def draw(
@@ -34,7 +29,9 @@ def draw(
     font: str | None = None,
 ) -> Figure:
     """Draw a column for each checkpoint. Fines get a row of their own, if there are any."""
-    paid, fined, by_action = map(np.array, zip(*by_iteration.values(), strict=True))
+    paid, fined, by_action = map(
+        np.array, zip(*(x[:3] for x in by_iteration.values()), strict=True)
+    )
     agents = agents or [str(agent) for agent in range(paid.shape[1])]
     givers, among = list(agents), np.where(np.eye(len(agents)), np.nan, np.array([paid, fined]))
     outside = np.diagonal([paid, fined], axis1=2, axis2=3)[:, :, None]

@@ -36,7 +36,7 @@ class LaseSettings(PaySettings):
 
     def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
         """Q is evaluated for about ten actions at once, and a view is as large as a few layers."""
-        episodes, units = super().learning_size(n_agents, max_steps)
+        episodes, units, _ = super().learning_size(n_agents, max_steps)
         return LearningSize(2 * episodes, units + 10 * (self.empathy_units + 5 * n_agents))
 
 

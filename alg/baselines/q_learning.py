@@ -43,7 +43,7 @@ class TeamSettings(NetworkSettings):
     """How many of them an update draws."""
 
     def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
-        episodes, units = super().learning_size(n_agents, max_steps)
+        episodes, units, _ = super().learning_size(n_agents, max_steps)
         return LearningSize(max(episodes, self.batch_episodes), units)
 
     @model_validator(mode="after")

@@ -112,5 +112,5 @@ def _joined(method: Any, learner: str) -> Any:
         for key, field in fields.items()
         if not field.default_factory
     }
-    brought = ClassVar[set[str]], {*inspect.get_annotations(own), *values} - {"learner"}
+    brought: Any = ClassVar[set[str]], {*inspect.get_annotations(own), *values} - {"learner"}
     return create_model(method.__name__, __base__=both, brought=brought, **declared)

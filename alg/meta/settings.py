@@ -64,7 +64,7 @@ class LIOSettings(GiverSettings):
         return self.model_copy(update={"cost_schedule_moves": max(moves, 1)})
 
     def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
-        episodes, units = super().learning_size(n_agents, max_steps)
+        episodes, units, _ = super().learning_size(n_agents, max_steps)
         copies = n_agents if self.recipient_model == "opponent_model" else 1
         return LearningSize(episodes * copies, units)
 

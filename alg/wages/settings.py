@@ -6,7 +6,7 @@ from pydantic import Field
 
 from lio.alg.learners.shared.settings import TimedCriticSettings
 from lio.alg.pay import PaySettings
-from lio.alg.settings import unless
+from lio.alg.settings import LearningSize, unless
 from lio.env.base_settings import Probability, Rate
 
 
@@ -34,6 +34,9 @@ class WagesSettings(PaySettings, TimedCriticSettings):
     """Whether the givers read their recipients' policies or fit models of them."""
     lr_opponent: Rate = 5e-3
     """Adam's rate for those models."""
+
+    def learning_size(self, n_agents: int, max_steps: int) -> LearningSize:
+        return super().learning_size(n_agents, max_steps)._replace(tables=5)
 
     def unused(self) -> dict[str, str]:
         fits = self.recipient_model != "true_weights"

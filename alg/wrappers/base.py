@@ -55,6 +55,10 @@ class MethodWrapper(Method):
     def taken_over(self, fresh: Any, saved: Any) -> Any:
         return self.around(fresh, self.inner.taken_over(self.inside(fresh), self.inside(saved)))
 
+    def without_shares(self, weights: Any) -> Any:
+        inner = self.inner.without_shares(weights.inner)
+        return inner and weights._replace(inner=inner)
+
     def value(self, state: Any, view: View, past: Past) -> tf.Tensor | None:
         return self.inner.value(self.inside(state), view, past)
 

@@ -78,10 +78,8 @@ class JaxEpisode:
     def reset(self, bits: Any) -> Shown:
         """`bits` are `[2]`, uint32."""
         seen, state = self.env.reset(_key(bits))
-        everyone = jnp.ones(len(self.agents), bool)
-        return Shown(
-            self._own(state), jnp.int32(0), *self._view(seen, state), everyone, ~everyone[0]
-        )
+        view, everyone = self._view(seen, state), jnp.ones(len(self.agents), bool)
+        return Shown(self._own(state), jnp.int32(0), *view, everyone, jnp.bool(False))
 
     def step(self, bits: Any, before: Shown, action: Any) -> tuple[Shown, Stepped]:
         """`action` is `[agent]`, or `[agent, size]` as `GameSpec.continuous` describes it."""
@@ -146,7 +144,7 @@ class JaxEpisode:
 
     def _numbers(self, values: Any, name: str) -> Any:
         """Return `[agent]`. A single number stands for every agent."""
-        if jax.tree.structure(values).num_nodes == 1 and jnp.size(values) == 1:
+        if jax.tree.leaves(values)[0] is values and jnp.size(values) == 1:
             values = [values] * len(self.agents)
         each = [own_part(values, agent, self.agents, name) for agent in self.layout.agents]
         return jnp.stack([jnp.asarray(x, jnp.float32).reshape(()) for x in each])
@@ -198,6 +196,8 @@ class JaxEpisode:
         described = SimpleNamespace(
             possible_agents=agents,
             action_names=getattr(env, "action_names", ()),
+            observation_names=getattr(env, "observation_names", None)
+            or {str(agent): sight.names for agent, sight in sights.items()},
             observation_spaces={agent: sight.space for agent, sight in sights.items()},
             action_spaces={
                 x: jax_spaces.action_space(space_of(env, "action", x, agents)) for x in agents

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from jax.tree_util import keystr
 
-from lio.env.adapters.spaces import MASK
+from lio.env.adapters.spaces import MASK, feature_names
 from lio.errors import InputError
 
 
@@ -57,10 +57,17 @@ class Sight:
 
     def __init__(self, example: Any, declared: Any) -> None:
         """The arrays give the shapes, because a JAX game's `declared` space is often wrong."""
+        self.structure: Any
         leaves, self.structure = jax.tree.flatten_with_path(example)
         self.is_mask = [MASK in map(_key, path) for path, _ in leaves]
         parts = [_space(x, _declared_at(declared, path), not path) for path, x in leaves]
         parts = [part for part, is_mask in zip(parts, self.is_mask, strict=True) if not is_mask]
+        paths = [path for path, _ in leaves if MASK not in map(_key, path)]
+        self.names = [
+            name
+            for path, part in zip(paths, parts, strict=True)
+            for name in feature_names(part, f"observation{keystr(path)}")
+        ]
         self.is_one = len(parts) == 1 and (any(self.is_mask) or not leaves[0][0])
         self.space: Any = parts[0] if self.is_one else spaces.Tuple(parts)
         if any(self.is_mask):

@@ -49,7 +49,8 @@ def masks_of(env: Any, state: Any, key: Any) -> Any:
 
 def _state_within(state: Any, like: Any) -> Any:
     def fits(node: Any) -> bool:
-        return bool(jax.tree.structure(node) == jax.tree.structure(like))
+        structure: Any = jax.tree.structure(node)
+        return bool(structure == jax.tree.structure(like))
 
     found = [*filter(fits, jax.tree.leaves(getattr(state, "env_state", state), is_leaf=fits))]
     if len(found) != 1:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lio.env.adapters.protocols import TurnBased, agents_of, part_of, protocol_of, space_of
-from lio.env.adapters.spaces import Actions, Observations
+from lio.env.adapters.spaces import Actions, Observations, feature_names
 from lio.env.game import GameSpec
 from lio.env.settings import MAX_AGENTS, KeywordSettings
 from lio.errors import InputError
@@ -57,6 +57,11 @@ class Layout:
 
         named = settings.action_names or part_of(env, "action_names") or ()
         self.action_names = self._action_names(named, is_strict=bool(settings.action_names))
+        self.observation_names = part_of(env, "observation_names") or {
+            name: feature_names(each.space)
+            for name, each in zip(self.names, self.observations, strict=True)
+            if len(each.shape) == 1
+        }
 
         self.state_space = part_of(env, "state_space") if callable(part_of(env, "state")) else None
         self.takes_turns = isinstance(protocol_of(env), TurnBased)
@@ -69,6 +74,7 @@ class Layout:
             continuous=[each.continuous for each in self.actions],
             agent_names=self.names,
             action_names=self.action_names,
+            observation_names=self.observation_names,
             reset_noise=2,
             success_above=settings.success_above,
             own_terms=True,

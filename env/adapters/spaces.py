@@ -81,6 +81,18 @@ def _parts(space: Any) -> dict[Any, Any]:
     return dict(space.items() if isinstance(space, spaces.Dict) else enumerate(space))
 
 
+def feature_names(space: Any, name: str = "observation") -> list[str]:
+    """Name each number of an encoded observation."""
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        return [
+            x for k, part in _parts(space).items() for x in feature_names(part, f"{name}[{k!r}]")
+        ]
+    if isinstance(space, spaces.Discrete):
+        return [f"({name} = {value + space.start})" for value in range(space.n)]
+    size = int(spaces.flatdim(space))
+    return [name] if size == 1 else [f"{name}[{k}]" for k in range(size)]
+
+
 def _size(space: Any, owner: str) -> int:
     if isinstance(space, spaces.Dict | spaces.Tuple):
         return sum(_size(part, f"{owner}[{key!r}]") for key, part in _parts(space).items())

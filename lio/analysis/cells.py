@@ -56,6 +56,11 @@ def estimate_cell(value: float, low: float, high: float, like: float | None = No
     return "" if np.isnan(value) else text[0] if np.isnan(low) else "{} [{}, {}]".format(*text)
 
 
+def number(value: float, like: float | None = None) -> str:
+    """Return a figure for a sentence, with two digits or all those before its point."""
+    return estimate_cell(value, np.nan, np.nan, 10 * (like or abs(value)) or 100)
+
+
 def _escaped(text: str) -> str:
     named = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "<": "less", ">": "greater"}
     return re.sub(

@@ -36,6 +36,21 @@ def difference(ours: np.ndarray, theirs: np.ndarray) -> Estimate:
     return _weighted_means([ours, theirs], [1, -1])
 
 
+def verdict(ours: np.ndarray, theirs: np.ndarray, least: float) -> str:
+    """Return gains, loses, none or unclear. A difference below `least` counts as none.
+
+    Seeds that are too few for an interval still tell, if all of ours lie on one side of all theirs.
+    """
+    value, low, high = difference(ours, theirs)
+    if min(len(ours), len(theirs)) in range(1, LEAST_SEEDS):
+        low, high = ours.min() - theirs.max(), ours.max() - theirs.min()
+    if -least <= low and high <= least:
+        return "none"
+    if low > 0 or high < 0:
+        return "none" if abs(value) <= least else "gains" if low > 0 else "loses"
+    return "unclear"
+
+
 def mean_over_games(games: Sequence[np.ndarray]) -> Estimate:
     """Every game counts the same, whatever its number of seeds."""
     return _weighted_means(games, [1 / len(games)] * len(games))

@@ -20,10 +20,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from lio.analysis.audit import summary
-    from lio.analysis.cells import as_csv
+    from lio.analysis.audit import sentences, summary
+    from lio.analysis.cells import as_csv, name_cell
+    from lio.analysis.experiments import pooled
+    from lio.analysis.settling import least_changes
     from lio.files.writing import output_path, write_text
-    from lio.inspection.audit import audit
+    from lio.inspection.audit import audit, named
+    from lio.plot.answers import temptations
+    from lio.plot.canvas import save
     from lio.terminal import printable
 
     out = output_path(arguments.out, Path(arguments.folder, "audit.csv"))
@@ -34,4 +38,7 @@ def run(arguments: Namespace) -> None:
         iteration=arguments.iteration,
     )
     write_text(out, as_csv(table))
-    print(printable(f"\n{summary(table)}{out}"))
+    save(temptations(named(table)), picture := out.with_suffix(".png"))
+    told = sentences(named(table), table.attrs["agents"], least_changes(*pooled(arguments.folder)))
+    lines = ["", summary(named(table)), *map(name_cell, told), f"{out} and {picture}"]
+    print(printable("\n".join(lines)))

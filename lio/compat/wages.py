@@ -62,6 +62,9 @@ class FormerWages(LIOWages):
     def diagnose(self, state: Any, played: Trajectory, hyper: Hyper) -> Any:
         return {}
 
+    def without_shares(self, weights: Any) -> None:
+        return None
+
     def pay(self, weights: Any, steps: Steps) -> tf.Tensor:
         played = steps.results
         outputs = self.impacts.over(weights.state.impacts["weights"], played)

@@ -17,6 +17,7 @@ from lio.training.interrupts import interrupts_kept
 
 DEFAULT_STEPS = (200_000, 1_000_000)  # the audited run's own length, kept within these
 _CUTS = {"halved": 0.5, "stopped": 0.0}
+_TRIFLE = 0.01  # of what the largest giver pays
 
 
 @interrupts_kept()
@@ -58,7 +59,8 @@ def audit(
 
     # A seat that was frozen in the audited run pays by another run's method.
     frozen = [k for k, seat in saved.config.alg.seats.items() if not seat.learning]
-    charged = [k for k in agents if k not in frozen and as_trained["on"][f"charged_{k}"].any()]
+    paying = as_trained["on"].filter(regex=r"^charged_\d+$").abs().max().to_numpy()
+    charged = [k for k in agents if k not in frozen and paying[k] > _TRIFLE * paying.max()]
     if charged:
         for change in changes_on_resuming(saved.arrays):
             warnings.warn(f"in the rows `halved` and `stopped`, the run {change}", stacklevel=2)
@@ -68,7 +70,14 @@ def audit(
             print(f"training on, with the pay of agent {agent} {cut}", flush=True)
             deviated = withholding.last_evaluation(_CUTS[cut], agent, steps)
             tables.append(_rows(seeds, agent, cut, in_full, deviated))
-    return pd.concat(tables, ignore_index=True)
+    table = pd.concat(tables, ignore_index=True)
+    table.attrs["agents"] = saved.real_game.spec.names
+    return table
+
+
+def named(table: pd.DataFrame) -> pd.DataFrame:
+    """Return an audit with its agents' names in place of their numbers."""
+    return table.assign(agent=[table.attrs["agents"][k] for k in table["agent"]])
 
 
 def _rows(

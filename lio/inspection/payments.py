@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from lio.analysis.cells import name_cell
+from lio.analysis.pay import sentences
 from lio.errors import InputError
 from lio.inspection.pay import PayMeter, action_names
+from lio.plot import answers
 from lio.plot.canvas import check_names, save
 from lio.plot.payments import draw
 from lio.runs.checkpoints import Checkpoints
@@ -27,7 +30,9 @@ def payments(
     method: Any = None,
     game: Any = None,
 ) -> Figure:
-    """Draw the pay among the agents of one seed (default: the first), and save it to any `out`.
+    """Draw the pay among the agents of one seed (default: the first), and print what it buys.
+
+    With `out`, the figure is saved there, and those of the last flows and deals beside it.
 
     Seeds are not averaged, because they differ in which agent takes which role. `method` and
     `game` are as for `lio.load`.
@@ -46,6 +51,11 @@ def payments(
     measured = {i: meter.at(i) for i in (kept if len(kept) <= SHOWN else np.take(kept, places))}
     title = f"{saved.path.resolve().name}, seed {saved.seeds[row]}"
     figure = draw(measured, spec.agent_names, action_names(spec), title, font)
+    flows, deals = meter.explained([*measured.values()][-1])
+    print("\n".join(map(name_cell, sentences(flows, deals))))
     if out:
-        save(figure, Path(out))
+        more = {f"_deal_{k}": x for k, x in enumerate(answers.deals(deals, font), start=1)}
+        more |= {"_flows": answers.flows(flows, font)} if flows else {}
+        for name, each in {"": figure, **more}.items():
+            save(each, Path(out).with_stem(Path(out).stem + name))
     return figure

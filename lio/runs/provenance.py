@@ -39,7 +39,7 @@ def source_hashes(configs: Sequence[Config]) -> dict[str, str]:
     for part in factory_parts(configs):  # of an installed game, only the file that defines it
         if "site-packages" in (file := _file_of(part)) and is_installed(file):
             files[part.__module__] = Path(file)
-    hashes = {name: _hash_of(path) for name, path in files.items()}
+    hashes = {name: hash_of(path) for name, path in files.items()}
     for part in filter(has_no_file, factory_parts(configs)):
         hashes[part.__qualname__] = _hash(repr(fingerprint(part, part.__module__)).encode())
     return hashes
@@ -49,7 +49,7 @@ def _file_of(part: Any) -> str:
     return getattr(sys.modules.get(part.__module__), "__file__", None) or ""
 
 
-def _hash_of(path: Path) -> str:
+def hash_of(path: Path) -> str:
     if path.stat().st_size < _LONGEST_TEXT:
         return _hash(path.read_bytes())
     with path.open("rb") as file:

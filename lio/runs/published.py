@@ -5,6 +5,7 @@ from pathlib import Path
 COMMITTED = Path(__file__).resolve().parents[2] / "results" / "studies"
 FIGURES = COMMITTED.with_name("paper")
 PAPER = "paper"  # the study whose runs are named GAME/METHOD; another's are STUDY/GAME/METHOD
+SHIPPED_SOURCE = COMMITTED / "source.json"  # hashes, by which a user's edits are known
 
 
 def runs_in(folder: Path) -> dict[str, Path]:

@@ -1,289 +1,221 @@
-"""A study's five questions about one game: each answer's table, and the answer in words."""
+"""A study's five questions about one game: each answer in words, with its figures and tables."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lio.alg.registry import CEILING, CONTROL
-from lio.analysis import audit, statistics
-from lio.analysis.cells import Cells, estimate_cell, seeds_cell, shown
-from lio.analysis.experiments import Experiment
-from lio.analysis.statistics import Estimate
-from lio.runs.run import Run
-from lio.studies import findings
-from lio.studies.cells import Cell
-from lio.studies.findings import Rows
+from lio.analysis import audit, pay, statistics
+from lio.analysis.cells import estimate_cell, number, shown
+from lio.analysis.payoffs import Change, changes
+from lio.analysis.settling import least_changes, still_moving
+from lio.analysis.statistics import LEAST_SEEDS, Estimate
+from lio.plot import answers as figures
+from lio.plot.learning_curves import figure
+from lio.studies import tables
+from lio.studies.cells import HORIZONS
+from lio.studies.found import Answer, Found, Table
 
-_PARTS = {"return": "game reward", "received": "pay received", "given": "pay given"}
-WORST_OFF = "the worst-off of each seed"
-_ALONE = f"That needs a method with incentives beside {CONTROL}; the report has the figures."
-_NOTICEABLE = 0.02  # of the range of returns; a smaller gain or loss counts as none
-_ROUNDING = 1e-6  # of the same range; less pay counts as none
-
-
-class Found:
-    """A finished run of a study."""
-
-    def __init__(self, cell: Cell, path: Path) -> None:
-        self.cell, self.path, self.method = cell, path, cell.method
-        self.experiment = Experiment(cell.method, [Run(path)])
-
-    @cached_property
-    def findings(self) -> Any:
-        return findings.read(self.path)
-
-    def last(self, column: str) -> np.ndarray:
-        """Return the last value of each seed that stayed finite."""
-        values = self.experiment.last(column)
-        return np.asarray(values[np.isfinite(values)])
-
-    def has_free_pay(self) -> bool:
-        given, charged = (self.last(name).sum() for name in ("given", "charged"))
-        return bool(charged < 0.99 * given)
-
-    def payoffs(self) -> dict[str, np.ndarray]:
-        agents = self.findings.agents
-        each = {name: self.last(f"net_return_{k}") for k, name in enumerate(agents)}
-        return each | {WORST_OFF: pd.Series(self.experiment.worst_off()).dropna().to_numpy()}
-
-
-class Table(NamedTuple):
-    name: str
-    rows: pd.DataFrame  # for its CSV file
-    cells: Cells
-
-
-class Answer(NamedTuple):
-    question: str
-    sentences: list[str]
-    tables: list[Table]
-    note: str = ""
+_ALONE = f"That needs a method with incentives beside {CONTROL}."
+_MOST_NAMED = 3
 
 
 class Answers:
+    """The first method with incentives leads each answer, and `lio_wages` is always the first."""
+
     def __init__(self, runs: Sequence[Found]) -> None:
-        self.runs = runs
-        by_method = {run.method: run for run in runs}
-        self.control, self.ceiling = by_method.get(CONTROL), by_method.get(CEILING)
-        self.others = [run for run in runs if run is not self.control]
-        self.stake = self._gain(self.ceiling) if self.ceiling else Estimate()
-        returns = np.concatenate([run.last("collective_return") for run in runs])
-        # Where the methods tie, only untrained play shows how large the game's range is.
-        untrained = runs[0].experiment.by_seed("collective_return").iloc[0].dropna()
-        self.size = np.ptp([*returns, *untrained] or [0])  # also sets the decimals
-        self.least = _NOTICEABLE * self.size
+        self.runs, self.names = runs, runs[0].findings.agents
+        self.control = next((run for run in runs if run.method == CONTROL), None)
+        self.ceilings = [run for run in runs if run.method in (CEILING, *HORIZONS)]
+        others = [run for run in runs if run is not self.control and run not in self.ceilings]
+        self.methods = sorted(others, key=lambda run: run.method != "lio_wages")
+        self.least = least_changes(*(run.experiment for run in runs))
+        self.size = max(50 * self.least[-1], 1e-6)  # the range of returns, which sets the decimals
+        # Any method's gain shows a dilemma, but the stake is the summed reward's, if that has one.
+        gaining = [
+            [x for x in some if self._verdict(x) == "gains"] for some in (self.ceilings, others)
+        ]
+        self.best = max(gaining[0] or gaining[1], key=lambda run: run.last().mean(), default=None)
 
     def all(self) -> list[Answer]:
         return [self.dilemma(), self.returns(), self.agents(), self.pay(), self.audit()]
 
+    def finds_no_dilemma(self) -> bool:
+        return bool(self.control and self.ceilings and not (self.best or self._is_team_game()))
+
     def dilemma(self) -> Answer:
         question = "Is there a dilemma, and how much is at stake?"
-        if not (self.control and self.ceiling):
-            return Answer(question, [f"That needs runs of both {CONTROL} and {CEILING}."], [])
-        selfish, united = (self._text(_mean(run)) for run in (self.control, self.ceiling))
-        verdict = {
-            "gains": f"Yes: {self._text(self.stake)} is at stake in an episode.",
-            "loses": "None shows: selfish agents do better than those who want the group's reward.",
-            "none": "None shows: selfish agents do as well as those who want the group's reward.",
-        }.get(self._verdict(self.stake), "The seeds are too few to tell.")
-        figures = f"The group earns {selfish} if selfish, and {united} if all want its reward."
-        return Answer(question, [verdict, figures], [])
+        if self._is_team_game():
+            reason = "every agent always gets the same reward"
+            advice = "If the game has an option such as shared_rewards, turn it off."
+            return Answer(question, [f"No, this is a team game: {reason}.", advice])
+        if not (self.control and self.ceilings):
+            return Answer(question, [f"That needs runs of both {CONTROL} and {CEILING}."])
+        best = self.best or max(self.ceilings, key=lambda run: run.last().mean())
+        selfish, united = (self._text(Estimate(run.last().mean())) for run in (self.control, best))
+        returns = f"the group earns {selfish} if selfish, and {united} under {best.method}"
+        if self.best:
+            verdict = f"Yes: {self._gain_in_words(best)} is at stake in an episode, as {returns}."
+            found = changes(best.experiment, self.control.experiment, self.names, self.least)
+            verdict += f" There, {self._who_gains(found)}."
+        elif any(self._verdict(run) == "unclear" for run in self.ceilings):
+            verdict = f"The seeds are too few to tell: {returns}."
+        elif len(self.ceilings) > 1:
+            verdict = f"None shows, at a short horizon or at the whole episode's: {returns}."
+        else:
+            verdict = f"Only one horizon was tried, so there may yet be one: {returns}."
+        return Answer(question, [verdict])
 
     def returns(self) -> Answer:
-        rows: Rows = []
-        sentences = []
-        metric = self.runs[0].cell.metric
-        is_dilemma = self._verdict(self.stake) == "gains"
-        for run in self.runs:
-            values, bar = run.last("collective_return"), run.experiment.game["success_above"]
-            gain = self._gain(run) if run in self.others else Estimate()
-            share = gain.value / self.stake.value if is_dilemma else np.nan
-            own = statistics.mean(run.last(metric)) if metric else Estimate()
-            rows.append(
-                {"method": run.method, "seeds": len(values) + len(run.experiment.diverged)}
-                | {"non_finite": len(run.experiment.diverged)}
-                | {"succeed": np.nan if bar is None else np.sum(values > bar)}
-                | {"median": statistics.median(values).value, "share_of_stake": share}
-                | _mean(run).columns("return")
-                | gain.columns("gain")
-                | (own.columns(metric) if metric else {})
-            )
-            if self.control and run not in (self.control, self.ceiling):
-                words = {"unclear": "; the seeds are too few to tell"}.get(self._verdict(gain), "")
-                sentences.append(
-                    f"{run.method} gains {self._text(gain) or 'nothing finite'}"
-                    f"{shown(', which is {:z.0%} of the stake', share)}{words}."
-                )
-        head = ["method", "seeds", "succeed", "median", "collective return", "gain", "of the stake"]
-        cells = [head + ([metric] if metric else [])] + [
-            [
-                row["method"],
-                seeds_cell(row),
-                shown("{:.0f}", row["succeed"]),
-                self._text(Estimate(row["median"])),
-                *(self._text(_estimate(row, name)) for name in ("return", "gain")),
-                shown("{:z.0%}", row["share_of_stake"]),
-                *([estimate_cell(*_estimate(row, metric))] if metric else []),
-            ]
-            for row in rows
+        stake, parts = self._gain(self.best).value if self.best else np.nan, []
+        for run in self.methods if self.control else ():
+            gain, verdict = self._gain(run), self._verdict(run)
+            share = shown(", which is {:z.0%} of the stake", gain.value / stake)
+            words = {
+                "gains": f"gains {self._gain_in_words(run)}{share}",
+                "loses": f"loses {self._gain_in_words(run, sign=-1)}",
+                "none": "changes nothing",
+                "unclear": f"gains {self._text(gain)}, but the seeds are too few to tell",
+            }
+            parts.append(f"{run.method} {words[verdict]}")
+        told = [
+            f"{'; '.join(some)}." for some in (parts[:_MOST_NAMED], parts[_MOST_NAMED:]) if some
         ]
+        runs = {"runs": [x.experiment for x in self.runs], "labels": [x.method for x in self.runs]}
+        drawn = [
+            (f"Each method's {x.replace('_', ' ')}", figure(metrics=[x], x="steps", **runs))  # type: ignore[arg-type]
+            for x in tables.CURVES
+        ]
+        table = tables.returns(self.runs, self.control, stake, self.size)
         note = f"A gain is over {CONTROL}. Seeds that went non-finite are left out of the means."
-        tables = [Table("returns", pd.DataFrame(rows), _filled(cells))]
-        return Answer("How much of that does each method win?", sentences or [_ALONE], tables, note)
+        return Answer("How much does each method win?", told or [_ALONE], drawn, [table], note)
 
     def agents(self) -> Answer:
-        rows: Rows = []
-        sentences = []
-        unpaid = self.control.payoffs() if self.control else {}
-        for run in self.runs:
-            verdicts = {}
-            for k, (agent, payoff) in enumerate(run.payoffs().items()):
-                gain = Estimate()
-                if run in self.others and unpaid:
-                    gain = statistics.difference(payoff, unpaid[agent])
-                    verdicts[agent] = f"{agent} {self._text(gain)}", self._verdict(gain)
-                parts = {
-                    name: statistics.mean(run.last(f"{name}_{k}")).value
-                    for name in (_PARTS if agent != WORST_OFF else ())
-                }
-                figures = statistics.mean(payoff).columns("payoff") | gain.columns("gain")
-                rows.append({"method": run.method, "agent": agent} | parts | figures)
-            if verdicts and run is not self.ceiling:
-                worst, bar = run.payoffs()[WORST_OFF], unpaid[WORST_OFF].mean() - self.least
-                sentences.append(
-                    f"Under {run.method}, {_who_gains(verdicts)}. The worst-off agent's payoff "
-                    f"changes by {self._text(gain)}, and falls in {np.sum(worst < bar)} of "
-                    f"{len(worst)} seeds."
-                    + " Its givers do not bear all that they pay."
-                    * run.has_free_pay()
-                )
-        cells = [["method", "agent", *_PARTS.values(), "payoff", "gain"]] + [
-            [
-                *(row["method"], row["agent"]),
-                *(self._text(Estimate(row.get(name, np.nan))) for name in _PARTS),
-                *(self._text(_estimate(row, name)) for name in ("payoff", "gain")),
-            ]
-            for row in rows
+        question, control = "Who gains and who loses?", self.control
+        if not (control and self.methods):
+            return Answer(question, [_ALONE], tables=[tables.agents(self.runs, {}, self.size)])
+        found = {
+            run.method: changes(run.experiment, control.experiment, self.names, self.least)
+            for run in (*self.methods, *self.ceilings)
+        }
+        told = [
+            f"Under {run.method}, {self._who_gains(found[run.method])}"
+            + "; its givers do not bear all that they pay" * _has_free_pay(run)
+            + "."
+            for run in self.methods
         ]
-        note = (
-            "A payoff is the game reward, plus the pay received, less what giving is charged. "
-            "Some methods charge nothing. Where roles are interchangeable, read the worst-off."
+        lead = self.methods[0]
+        by_news = sorted(
+            found[lead.method], key=lambda x: (x.verdict != "loses", -abs(x.gain.value))
         )
-        tables = [Table("agents", pd.DataFrame(rows), _filled(cells))]
-        return Answer("Who gains and who loses?", sentences or [_ALONE], tables, note)
+        drawn = [
+            (f"The payoff of {x.name}", figures.payoff(x, lead.experiment, control.experiment))
+            for x in by_news
+        ]
+        note = "A payoff is the game reward, plus the pay received, less what giving is charged."
+        return Answer(question, told, drawn, [tables.agents(self.runs, found, self.size)], note)
 
     def pay(self) -> Answer:
-        def pays(run: Found) -> bool:
-            return any(
-                row["paid"] + row["fined"] > _ROUNDING * self.size for row in run.findings.pay
-            )
-
-        paying = [run for run in self.runs if pays(run)]
-        sentences = []
-        for run in paying:
-            most = max(run.findings.pay, key=lambda row: row["paid"] + row["fined"])
-            actions = [x for x in run.findings.by_action if x["recipient"] == most["recipient"]]
-            fines = shown(" and fines it {:.3g}", most["fined"]) * bool(most["fined"])
-            sentences.append(
-                f"Under {run.method}, in seed {run.findings.seed}, {most['giver']} pays "
-                f"{most['recipient']} {most['paid']:.3g}{fines} in an episode.{_extremes(actions)}"
-            )
-        tables = [_listed(name, paying) for name in ("pay", "by_action") if paying]
+        question, told, drawn = "Who pays whom, and for what?", [], []
+        measured = [run for run in self.methods if run.findings.seed >= 0]
+        for run in measured:
+            found = run.findings
+            flows = [x for x in found.pay if x["paid"] + x["fined"] > 1e-6 * self.size]
+            first, *rest = pay.sentences(flows, found.deals)
+            first = f"Under {run.method}, {first if flows else first.lower()}"
+            told += [first, *rest] if run is measured[0] else [first]
+            if flows and run is measured[0]:
+                drawn.append(("The net flows of pay", figures.flows(flows)))
+                drawn += [("What an action earns and does", x) for x in figures.deals(found.deals)]
+        listed = [tables.listed(name, measured) for name in ("pay", "deals", "by_action")]
         note = (
-            "These are of each method's seed with the median return. Pay by action is the net "
-            "amount at a step with that action, measured with some exploration."
+            "Pay is measured in each method's seed with the median return. What an action costs "
+            "and gains is found by trying it at random, and counts the rest of the episode."
         )
-        question = "Who pays whom, and for which actions?"
-        return Answer(question, sentences or ["Nobody pays."], tables, note * bool(paying))
+        unmeasured = "The pay was not measured." if self.methods else "No method here pays."
+        return Answer(question, told or [unmeasured], drawn, [x for x in listed if x], note)
 
     def audit(self) -> Answer:
-        sentences, tables = [], []
-        for run in (run for run in self.runs if run.findings.audit):
+        told: list[str] = []
+        drawn, listed = [], []
+        for run in (
+            x for x in (*self.methods, *self.ceilings, self.control) if x and x.findings.audit
+        ):
             rows = pd.DataFrame(run.findings.audit)
-            most = audit.most_tempted(rows).groupby("incentives")["gain"]
-            gains = {
-                key: self._text(statistics.mean(most.get_group(key).dropna().to_numpy()))
-                for key in rows["incentives"].unique()
-            }
-            sentences.append(
-                f"Under {run.method}, the most tempted agent gains {gains['on']} by acting "
-                f"otherwise with pay on, and {gains['off']} with pay off."
-            )
-            if "halved" in gains:
-                sentences.append(
-                    f"The most tempted giver gains {gains['halved']} by halving its pay, and "
-                    f"{gains['stopped']} by stopping it."
-                )
-            sentences += audit.failures(rows)
-            head, *body = audit.cells(rows)
-            cells = [["method", *head], *([run.method, *row] for row in body)]
-            tables.append(Table(f"audit_{run.method}", rows, cells))
+            first, *rest = audit.sentences(rows, self.names, least_changes(run.experiment))
+            verdict, _, reason = first.partition(": ")
+            told += [f"{verdict}: under {run.method}, {reason}" if reason else first, *rest]
+            drawn.append((f"The temptations under {run.method}", figures.temptations(rows)))
+            listed.append(Table(f"audit_{run.method}", rows, audit.cells(rows)))
         note = (
             "A gain comes from a learner that trained for a limited number of steps, so the best "
-            "possible gain may be larger. `lio audit RUN --steps N` tries for longer."
+            "possible gain may be larger. The command lio audit RUN --steps N tries for longer."
         )
-        sentences = sentences or ["No run here was audited; `lio audit RUN` audits any of them."]
-        return Answer("Would it last?", sentences, tables, note * bool(tables))
+        told = told or ["No run here was audited; the command lio audit RUN audits any of them."]
+        return Answer("Would it last?", told, drawn, listed, note * bool(listed))
+
+    def settled(self) -> str:
+        moves, told = {run: still_moving(run.experiment) for run in self.runs}, []
+        for run, change in moves.items():
+            if change is not None and change.any():
+                k = int(np.argmax(np.abs(change) / self.least))
+                what = [*(f"the payoff of {x}" for x in self.names), "the collective return"][k]
+                how = f"{'rose' if change[k] > 0 else 'fell'} by {number(abs(change[k]))}"
+                limit = ", at its limit," * (run.cell.options.get("growth", 1) > 1)
+                told.append(f"{run.method} ended{limit} while {what} still {how}")
+        if told:
+            return f"Not settled: {'; '.join(told)}. Raise run.steps, and the same runs go on."
+        if any(change is None for change in moves.values()):
+            return "The evaluations are too few to tell whether the runs have settled."
+        return "The runs have settled: no return or payoff moved much in their last quarter."
+
+    def _who_gains(self, found: Sequence[Change]) -> str:
+        def listed(some: Sequence[Change], verb: str) -> str:
+            words = [f"{x.name} {verb} {self._text(Estimate(abs(x.gain.value)))}" for x in some]
+            more = [f"{len(some) - _MOST_NAMED} more {verb[:-1]} less"] * (len(some) > _MOST_NAMED)
+            return ", ".join([*words[:_MOST_NAMED], *more])
+
+        ordered = sorted(found, key=lambda x: x.gain.value)
+        gainers = listed([x for x in ordered[::-1] if x.verdict == "gains"], "gains")
+        losers = [x for x in ordered if x.verdict == "loses"]
+        doubtful = [x for x in ordered if x.verdict == "unclear" and x.seeds_lost]
+        if not (losers or doubtful):
+            return f"nobody loses{': ' * bool(gainers)}{gainers or ', and nobody clearly gains'}"
+        worst = (losers or doubtful)[0]
+        seeds = f"in {worst.seeds_lost} of {worst.paid.shape[1]} seeds"
+        loss = self._text(Estimate(-worst.gain.value))
+        words = f"{worst.name} loses most, {loss}, and does so {seeds}"
+        words = words if losers else f"nobody loses on the whole, but {worst.name} loses {seeds}"
+        return "; ".join(filter(None, [words, listed(losers[1:], "loses"), gainers]))
+
+    def _is_team_game(self) -> bool:
+        """Only equal rewards give equal returns in every evaluation, untrained ones too."""
+        by_run = (run.experiment.by_agent("return") for run in self.runs)
+        returns = np.concatenate([evaluation for each in by_run for evaluation in each])
+        returns = returns[np.isfinite(returns).all(axis=1)]
+        are_equal = np.allclose(returns, returns[:, :1], rtol=1e-5, atol=0)
+        return len(self.names) > 1 and bool(are_equal and np.ptp(returns))
 
     def _gain(self, run: Found) -> Estimate:
-        if not self.control:
-            return Estimate()
-        return statistics.difference(*(x.last("collective_return") for x in (run, self.control)))
+        return (
+            statistics.difference(run.last(), self.control.last()) if self.control else Estimate()
+        )
 
-    def _verdict(self, gain: Estimate) -> str:
-        """With under five seeds there is no interval, and every comparison is false."""
-        if -self.least <= gain.low and gain.high <= self.least:
-            return "none"
-        return "gains" if gain.low > 0 else "loses" if gain.high < 0 else "unclear"
+    def _gain_in_words(self, run: Found, sign: int = 1) -> str:
+        value, *ends = sign * np.array(self._gain(run))
+        seeds = len(run.last())
+        few = f" (in each of {seeds} seeds)" if seeds > 1 else " (in its one seed)"
+        return self._text(Estimate(value, *sorted(ends))) + few * (seeds < LEAST_SEEDS)
+
+    def _verdict(self, run: Found) -> str:
+        unpaid = self.control.last() if self.control else np.array([])
+        return statistics.verdict(run.last(), unpaid, self.least[-1])
 
     def _text(self, estimate: Estimate) -> str:
         return estimate_cell(*estimate, like=self.size)
 
 
-def _filled(cells: Cells) -> Cells:
-    """Leave out the columns that have only a heading."""
-    columns = [column for column in zip(*cells, strict=True) if any(column[1:])]
-    return [list(row) for row in zip(*columns, strict=True)]
-
-
-def _mean(run: Found) -> Estimate:
-    return statistics.mean(run.last("collective_return"))
-
-
-def _estimate(row: dict[str, Any], name: str) -> Estimate:
-    return Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"])
-
-
-def _who_gains(verdicts: dict[str, tuple[str, str]]) -> str:
-    """`verdicts` has each agent's gain as text, and what to make of it."""
-    kinds = {verdict for _, verdict in verdicts.values()}
-    if "loses" in kinds:
-        named = (each for name, each in verdicts.items() if name != WORST_OFF)
-        losers = ", ".join(text for text, verdict in named if verdict == "loses")
-        return f"some are worse off: {losers or 'who they are differs from seed to seed'}"
-    if "unclear" in kinds:
-        return "the seeds are too few to tell for every agent"
-    return "every agent is better off" if kinds == {"gains"} else "nobody is worse off"
-
-
-def _extremes(actions: Rows) -> str:
-    """Pay teaches by the gap between actions, and even the best paid one may be fined."""
-    if len(actions) < 2:
-        return ""
-    worst, *_, best = sorted(actions, key=lambda row: row["pay"])
-    ends = (f'{row["pay"]:z.3g} for "{row["action"]}"' for row in (worst, best))
-    return f" The latter's net pay at a step ranges from {' to '.join(ends)}."
-
-
-def _listed(name: str, runs: Sequence[Found]) -> Table:
-    rows = pd.DataFrame(
-        {"method": run.method, "seed": run.findings.seed} | row
-        for run in runs
-        for row in getattr(run.findings, name)
-    )
-    body = [[f"{x:z.3g}" if isinstance(x, float) else str(x) for x in row] for row in rows.values]
-    return Table(name, rows, [list(rows.columns), *body])
+def _has_free_pay(run: Found) -> bool:
+    is_logged = bool(run.experiment.columns("charged"))
+    return is_logged and bool(run.last("charged").sum() < 0.99 * run.last("given").sum())

@@ -1,10 +1,11 @@
 """The run that each method of a study needs on each of its games."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lio.alg.registry import CEILING, CONTROL
+from lio.alg.settings import SHORT_EPISODE
 from lio.analysis.statistics import LEAST_SEEDS
 from lio.config.resolve import Source, document_of, resolve
 from lio.config.settings import IN_STEPS, Config
@@ -16,6 +17,8 @@ from lio.jobs.job import Job
 from lio.training.length import with_length
 
 _OWN_METHODS = [CONTROL, CEILING, "lio_wages", "lio_auto"]
+HORIZONS = f"{CEILING}_short", f"{CEILING}_whole"
+_GROWTH = 4  # times its length, up to which a run of one game trains on until it has settled
 _FINAL_STEPS = 20_000
 _AUDIT_STEPS = 100_000
 
@@ -90,6 +93,22 @@ def of_one_game(source: Source, overrides: Mapping[str, Any]) -> Design:
     )
     methods: dict[str, dict[str, Any]] = {method: {} for method in _OWN_METHODS}
     return Design(games={name: game}, methods=methods, audit={"lio_wages": _AUDIT_STEPS})
+
+
+def growing(cell: Cell) -> Cell:
+    """Let a run train on until it has settled, unless the user has given it a length."""
+    is_fixed = {"run.steps", "run.iterations"} & cell.config.typed
+    return cell if is_fixed else replace(cell, options=cell.options | {"growth": _GROWTH})
+
+
+def at_other_horizon(ceiling: Cell) -> Cell:
+    """Return the summed reward with a short horizon, or a whole episode's if its own is short."""
+    config = ceiling.config
+    steps = dict(config.env).get("max_steps", SHORT_EPISODE)
+    is_short = (1 - dict(config.alg.for_game(steps))["gamma"]) * steps > 1
+    gamma = 1 - 0.1 / steps if is_short else 1 - 1 / max(steps / 10, 2)
+    method, config = HORIZONS[is_short], config.updated("alg", gamma=gamma)
+    return replace(ceiling, name=f"{ceiling.game}/{method}", method=method, config=config)
 
 
 def _of_game(settings: Mapping[str, Any]) -> dict[str, Any]:

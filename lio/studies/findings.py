@@ -5,22 +5,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lio.analysis.pay import Rows
 from lio.errors import RunError
 
 NAME = "findings.json"
-Rows = list[dict[str, Any]]
 
 
 class Findings(NamedTuple):
     iteration: int
     agents: list[str]
     seed: int  # whose pay is shown
-    pay: Rows  # giver, recipient, paid, fined
+    pay: Rows  # as `lio.analysis.pay.flows` returns them
     by_action: Rows  # recipient, action, pay
     audit_steps: int
     audit: Rows  # as `lio audit` returns them
-    commit: str | None = None
+    commit: str | None = None  # for a run whose run.json has none
     warnings: Sequence[str] = ()
+    deals: Sequence[dict[str, Any]] = ()
 
 
 def read(run: Path) -> Findings | None:

@@ -6,19 +6,34 @@ from typing import Any
 
 import numpy as np
 
+from lio.analysis.experiments import Experiment
+from lio.analysis.pay import Rows
+from lio.analysis.settling import still_moving
 from lio.config.settings import Config
+from lio.errors import RunError
+from lio.runs.checkpoints import Checkpoints
 from lio.runs.run import Run
 from lio.studies import findings
-from lio.studies.findings import Findings, Rows
+from lio.studies.findings import Findings
 from lio.training.train import train_into
 
 _TABLES = ["config.yaml", "run.json", "metrics.csv"]
+_MOST_AUDITED = 6  # agents, each of which needs up to four trials
 
 
-def work(path: Path, config: Config, audit_steps: int) -> dict[str, str]:
-    """Nobody reads a job's terminal, so its warnings go into the findings."""
+def work(path: Path, config: Config, audit_steps: int, growth: int = 1) -> dict[str, str]:
+    """A run that has not settled doubles its length, up to `growth` times the one it was given.
+
+    Nobody reads a job's terminal, so its warnings go into the findings.
+    """
     with warnings.catch_warnings(record=True) as caught:
-        files = trained(path, config)
+        run, reached = config.run, max(Checkpoints(path).iterations(), default=0)
+        for times in (2**k for k in range(growth.bit_length())):
+            if times * run.iterations >= reached:  # or it was interrupted at a later length
+                longer = config.updated("run", iterations=times * run.iterations, steps=None)
+                files = trained(path, longer if times > 1 else config)
+                if not np.any(still_moving(Experiment("", [Run(path)]))):
+                    break
         found = _measured(path, audit_steps)
     remarks = dict.fromkeys(str(x.message) for x in caught if x.category is UserWarning)
     return files | {findings.NAME: findings.as_text(found._replace(warnings=[*remarks]))}
@@ -37,7 +52,7 @@ def trained(path: Path, config: Config) -> dict[str, str]:
 
 def _measured(path: Path, audit_steps: int) -> Findings:
     """Seeds differ in who takes which role, so pay is shown for the one with the median return."""
-    from lio.inspection.audit import audit
+    from lio.inspection.audit import audit, named
     from lio.trained.saved import Saved
 
     saved = Saved(path)
@@ -45,29 +60,27 @@ def _measured(path: Path, audit_steps: int) -> Findings:
     last = Run(path).metrics.query("iteration == iteration.max()")
     sound = last.dropna(subset="collective_return").sort_values("collective_return", kind="stable")
     if sound.empty:
-        return Findings(saved.iteration, agents, saved.seeds[0], [], [], audit_steps, [])
+        first = last["diverged_at"].min()
+        raise RunError(f"every seed went non-finite, the first at iteration {first:,}")
     seed = int(sound["seed"].iloc[len(sound) // 2])
-    pay, by_action = _pay(saved, seed) if sound["incentives_given"].any() else ([], [])
+    pay, by_action, deals = _pay(saved, seed) if sound["incentives_given"].any() else ([], [], [])
     rows: Any = []
     if audit_steps:
-        table = audit(path, steps=audit_steps)
-        rows = table.assign(agent=[agents[k] for k in table["agent"]]).to_dict("records")
-    return Findings(saved.iteration, agents, seed, pay, by_action, audit_steps, rows)
+        dealings = sum(sound.filter(regex=rf"^{x}_\d+$").to_numpy() for x in ("given", "received"))
+        audited = np.argsort(-np.mean(dealings, axis=0), kind="stable")[:_MOST_AUDITED]
+        table = audit(path, agents=sorted(audited.tolist()), steps=audit_steps)
+        rows = named(table).to_dict("records")
+    return Findings(saved.iteration, agents, seed, pay, by_action, audit_steps, rows, deals=deals)
 
 
-def _pay(saved: Any, seed: int) -> tuple[Rows, Rows]:
+def _pay(saved: Any, seed: int) -> tuple[Rows, Rows, Rows]:
     from lio.inspection.pay import PayMeter, action_names
 
-    spec = saved.real_game.spec
-    paid, fined, by_action = PayMeter(saved, saved.rows([seed])[0], None).at(saved.iteration)
-    pairs = [
-        {"giver": spec.names[i] if i != j else "the designer", "recipient": spec.names[j]}
-        | {"paid": float(paid[i, j]), "fined": float(fined[i, j])}
-        for i, j in np.argwhere((paid > 0) | (fined > 0))
-    ]
+    spec, meter = saved.real_game.spec, PayMeter(saved, saved.rows([seed])[0], None)
+    flows, deals = meter.explained(pay := meter.at(saved.iteration))
     actions = [
         {"recipient": spec.names[j], "action": action_names(spec, j)[action]}
-        | {"pay": float(by_action[j, action])}
-        for j, action in np.argwhere(np.isfinite(by_action))
+        | {"pay": float(pay.by_action[j, action])}
+        for j, action in np.argwhere(np.isfinite(pay.by_action))
     ]
-    return pairs, actions
+    return flows, actions, deals

@@ -2,7 +2,8 @@
 
 python -m lio.studies.publish NAME FOLDER
 
-It then redraws the figures in results/paper.
+It then redraws the figures in results/paper. Without arguments it only records the source as
+shipped, which a change to alg/, env/ or examples/ needs if the committed runs are to stand.
 """
 
 import json
@@ -17,7 +18,8 @@ import numpy as np
 from lio.config.study_file import built_in
 from lio.errors import RunError
 from lio.files.writing import write_text
-from lio.runs.published import COMMITTED, FIGURES, runs_in
+from lio.runs.provenance import hash_of
+from lio.runs.published import COMMITTED, FIGURES, SHIPPED_SOURCE, runs_in
 from lio.runs.run import Run
 from lio.studies import findings, paper
 
@@ -36,7 +38,20 @@ def main(name: str, folder: Path) -> None:
         _refuse_unless_clean(run)
     for place, run in runs.items():
         _copy_tables(run, COMMITTED / name / place)
+    record_source()
     paper.draw(paper.figures(paper.EVERY_FIGURE), runs_in(COMMITTED), FIGURES)
+
+
+def record_source() -> None:
+    root = COMMITTED.parents[1]
+    files = {
+        x.relative_to(root).as_posix(): x
+        for top in ("alg", "env")
+        for x in (root / top).rglob("*.py")
+    }
+    files |= {path.name: path for path in root.glob("examples/*.py")}
+    hashes = {name: hash_of(path) for name, path in sorted(files.items())}
+    write_text(SHIPPED_SOURCE, json.dumps(hashes, indent=1) + "\n")
 
 
 def _refuse_unless_clean(run: Run) -> None:
@@ -73,6 +88,9 @@ def _copy_tables(run: Run, target: Path) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) == 1:
+        record_source()
+        sys.exit()
     if len(sys.argv) != 3 or sys.argv[1] not in built_in():
         sys.exit(__doc__)
     try:

@@ -14,7 +14,8 @@ from lio.jobs.job import Job
 from lio.jobs.launch import RESULT
 from lio.runs.checkpoints import Checkpoints
 from lio.runs.folder import RunFolder, claim
-from lio.runs.provenance import factory_folders
+from lio.runs.provenance import edited_files, factory_folders, listed
+from lio.runs.published import SHIPPED_SOURCE
 from lio.studies import findings
 from lio.terminal import printable
 
@@ -29,9 +30,9 @@ class Store:
     def find(self, job: Job) -> Path | None:
         """Return the folder of a finished run that is just what `job` asks for."""
         kept = self.runs / job.name
-        if job.name in self.trained or not _lacks(kept, job, needs_findings=True):
+        if job.name in self.trained or not _lacks(kept, job):
             return kept
-        if self.committed and not _lacks(self.committed / job.name, job, needs_findings=False):
+        if self.committed and not _lacks(self.committed / job.name, job, is_committed=True):
             return self.committed / job.name
         return None
 
@@ -40,11 +41,11 @@ class Store:
         if self.find(job):
             return True
         for path in self._set_aside(job):
-            if not _lacks(path, job, needs_findings=True):
+            if not _lacks(path, job):
                 self._put_in_place(job, path)
                 return True
         if self.committed and (path := self.committed / job.name).exists():
-            reasons = "; ".join(_lacks(path, job, needs_findings=False))
+            reasons = "; ".join(_lacks(path, job, is_committed=True))
             print(printable(f"the committed {job.name} differs: {reasons}"))
         return False
 
@@ -97,17 +98,26 @@ class Store:
         return aside
 
 
-def _lacks(path: Path, job: Job, needs_findings: bool) -> list[str]:
-    """Return why the folder is not the job's result. Committed runs may come without findings."""
+def _lacks(path: Path, job: Job, is_committed: bool = False) -> list[str]:
+    """Return why the folder is not the job's result.
+
+    A committed run may come without findings. It stands until its code is edited after shipping.
+    """
     if not (path / "config.yaml").exists():
         return ["there is no run"]
     folder, found, least = RunFolder(path), findings.read(path), job.config.run.iterations
-    reasons, iterations = folder.differences(job.config), (folder.saved or {})["run"]["iterations"]
+    iterations = (folder.saved or {})["run"]["iterations"]
+    if is_committed:
+        edited = edited_files(json.loads(SHIPPED_SOURCE.read_bytes()), [job.config])
+        reasons = [*folder.changed_settings(job.config).values()]
+        reasons += [f"you have edited {listed(edited)}"] * bool(edited)
+    else:
+        reasons = folder.differences(job.config)
     if not folder.record.get("finished"):
         reasons.append("it is unfinished")
     if not least <= iterations <= least * job.options.get("growth", 1):
         reasons = reasons or [f"it has {iterations:,} iterations"]
-    if needs_findings and job.options and not (found and found.iteration == iterations):
+    if not is_committed and job.options and not (found and found.iteration == iterations):
         reasons.append("it has not been measured")
     if (steps := job.options.get("audit_steps")) and not (found and found.audit_steps == steps):
         reasons.append(f"it has no audit of {steps:,} steps")

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from lio.alg.registry import CEILING
 from lio.analysis.experiments import as_list
 from lio.compute import runtime
 from lio.config import study_file
@@ -15,8 +16,9 @@ from lio.jobs.metric import refuse_unknown_metric
 from lio.runs.folder import contents
 from lio.runs.published import COMMITTED
 from lio.studies import report
-from lio.studies.answers import Found
-from lio.studies.cells import cells, of_one_game
+from lio.studies.answers import Answers
+from lio.studies.cells import Cell, at_other_horizon, cells, growing, of_one_game
+from lio.studies.found import Found
 from lio.studies.store import Store
 from lio.training.interrupts import interrupts_kept
 
@@ -55,6 +57,7 @@ def study(
     # With --add alone, a study file's other rows are shown if they exist, and are not trained.
     chosen = study_file.names_of([*methods, *add]) if methods or (add and file) else whole.methods
     shown = cells(whole, fixed, as_list(games), chosen)
+    shown = [*map(growing, shown)] if config else shown
     if not (wanted := [cell for cell in shown if cell.method in chosen]):
         raise InputError("none of those methods plays those games; give them with --add instead")
 
@@ -66,10 +69,21 @@ def study(
     failures, page = driver.run(wanted, store), None
     if job:
         print("When every share has ended, run the same command without --job for the report.")
-    elif found := [Found(cell, path) for cell in shown if (path := store.find(cell))]:
+    else:
+        found = _found(shown, store)
+        sound = [run for run in found if len(run.last())]
+        if config and sound and Answers(sound).finds_no_dilemma():
+            second = [at_other_horizon(cell) for cell in shown if cell.method == CEILING]
+            print(f"{CEILING} finds no dilemma, so it tries another horizon")
+            failures |= driver.run(second, store)
+            found += _found(second, store)
         page = report.write(name, found, failures, store.out)
     raise_failures(failures, "the runs")
     return page
+
+
+def _found(wanted: Sequence[Cell], store: Store) -> list[Found]:
+    return [Found(cell, path) for cell in wanted if (path := store.find(cell))]
 
 
 def _marked(out: Path) -> Path:

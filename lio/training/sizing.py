@@ -19,6 +19,7 @@ LESS_MEMORY = (
     "of episodes and its layers' widths, or raise run.eval_every"
 )
 _COMPILER_BYTES = 2**30  # to trace and compile a program
+_JAX_AGENT_BYTES = 2**23  # more of that, because a JAX game is traced agent by agent
 _MARGIN = 1.25  # for the allocator, and for what the sums below leave out
 _CPU_SHARD = 10
 _CPU_ROWS = 6000  # of all agents' steps in a shard's batch; more would not stay in a core's cache
@@ -62,7 +63,8 @@ def needed_bytes(config: Config, spec: GameSpec, device: Device, shard: Any) -> 
     needed = 4 * run.seeds * state + at_work * (3 * state + _working_bytes(config, spec))
     # The finished metrics are read back as one table.
     needed += run.seeds * (run.iterations // run.eval_every) * (12 + 10 * spec.n_agents) * 16
-    return int(PROCESS_BYTES + _COMPILER_BYTES + _MARGIN * needed)
+    in_jax = _JAX_AGENT_BYTES * spec.n_agents * (spec.own_terms and not spec.on_host)
+    return int(PROCESS_BYTES + _COMPILER_BYTES + in_jax + _MARGIN * needed)
 
 
 def refuse_if_too_large(config: Config, spec: GameSpec, device: Device, shard: Any) -> None:
@@ -93,9 +95,10 @@ def _working_bytes(config: Config, spec: GameSpec) -> int:
     """A rough size of one replica's trajectories, activations and their gradients."""
     recorded = math.prod(spec.observation_shape) + spec.n_agents + 2 * max(spec.n_actions) + 16
     recorded += 2 * max(spec.step_noise, spec.reset_noise) // spec.n_agents
-    episodes, hidden = config.alg.learning_size(spec.n_agents, spec.max_steps)
+    episodes, hidden, tables = config.alg.learning_size(spec.n_agents, spec.max_steps)
     patches = 9 * math.prod(spec.observation_shape) * (len(spec.observation_shape) == 3)
-    learning = episodes * (6 * recorded + 4 * hidden + 2 * patches)
-    evaluating = config.run.eval_episodes * (3 * recorded + hidden // 2 + patches)
+    pairs = tables * spec.n_agents * max(spec.n_actions)
+    learning = episodes * (6 * recorded + 4 * hidden + 2 * patches + pairs)
+    evaluating = config.run.eval_episodes * (3 * recorded + hidden // 2 + patches + pairs // 2)
     evaluating *= max(1, len(spec.probes) * spec.n_agents)
     return int(4 * spec.n_agents * (spec.max_steps + 1) * max(learning, evaluating))

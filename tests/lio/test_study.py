@@ -14,7 +14,7 @@ from lio.files import yaml_text
 from lio.runs.provenance import git_commit
 from lio.runs.published import COMMITTED
 from lio.runs.run import FORMAT
-from lio.studies import findings
+from lio.studies import findings, store
 from lio.studies.cells import cells as cells_for
 from lio.studies.cells import of_one_game
 from lio.studies.findings import Findings
@@ -36,12 +36,14 @@ def cells_of(document, tmp_path, **overrides):
     return {cell.name: cell for cell in cells_for(study_file.from_file(path), overrides)}
 
 
-def write_run(folder, cell, noise=NOISE):
+def write_run(folder, cell, noise=NOISE, outcomes=OUTCOMES, swaps=False):
     rows = []
     for seed, shift in enumerate(noise):
         row = {"seed": seed, "iteration": cell.config.run.iterations, "diverged_at": 0}
         row |= {"episodes": 10, "env_steps": 50, "collective_return": 0, "incentives_given": 0}
-        for k, (reward, got, gave) in enumerate(OUTCOMES[cell.method]):
+        for k, (reward, got, gave) in enumerate(
+            outcomes[cell.method][:: -1 if swaps and seed % 2 else 1]
+        ):
             row |= {f"return_{k}": reward + shift, f"received_{k}": got, f"given_{k}": gave}
             row |= {f"charged_{k}": gave, f"net_return_{k}": reward + shift + got - gave}
             row["collective_return"] += reward + shift
@@ -61,17 +63,8 @@ def write_run(folder, cell, noise=NOISE):
         for k, name in enumerate(NAMES * pays)
         for key, gain in [("on", 0.0), ("off", 2.0)]
     ]
-    measured = (
-        NAMES,
-        0,
-        pay,
-        by_action * pays,
-        cell.options["audit_steps"],
-        audit,
-        None,
-        ["it was cut short"],
-    )
-    found = Findings(cell.config.run.iterations, *measured)
+    measured = NAMES, 0, pay, by_action * pays, cell.options["audit_steps"], audit
+    found = Findings(cell.config.run.iterations, *measured, warnings=["it was cut short"])
     (folder / findings.NAME).write_text(findings.as_text(found))
 
 
@@ -90,27 +83,56 @@ def test_the_answers_are_those_worked_by_hand(tmp_path, capsys):
     # The variance of a difference is 2 · 0.1 / 5, and Student's t with 8 degrees is 2.306.
     assert "Yes: 10.0 [9.5, 10.5] is at stake" in printed
     assert "lio_auto gains 5.0 [4.5, 5.5], which is 50% of the stake." in printed
-    assert "Under lio_wages, every agent is better off" in printed
-    assert "Under lio_auto, some are worse off: <b>mill</b> -3.0 [-3.2, -2.8]. " in printed
-    assert "=fisher pays <b>mill</b> 7 in an episode." in printed
-    assert "payoff changes by 7.0 [6.8, 7.2], and falls in 0 of 5 seeds" in printed
-    assert 'ranges from 0.1 for "a" to 1.4 for "b"' in printed
-    assert "gains 0.0 by acting otherwise with pay on, and 4.0 with pay off" in printed
+    assert "Under lio_wages, nobody loses: =fisher gains 7.0, <b>mill</b> gains 3.0." in printed
+    assert "lio_auto, <b>mill</b> loses most, 3.0, and does so in 5 of 5 seeds; =fisher" in printed
+    assert "=fisher pays <b>mill</b> 7.0 in an episode." in printed
+    assert "Yes: under lio_wages, no agent would gain by acting otherwise." in printed
+    assert "With all pay off, =fisher would gain 4.0" in printed
+    assert "were trained by earlier code" in printed  # these runs name no source
 
     assert NAMES[0] not in page and f"<td>{html.escape(NAMES[0])}</td>" in page
     agents = pd.read_csv(tmp_path / "tables" / "ipd" / "agents.csv").query("method == 'lio_wages'")
     assert list(agents["agent"][:2]) == [NAMES[0], f"'{NAMES[1]}"]
-    assert list(agents["gain"]) == pytest.approx([3, 7, 7])
+    assert list(agents["gain"]) == pytest.approx([3, 7])
 
 
-def test_two_seeds_are_too_few_to_tell(tmp_path, capsys):
-    reported(tmp_path, noise=[0, 0.1])
-    printed = capsys.readouterr().out
-    assert "The seeds are too few to tell." in printed
-    assert "Yes" not in printed and "better off" not in printed
+def test_a_few_seeds_tell_unless_they_overlap(tmp_path, capsys):
+    for name, noise in {"apart": [0, 0.1, 0.2], "overlapping": [0, 3, 6]}.items():
+        (tmp_path / name).mkdir()
+        reported(tmp_path / name, noise=noise)
+    apart, overlapping, _ = capsys.readouterr().out.split("Brackets")
+    assert "Yes: 10.0 (in each of 3 seeds) is at stake" in apart and "too few to tell:" not in apart
+    assert "The seeds are too few to tell:" in overlapping
 
 
-def test_committed_runs_are_reused_unless_their_settings_differ(tmp_path, capsys):
+def test_agents_that_swap_roles_are_compared_as_roles(tmp_path, capsys):
+    """By name, each would seem to gain under lio_auto. In every seed, one of them loses 3."""
+    outcomes = OUTCOMES | {"no_incentives": [(5, 0, 0)] * 2, "lio_auto": [(2, 0, 0), (14, 0, 0)]}
+    reported(tmp_path, outcomes=outcomes, swaps=True)
+    loser = "the poorest of <b>mill</b> and =fisher loses most, 3.0, and does so in 5 of 5 seeds"
+    assert f"Under lio_auto, {loser}" in capsys.readouterr().out
+
+
+def test_a_run_without_a_finite_seed_has_no_result(tmp_path, capsys):
+    page = reported(tmp_path, outcomes=OUTCOMES | {"lio_auto": [(float("nan"), 0, 0)] * 2})
+    assert "ipd/lio_auto has no result: every seed went non-finite" in capsys.readouterr().out
+    assert "ipd/lio_auto has no result" in page.read_text()
+
+
+def test_only_the_committed_runs_of_edited_code_are_trained_again(tmp_path, monkeypatch, capsys):
+    cells = cells_of({"games": ["ipd"], "methods": ["lio_wages", "no_incentives"]}, tmp_path)
+    for cell in cells.values():
+        write_run(tmp_path / "committed", cell)
+    (shipped := tmp_path / "source.json").write_text('{"alg/lio_wages.py": "before the edit"}')
+    monkeypatch.setattr(store, "SHIPPED_SOURCE", shipped)
+    runs = Store(tmp_path / "out", tmp_path / "committed")
+    assert [name for name, cell in cells.items() if runs.has(cell)] == ["ipd/no_incentives"]
+    assert "you have edited alg/lio_wages.py" in capsys.readouterr().out
+
+
+def test_committed_runs_are_reused_unless_their_settings_differ(tmp_path, monkeypatch, capsys):
+    (shipped := tmp_path / "source.json").write_text("{}")
+    monkeypatch.setattr(store, "SHIPPED_SOURCE", shipped)
     cells = cells_of({"games": ["ipd"], "methods": ["lio_wages"]}, tmp_path)
     write_run(tmp_path / "committed", cells["ipd/lio_wages"])
     runs = Store(tmp_path / "out", tmp_path / "committed")
@@ -234,6 +256,7 @@ def test_a_failing_game_gets_the_advice_that_fits_the_command(tmp_path, capsys):
     assert "add --resume" in capsys.readouterr().err
     assert main(["study", *game, "--methods", "pg", "--out", str(tmp_path / "study")]) == 1
     said = capsys.readouterr().err
+    assert "KeyError: &#39;oops&#39;" in (tmp_path / "study" / "report.html").read_text()
     assert "KeyError: 'oops'" in said and "the same command" in said and "--resume" not in said
 
 

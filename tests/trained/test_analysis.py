@@ -33,11 +33,18 @@ def judged(tmp_path_factory):
 
 
 def test_pay_and_fines_by_pair_and_by_action(judged):
-    paid, fined, by_action = PayMeter(Saved(judged, given={"alg": Judge}), 0, 20).at(1)
+    paid, fined, by_action = PayMeter(Saved(judged, given={"alg": Judge}), 0, 20).at(1)[:3]
     assert paid[0, 1] > 0 and fined[0, 1] > 0
     assert paid[0, 1] / 2 + fined[0, 1] == pytest.approx(5)
     assert not (paid[1].any() or fined[1].any())
     np.testing.assert_allclose(by_action, [[np.nan, 0], [2, -1]])
+
+
+def test_the_deal_of_a_prisoners_dilemma_by_hand(judged, capsys):
+    """Against a defector, to cooperate costs 1 and gains the other 2."""
+    lio.payments(judged, episodes=200, method=Judge)
+    terms = 'about 2.0 for "cooperate", against -1.0 for another, which costs agent_1 1.0 and gains'
+    assert f"{terms} agent_0 2.0." in capsys.readouterr().out
 
 
 def test_the_figure_has_a_row_of_fines_and_a_column_for_each_checkpoint(judged, tmp_path):
@@ -90,7 +97,7 @@ def test_the_audit_with_incentives_on_and_off(tmp_path):
 @pytest.mark.parametrize("name", ["mate", "drive", "exchange", "lase", "pg_d", "designer"])
 def test_every_methods_pay_is_measured_and_survives_loading(trained, name):
     saved = Saved(trained(f"ipd/{name}"))
-    paid, fined, _ = PayMeter(saved, 0, 4).at(2)
+    paid, fined, *_ = PayMeter(saved, 0, 4).at(2)
     logged = evaluation_table(saved, 4).iloc[0]
     assert (paid + fined).sum() == pytest.approx(logged["incentives_given"], rel=1e-4)
     assert logged["incentives_given"] > 0
