@@ -11,9 +11,10 @@ import numpy as np
 
 from lio.env.adapters import jax_spaces
 from lio.env.adapters.jax_nests import Sight, own_part, refuse_ambiguous
-from lio.env.adapters.jax_wrappers import masks_of, without_automatic_reset
+from lio.env.adapters.jax_wrappers import masks_of, stepper
 from lio.env.adapters.layout import USUAL_CAP, Layout
 from lio.env.adapters.protocols import ALL, needed_arguments, space_of
+from lio.env.adapters.spaces import MASK
 from lio.env.settings import MAX_AGENTS, MAX_STEPS, KeywordSettings
 from lio.errors import InputError
 
@@ -45,7 +46,7 @@ class Stepped(NamedTuple):
 class JaxEpisode:
     def __init__(self, env: Any, settings: KeywordSettings) -> None:
         self.env, self.log_infos, self.max_steps = env, settings.log_infos, settings.max_steps
-        self.agents, self.stepping = _agents_of(env, settings), without_automatic_reset(env)
+        self.agents, self.stepping = _agents_of(env, settings), stepper(env)
         key = _key(np.zeros(2, np.uint32))
         seen, state = jax.eval_shape(env.reset, key)
         self.layout = self._layout(seen, settings)
@@ -65,6 +66,8 @@ class JaxEpisode:
                 raise error from None
         if not (isinstance(dones, Mapping) and ALL in dones):
             raise InputError(_INTERFACE)
+        if len(dones) > 1 and {*map(str, dones)}.isdisjoint(map(str, self.agents)):
+            raise InputError(f"`dones` has the keys {list(dones)}; give each agent its own")
         # A state that begins with a plain 0 may hold fractions after a step.
         self.like = jax.tree.map(_wider, state, later)
 
@@ -88,7 +91,7 @@ class JaxEpisode:
             jax.random.wrap_key_data(x, dtype=like.dtype) if _is_key(like) else x
             for x, like in zip(before.own, leaves, strict=True)
         ]
-        seen, state, rewards, dones, infos = self.stepping.step(
+        seen, state, rewards, dones, infos = self.stepping(
             _key(bits), jax.tree.unflatten(structure, own), self._decoded(action)
         )
         over, steps = jnp.asarray(dones[ALL], bool).reshape(()), before.steps + 1
@@ -130,6 +133,9 @@ class JaxEpisode:
     def _view(self, seen: Any, state: Any) -> tuple[Any, Any]:
         """Return the observations and the legal actions."""
         layout, masks = self.layout, masks_of(self.env, state, _key(np.zeros(2, np.uint32)))
+        if isinstance(seen, Mapping) and MASK in seen and self.agents[0] in seen:
+            masks = seen[MASK]  # beside the agents' observations, and not within them
+        refuse_ambiguous(masks, self.agents, (len(self.agents),), "the action masks")
         observation, legal = [], []
         for agent, view, actions in zip(
             layout.agents, layout.observations, layout.actions, strict=True
@@ -147,7 +153,9 @@ class JaxEpisode:
         if jax.tree.leaves(values)[0] is values and jnp.size(values) == 1:
             values = [values] * len(self.agents)
         each = [own_part(values, agent, self.agents, name) for agent in self.layout.agents]
-        return jnp.stack([jnp.asarray(x, jnp.float32).reshape(()) for x in each])
+        if any(sum(map(jnp.size, jax.tree.leaves(x))) != 1 for x in each):
+            raise InputError(f"{name} must hold one number for each agent")
+        return jnp.stack([jnp.float32(*jax.tree.leaves(x)).reshape(()) for x in each])
 
     def _decoded(self, action: Any) -> Any:
         seats = zip(self.layout.agents, self.layout.actions, action, strict=True)
@@ -188,7 +196,9 @@ class JaxEpisode:
     def _layout(self, first: Any, settings: KeywordSettings) -> Layout:
         """Describe the game as one in Python does, so that both are checked and loaded alike."""
         env, agents = self.env, self.agents
-        refuse_ambiguous(first, agents, self._declared(agents[0]))
+        refuse_ambiguous(
+            first, agents, getattr(self._declared(agents[0]), "shape", None), "observations"
+        )
         seen = jax.eval_shape(
             lambda x: [own_part(x, agent, agents, "observations") for agent in agents], first
         )

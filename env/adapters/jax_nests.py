@@ -29,15 +29,18 @@ def own_part(nest: Any, agent: Hashable, agents: Sequence[Hashable], name: str) 
     return jax.tree.map_with_path(entry, nest, is_leaf=lambda x: _by_agent(x, agents) is not None)
 
 
-def refuse_ambiguous(seen: Any, agents: Sequence[Hashable], declared: Any) -> None:
-    """A tuple as long as the agents may hold their observations, or arrays that lead with them."""
-    for path, node in jax.tree.leaves_with_path(seen, is_leaf=lambda x: type(x) in (tuple, list)):
+def refuse_ambiguous(nest: Any, agents: Sequence[Hashable], own_shape: Any, name: str) -> None:
+    """A tuple as long as the agents may hold their entries, or arrays that lead with them.
+
+    It holds their entries if those have the shape that an agent's own is known to have.
+    """
+    for path, node in jax.tree.leaves_with_path(nest, is_leaf=lambda x: type(x) in (tuple, list)):
         if type(node) in (tuple, list) and len(node) == len(agents) > 1:
-            shapes = [x.shape for x in jax.tree.leaves(node)]
-            is_declared = not path and getattr(declared, "shape", None) == shapes[0]
-            if all(shape[:1] == (len(agents),) for shape in shapes) and not is_declared:
+            shapes = [np.shape(x) for x in jax.tree.leaves(node)]
+            is_known = not path and shapes[0] == own_shape
+            if all(shape[:1] == (len(agents),) for shape in shapes) and not is_known:
                 raise InputError(
-                    f"observations{keystr(path)} is a {type(node).__name__} of arrays with shapes "
+                    f"{name}{keystr(path)} is a {type(node).__name__} of arrays with shapes "
                     f"{shapes}, where either axis may be the agents'; make it a dict"
                 )
 
@@ -93,7 +96,7 @@ def _declared_at(declared: Any, path: Any) -> Any:
     for key in map(_key, path):
         parts = getattr(declared, "spaces", declared)
         parts = dict(enumerate(parts)) if isinstance(parts, tuple | list) else parts
-        declared = parts.get(key) if isinstance(parts, Mapping) else None
+        declared = parts.get(key) if isinstance(parts, Mapping) else declared
     return declared
 
 

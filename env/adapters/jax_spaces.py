@@ -12,6 +12,8 @@ from lio.errors import InputError
 
 
 def action_space(space: Any) -> Any:
+    if isinstance(space, spaces.Space):
+        return space
     if hasattr(space, "n"):
         return spaces.Discrete(int(space.n))
     if hasattr(space, "num_categories"):
@@ -51,8 +53,9 @@ def decoded(actions: Actions, action: Any) -> Any:
         return scaled.reshape(actions.space.shape).astype(jnp.float32)
     index = jnp.int32(action[: actions.size].argmax() if action.ndim else action)
     if not actions.parts:
-        return index
-    return jnp.stack(jnp.unravel_index(index, actions.parts)).reshape(actions.space.shape)
+        return index + actions.first
+    chosen = jnp.stack(jnp.unravel_index(index, actions.parts)).reshape(actions.space.shape)
+    return chosen + jnp.int32(getattr(actions.space, "start", 0))
 
 
 def padded(x: Any, shape: tuple[int, ...]) -> Any:

@@ -1,4 +1,4 @@
-"""Looking through a JAX game's wrappers, for its action masks and to skip its automatic reset."""
+"""Looking through a JAX game's wrappers, for its action masks and its plain step."""
 
 import inspect
 from contextlib import suppress
@@ -6,29 +6,20 @@ from typing import Any
 
 import jax
 
+from lio.env.adapters.protocols import needed_arguments
 from lio.errors import InputError
 
 
-def without_automatic_reset(env: Any) -> Any:
-    """Copy a game and its wrappers, so that `step` does not work out a reset at every step.
+def stepper(env: Any) -> Any:
+    """Return the game's `step`, less the reset that JaxMARL's base class works out at every step.
 
-    The copy's `reset` answers with what `step_env` has just returned, so every `step` still runs.
+    Any other `step`, such as a wrapper's, may build on that reset, and is left as it is.
     """
-    copy = object.__new__(type(env))  # `copy.copy` recurses in a wrapper's `__getattr__`
-    vars(copy).update(vars(env))
-    if _has_own(env, "step_env"):
-        reached: list[Any] = []
-
-        def step_env(*arguments: Any, **keywords: Any) -> Any:
-            results = env.step_env(*arguments, **keywords)
-            reached[:] = [results[:2]]
-            return results
-
-        copy.step_env = step_env
-        copy.reset = lambda key: reached.pop() if reached else env.reset(key)
-    elif name := _name_of_inner(env):
-        setattr(copy, name, without_automatic_reset(vars(env)[name]))
-    return copy
+    owner = next((kind for kind in type(env).__mro__ if "step" in vars(kind)), object)
+    is_plain = owner.__name__ == "MultiAgentEnv" and "step" not in vars(env)
+    if not is_plain or needed_arguments(env.step_env) != 3:
+        return env.step
+    return lambda key, state, actions: env.step_env(jax.random.split(key)[0], state, actions)
 
 
 def masks_of(env: Any, state: Any, key: Any) -> Any:

@@ -25,45 +25,53 @@ def summary(table: pd.DataFrame) -> str:
 def sentences(table: pd.DataFrame, names: Sequence[str], least: np.ndarray) -> list[str]:
     """The first is the answer. `table` names its agents, and `least` is from `least_changes`."""
     bars = dict(zip(names, _TEMPTING * least, strict=False))
-    table = table.assign(bar=table["agent"].map(bars))
-    known = table.dropna(subset="gain")
-    if not known["incentives"].eq("on").any():
-        return ["There is no telling, because no trial stayed finite.", *failures(table)]
-    tempting = {key: _temptation(rows) for key, rows in known.groupby("incentives", sort=False)}
-    found = [(*x, DEVIATIONS[str(key)]) for key, x in tempting.items() if x and key in DEVIATIONS]
-    told = []
-    for who, rows, how in sorted(found, key=lambda each: -each[1]["gain"].mean()):
-        loss = rows["group_loss"].mean()
-        group = f"lose {number(loss)}" if loss > _TEMPTING * least[-1] else "earn as much"
-        told.append(f"{who} would gain {_amount(rows, known)} {how}, and the group would {group}.")
-    audited = table["agent"].nunique()
-    nobody = "no agent" if audited == len(names) else f"none of the {audited} audited agents"
-    verdict = f"Yes: {nobody} would gain by acting otherwise"
-    if len(cuts := known[known["incentives"] == "stopped"].groupby("agent")["gain"].mean()):
-        loss = f", and {cuts.idxmin()} would lose {number(-cuts.min())} by stopping its pay"
-        verdict += " or by paying less" + loss * bool(cuts.min() < -bars[str(cuts.idxmin())])
-    told[:1] = [f"No: {told[0]}" if told else f"{verdict}."]
-    if unpaid := tempting.get("off"):
-        who, rows = unpaid
-        told.append(
-            f"With all pay off, {who} would gain {_amount(rows, known)} by acting otherwise."
-        )
+    known = table.assign(bar=table["agent"].map(bars)).groupby("seed").filter(_is_whole)
+    if not (seeds := known["seed"].nunique()):
+        return ["There is no telling, because no seed stayed finite.", *failures(table)]
+    tempted = known[known["gain"] > known["bar"]]
+    by_kind = {kind: most_tempted(rows) for kind, rows in tempted.groupby("incentives")}
+    told = [
+        f"{_gain(rows, seeds)} {DEVIATIONS[str(kind)]}, and {_for_the_group(rows, least[-1])}."
+        for kind, rows in sorted(by_kind.items(), key=lambda each: -each[1]["gain"].sum())
+        if kind in DEVIATIONS
+    ]
+    broken = tempted[tempted["incentives"] != "off"]["seed"].nunique()
+    if 2 * broken >= seeds:
+        told[0] = f"No: {told[0]}"
+    else:
+        held = f" in {seeds - broken} of {seeds} seeds" * bool(broken)
+        told.insert(0, f"Yes{held}: {_why_it_holds(known, len(names))}.")
+    if "off" in by_kind:
+        told.append(f"With all pay off, {_gain(by_kind['off'], seeds)} by acting otherwise.")
     return [*told, *failures(table)]
 
 
-def _temptation(trials: pd.DataFrame) -> tuple[str, pd.DataFrame] | None:
-    """Return who gains most, with its rows, if somebody gains in most of the seeds."""
-    rows = most_tempted(trials[trials["gain"] > trials["bar"]])
-    if 2 * len(rows) <= trials["seed"].nunique():
-        return None
+def _is_whole(trials: pd.DataFrame) -> bool:
+    return bool(trials["gain"].notna().all())
+
+
+def _gain(rows: pd.DataFrame, seeds: int) -> str:
+    """`rows` has the most tempted agent of some of the seeds."""
     agents = rows["agent"].value_counts().index
-    if len(agents) > 3:
-        return f"one of {len(agents)} agents, most often {agents[0]},", rows
-    return " or ".join(agents), rows
+    who = " or ".join(agents) if len(agents) <= 3 else f"{agents[0]} or another agent"
+    return f"{who} would gain {number(rows['gain'].mean())} (in {len(rows)} of {seeds} seeds)"
 
 
-def _amount(rows: pd.DataFrame, trials: pd.DataFrame) -> str:
-    return f"{number(rows['gain'].mean())} (in {len(rows)} of {trials['seed'].nunique()} seeds)"
+def _for_the_group(rows: pd.DataFrame, least: float) -> str:
+    loss = rows["group_loss"].mean()
+    change = f"{'lose' if loss > 0 else 'gain'} {number(abs(loss))}"
+    return f"the group would {change if abs(loss) > _TEMPTING * least else 'earn as much'}"
+
+
+def _why_it_holds(trials: pd.DataFrame, n_agents: int) -> str:
+    audited = trials["agent"].nunique()
+    nobody = "no agent" if audited == n_agents else f"none of the {audited} audited agents"
+    words = f"{nobody} would gain by acting otherwise"
+    cuts = trials[trials["incentives"] == "stopped"].groupby("agent")[["gain", "bar"]].mean()
+    words += " or by paying less" * (not cuts.empty)
+    if len(losses := -cuts["gain"][cuts["gain"] < -cuts["bar"]]):
+        words += f", and {losses.idxmax()} would lose {number(losses.max())} by stopping its pay"
+    return words
 
 
 def most_tempted(table: pd.DataFrame) -> pd.DataFrame:

@@ -31,12 +31,16 @@ class Decisions(NamedTuple):
 def deals(steps: Decisions, giver: int) -> list[dict[str, Any]]:
     """Return a row for each case, first that which brings most. None, if no action is bought."""
     pay = steps.pay[:, giver]
-    if (action := _bought(steps, pay)) is None:
+    sign = -1 if pay.sum() < -0.5 * np.abs(pay).sum() else 1  # a fine is told by what it punishes
+    if (action := _bought(steps, sign * pay)) is None:
         return []
     rows: list[dict[str, Any]] = []
     took = steps.took[:, action]
     (by_infos, fit), (by_seen, best) = (_cases(x, pay, took) for x in (steps.infos, steps.seen))
-    for when, holds in by_infos if fit >= best - _WORTH_A_SPLIT and fit else by_seen:
+    # An info may be the action's own result, and then leaves no other action to compare it with.
+    are_conditions = all((holds & ~took).any() for _, holds in by_infos)
+    lead = _WORTH_A_SPLIT if are_conditions else -_WORTH_A_SPLIT
+    for when, holds in by_infos if fit and fit + lead >= best else by_seen:
         ours, others = holds & took, (holds if (holds & ~took).any() else True) & ~took
         trials = ours & steps.tried, holds & ~took & steps.tried
         effects = [_effect(steps, agent, *trials) for agent in (steps.agent, giver)]
@@ -46,9 +50,12 @@ def deals(steps: Decisions, giver: int) -> list[dict[str, Any]]:
             | {"gain": effects[1] if giver != steps.agent else np.nan}
             | {"steps": _mean(holds), "taken": _mean(took[holds & ~steps.tried])}
         )
-    rows.sort(key=lambda x: -(x["pay"] - x["otherwise"]) * x["steps"] * (x["taken"] + 0.01))
-    first = rows[0]
-    return rows if first["pay"] - first["otherwise"] > _TRIFLE * abs(first["pay"]) else []
+
+    def more(row: dict[str, Any]) -> float:
+        return float(sign * (row["pay"] - row["otherwise"]))
+
+    rows.sort(key=lambda row: -more(row) * row["steps"] * (row["taken"] + 0.01))
+    return rows if more(rows[0]) > _TRIFLE * abs(rows[0]["pay"]) else []
 
 
 def _bought(steps: Decisions, pay: np.ndarray) -> int | None:
@@ -88,29 +95,34 @@ def _cases(columns: Columns, pay: np.ndarray, took: np.ndarray) -> tuple[list[Ca
     model = DecisionTreeRegressor(max_depth=2, random_state=0, **rules)
     tree = model.fit(table[took], pay[took] / deviation).tree_
 
-    def leaves(node: int, within: np.ndarray, words: list[str]) -> Iterator[Case]:
+    def leaves(node: int, within: np.ndarray, words: dict[str, str]) -> Iterator[Case]:
         if (feature := tree.feature[node]) < 0:
-            yield " and ".join(words), within
+            yield " and ".join(map(" ".join, words.items())), within
             return
         is_low = table[:, feature] <= tree.threshold[node]
         for child, side in ((tree.children_left, is_low), (tree.children_right, ~is_low)):
             condition = _in_words(names, table[within], side[within], feature)
-            yield from leaves(child[node], within & side, [*words, condition])
+            yield from leaves(child[node], within & side, words | condition)
 
-    return list(leaves(0, everywhere, [])), model.score(table[took], pay[took] / deviation)
+    return list(leaves(0, everywhere, {})), model.score(table[took], pay[took] / deviation)
 
 
-def _in_words(names: list[str], table: np.ndarray, side: np.ndarray, feature: int) -> str:
-    """Of columns that split alike, take one that is on: "dry is 1" reads better than "wet is 0"."""
+def _in_words(
+    names: list[str], table: np.ndarray, side: np.ndarray, feature: int
+) -> dict[str, str]:
+    """Return a condition's value by the words before it, so that a tighter bound replaces another.
+
+    Of columns that split alike, take one that is on: "dry is 1" reads better than "wet is 0".
+    """
     inside, outside = table[side], table[~side]
     are_on = (inside == 1).all(axis=0) & (outside == 0).all(axis=0)
     feature = int(are_on.argmax()) if are_on.any() else feature
     name, inside, outside = names[feature], inside[:, feature], outside[:, feature]
-    if inside.min() == inside.max():
-        return f"{name} is {inside[0]:z.3g}"
+    relation, bound = " at most", inside.max()
     if inside.min() > outside.max():
-        return f"{name} is at least {inside.min():z.3g}"
-    return f"{name} is at most {inside.max():z.3g}"
+        relation, bound = " at least", inside.min()
+    digits = 2 - int(np.floor(np.log10(np.ptp(table[:, feature]))))
+    return {f"{name} is{relation * bool(np.ptp(inside))}": f"{round(float(bound), digits):z.10g}"}
 
 
 def _mean(values: np.ndarray) -> float:

@@ -116,7 +116,7 @@ class Experiment:
 
     @property
     def n_agents(self) -> int:
-        return len(self.metrics.filter(regex=r"^return_\d+$").columns)
+        return max(len(self.columns(name)) for name in ("return", "net_return"))
 
 
 Folder = str | os.PathLike[str] | Experiment

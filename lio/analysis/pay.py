@@ -10,6 +10,7 @@ from lio.analysis.cells import number, shown
 Rows = list[dict[str, Any]]
 
 _NOTICEABLE = 0.01  # of how much either agent's rewards vary; a smaller flow counts as none
+_TAKEN_UP = 0.2  # of what random actions earn; less comes from slips, and the offer is declined
 _MOST_TOLD = 3  # flows
 
 
@@ -18,14 +19,16 @@ class Pay(NamedTuple):
     fined: np.ndarray  # the same, as a positive size
     by_action: np.ndarray  # [recipient, action]: net pay at a step with it; NaN if never taken
     wages: np.ndarray | None  # the part of `paid`, if the rest is shares
+    offered: np.ndarray  # `paid`, where agents take some actions at random
     teaches: np.ndarray  # [giver, recipient]: the part that hangs on the recipient's action
     unsteadiness: np.ndarray  # [agent]: the deviation of its reward, summed over an episode
 
 
 def flows(pay: Pay, names: Sequence[str]) -> Rows:
     """Return the flows that matter, first those that teach most."""
-    least = _NOTICEABLE * np.maximum.outer(pay.unsteadiness, pay.unsteadiness)
-    pairs = sorted(np.argwhere(pay.paid + pay.fined > least), key=lambda x: -pay.teaches[*x])
+    least = _NOTICEABLE * np.maximum.outer(pay.unsteadiness, pay.unsteadiness) + 1e-7
+    taken_up = np.where(pay.paid > _TAKEN_UP * pay.offered, pay.paid, 0)
+    pairs = sorted(np.argwhere(taken_up + pay.fined > least), key=lambda x: -pay.teaches[*x])
     return [
         {"giver": names[i] if i != j else "the designer", "recipient": names[j]}
         | {"paid": float(pay.paid[i, j]), "fined": float(pay.fined[i, j])}
@@ -40,16 +43,20 @@ def sentences(flows: Rows, deals: Sequence[dict[str, Any]]) -> list[str]:
     told = []
     for flow in flows[:_MOST_TOLD]:
         own = [x for x in deals if all(x[key] == flow[key] for key in ("giver", "recipient"))]
-        fines = f" and fines it {number(flow['fined'])}" * (flow["fined"] > 0.01 * flow["paid"])
-        start = (
-            f"{flow['giver']} pays {flow['recipient']} {number(flow['paid'])}{fines} in an episode"
-        )
+        size = flow["paid"] + flow["fined"]
+        deeds = [
+            f"{verb} {flow['recipient']} {number(flow[key])}"
+            for key, verb in {"paid": "pays", "fined": "fines"}.items()
+            if flow[key] > 0.01 * size
+        ]
+        start = f"{flow['giver']} {' and '.join(deeds)} in an episode"
         if flow.get("shares", 0) > 0.05 * flow["paid"]:
             start += f", of which {number(flow['shares'])} is a share of what it earns"
-        told += [f"{start}: {_terms(own[0])}." if own else f"{start}.", *map(_other_case, own[1:])]
+        told.append(f"{start}: {_terms(own[0])}." if own else f"{start}.")
+        told += [_other_case(x) for x in own[1:] if abs(x["pay"]) > 0.05 * abs(own[0]["pay"])]
     if rest := flows[_MOST_TOLD:]:
-        total = number(sum(flow["paid"] for flow in rest))
-        return [*told, f"The other {len(rest)} flow(s) come to {total} in an episode."]
+        total = number(sum(flow["paid"] + flow["fined"] for flow in rest))
+        return [*told, f"All the other flows come to {total} in an episode."]
     return [*told, "Nobody else pays to speak of."] if told else ["Nobody pays."]
 
 
@@ -59,12 +66,11 @@ def action_in_words(name: str) -> str:
 
 def _terms(deal: dict[str, Any]) -> str:
     size = max(abs(deal["pay"]), abs(deal["otherwise"]))
-    words: str = f"about {number(deal['pay'], size)} for {action_in_words(deal['action'])}"
+    words = f"about {number(deal['pay'], size)} for {action_in_words(deal['action'])}"
     words += f" when {deal['when']}" * bool(deal["when"])
-    words += f", against {number(deal['otherwise'], size)} for another" * (
-        abs(deal["otherwise"]) > 0.05 * size
-    )
-    return words + (f", which {effects}" if (effects := _effects(deal)) else "")
+    if abs(deal["otherwise"]) > 0.05 * size:
+        words += f", against {number(deal['otherwise'], size)} for another"
+    return f"{words}, which {effects}" if (effects := _effects(deal)) else words
 
 
 def _other_case(deal: dict[str, Any]) -> str:

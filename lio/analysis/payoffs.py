@@ -61,7 +61,6 @@ def _interchangeable(runs: Sequence[Experiment], least: np.ndarray) -> list[np.n
 def _role(rank: int, names: Sequence[str]) -> str:
     if len(names) == 1:
         return names[0]
-    among = f"{', '.join(names[:-1])} and {names[-1]}"
-    among = among if len(names) <= 3 else f"{names[0]} and its {len(names) - 1} peers"
+    among = f"{names[0]} and " + (names[1] if len(names) == 2 else f"its {len(names) - 1} peers")
     ends = {0: "the poorest", len(names) - 1: "the richest"}
     return f"{ends.get(rank, f'number {rank + 1} from the poorest')} of {among}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 # Only a config that lio itself saved names all of these.
-_SAVED_KEYS = {"first_seed", "keep_every", "tensorboard", "compile", "threads", "shard_size"}
+_SAVED_KEYS = {"first_seed", "keep_every", "compile", "threads", "shard_size"}
 _RENAMED = {  # a method's `alg.name` in format 1, where that was another
     "inequity_aversion": "ia",
     "lola_discrete": "lola_d",

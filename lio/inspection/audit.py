@@ -1,5 +1,6 @@
 """`lio audit`: what each agent would gain by acting otherwise, or by paying less."""
 
+import functools
 import os
 import warnings
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ from lio.training.interrupts import interrupts_kept
 
 DEFAULT_STEPS = (200_000, 1_000_000)  # the audited run's own length, kept within these
 _CUTS = {"halved": 0.5, "stopped": 0.0}
+_SAVING = 0.1  # of its pay; a giver that gains more by a cut may only be ahead of its recipients
+_PATIENCE = 4  # times the steps, for which such a cut is then tried
 _TRIFLE = 0.01  # of what the largest giver pays
 
 
@@ -35,8 +38,8 @@ def audit(
     An agent's `payoff` is its return, plus what it receives, less what it is charged. `gain` is
     how much more it gets once a fresh learner has chosen its actions for `steps` game steps, and
     `group_loss` is how far the collective return then falls. An agent that is charged for its pay
-    also has rows in which that pay is halved and stopped, while everyone learns for `steps` more.
-    `method` and `game` are as for `lio.load`.
+    also has rows in which that pay is halved and stopped, while everyone learns for `steps` more,
+    or for four times as many if the cut gains. `method` and `game` are as for `lio.load`.
     """
     if steps is not None and not (isinstance(steps, int) and steps > 0):
         raise InputError(f"steps must be a whole number above 0, not {steps!r}")
@@ -65,11 +68,15 @@ def audit(
         for change in changes_on_resuming(saved.arrays):
             warnings.warn(f"in the rows `halved` and `stopped`, the run {change}", stacklevel=2)
         withholding = Withholding(saved, rows)
-        in_full = withholding.last_evaluation(1, None, steps)
+        trial = functools.cache(withholding.last_evaluation)
         for cut, agent in product(_CUTS, charged):
             print(f"training on, with the pay of agent {agent} {cut}", flush=True)
-            deviated = withholding.last_evaluation(_CUTS[cut], agent, steps)
-            tables.append(_rows(seeds, agent, cut, in_full, deviated))
+            for length in (steps, _PATIENCE * steps):
+                outcomes = trial(1, None, length), trial(_CUTS[cut], agent, length)
+                compared = _rows(seeds, agent, cut, *outcomes)
+                if not (compared["gain"] > _SAVING * paying[agent]).any():
+                    break
+            tables.append(compared)
     table = pd.concat(tables, ignore_index=True)
     table.attrs["agents"] = saved.real_game.spec.names
     return table

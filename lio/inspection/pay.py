@@ -42,7 +42,7 @@ class PayMeter:
         mean = tried["by_action"].sum(-1) / np.maximum(tried["taken"].sum(-1), 1e-9)
         teaches = np.nansum(counts * np.abs(by_action - mean[..., None]), axis=-1)
         totals = usual["paid"], usual["fined"], by_action.sum(axis=0)
-        return Pay(*totals, usual.get("wages"), teaches, tried["unsteadiness"])
+        return Pay(*totals, usual.get("wages"), tried["paid"], teaches, tried["unsteadiness"])
 
     def explained(self, pay: Pay) -> tuple[Rows, Rows]:
         """Return the flows of the last measurement, and the deals behind the first few."""
@@ -93,7 +93,8 @@ class PayMeter:
     def _play(self, method: Method, plan: Plan, first: tf.Tensor, watched: tf.Tensor) -> Any:
         seed = tf.constant([self.saved.seeds[self.row]])
         stream = Stream(seed, tf.zeros_like(seed), FRESH, first)
-        played = rollout(self.saved.game, Trying(method), plan, tf.zeros([1]), stream, self.batch)
+        game = self.saved.game
+        played = rollout(game, Trying(method, game.spec), plan, tf.zeros([1]), stream, self.batch)
         incentives, reward = played.real.incentives[0], played.real.reward[0]
         took = (_taken(played.real.action, self.spec) * played.acted[..., None])[0]
         sums = {

@@ -8,6 +8,7 @@ import pandas as pd
 from lio.alg.registry import CEILING, CONTROL
 from lio.analysis import audit, pay, statistics
 from lio.analysis.cells import estimate_cell, number, shown
+from lio.analysis.pay import Rows
 from lio.analysis.payoffs import Change, changes
 from lio.analysis.settling import least_changes, still_moving
 from lio.analysis.statistics import LEAST_SEEDS, Estimate
@@ -31,7 +32,7 @@ class Answers:
         others = [run for run in runs if run is not self.control and run not in self.ceilings]
         self.methods = sorted(others, key=lambda run: run.method != "lio_wages")
         self.least = least_changes(*(run.experiment for run in runs))
-        self.size = max(50 * self.least[-1], 1e-6)  # the range of returns, which sets the decimals
+        self.size = 50 * self.least[-1] or 1  # the range of returns, which sets the decimals
         # Any method's gain shows a dilemma, but the stake is the summed reward's, if that has one.
         gaining = [
             [x for x in some if self._verdict(x) == "gains"] for some in (self.ceilings, others)
@@ -59,6 +60,10 @@ class Answers:
             verdict = f"Yes: {self._gain_in_words(best)} is at stake in an episode, as {returns}."
             found = changes(best.experiment, self.control.experiment, self.names, self.least)
             verdict += f" There, {self._who_gains(found)}."
+        elif not self.least.any():
+            verdict = "There is no telling, because no agent ever earned or lost anything."
+        elif all(self._verdict(run) == "loses" for run in self.ceilings):
+            verdict = f"There is no telling, because the summed reward failed to learn: {returns}."
         elif any(self._verdict(run) == "unclear" for run in self.ceilings):
             verdict = f"The seeds are too few to tell: {returns}."
         elif len(self.ceilings) > 1:
@@ -68,7 +73,8 @@ class Answers:
         return Answer(question, [verdict])
 
     def returns(self) -> Answer:
-        stake, parts = self._gain(self.best).value if self.best else np.nan, []
+        stake = next((self._gain(x).value for x in self.ceilings if x is self.best), np.nan)
+        parts = []
         for run in self.methods if self.control else ():
             gain, verdict = self._gain(run), self._verdict(run)
             share = shown(", which is {:z.0%} of the stake", gain.value / stake)
@@ -118,23 +124,22 @@ class Answers:
 
     def pay(self) -> Answer:
         question, told, drawn = "Who pays whom, and for what?", [], []
-        measured = [run for run in self.methods if run.findings.seed >= 0]
-        for run in measured:
+        for run in self.methods:
             found = run.findings
-            flows = [x for x in found.pay if x["paid"] + x["fined"] > 1e-6 * self.size]
+            flows = found.pay if found.deals else self._largest(found.pay)
             first, *rest = pay.sentences(flows, found.deals)
             first = f"Under {run.method}, {first if flows else first.lower()}"
-            told += [first, *rest] if run is measured[0] else [first]
-            if flows and run is measured[0]:
+            told += [first, *rest] if run is self.methods[0] else [first]
+            if flows and run is self.methods[0]:
                 drawn.append(("The net flows of pay", figures.flows(flows)))
                 drawn += [("What an action earns and does", x) for x in figures.deals(found.deals)]
-        listed = [tables.listed(name, measured) for name in ("pay", "deals", "by_action")]
+        listed = [tables.listed(name, self.methods) for name in ("pay", "deals", "by_action")]
         note = (
             "Pay is measured in each method's seed with the median return. What an action costs "
             "and gains is found by trying it at random, and counts the rest of the episode."
         )
-        unmeasured = "The pay was not measured." if self.methods else "No method here pays."
-        return Answer(question, told or [unmeasured], drawn, [x for x in listed if x], note)
+        told = told or ["No method here pays."]
+        return Answer(question, told, drawn, [x for x in listed if x], note)
 
     def audit(self) -> Answer:
         told: list[str] = []
@@ -170,10 +175,15 @@ class Answers:
             return "The evaluations are too few to tell whether the runs have settled."
         return "The runs have settled: no return or payoff moved much in their last quarter."
 
+    def _largest(self, flows: Rows) -> Rows:
+        """Without a deal, only their size tells the flows apart."""
+        sized = sorted(flows, key=lambda x: -x["paid"] - x["fined"])
+        return [x for x in sized if x["paid"] + x["fined"] > self.least[:-1].min() / 2]
+
     def _who_gains(self, found: Sequence[Change]) -> str:
         def listed(some: Sequence[Change], verb: str) -> str:
             words = [f"{x.name} {verb} {self._text(Estimate(abs(x.gain.value)))}" for x in some]
-            more = [f"{len(some) - _MOST_NAMED} more {verb[:-1]} less"] * (len(some) > _MOST_NAMED)
+            more = [f"and so on for {len(some)} agents"] * (len(some) > _MOST_NAMED)
             return ", ".join([*words[:_MOST_NAMED], *more])
 
         ordered = sorted(found, key=lambda x: x.gain.value)

@@ -25,9 +25,9 @@ class Found:
 
     @cached_property
     def findings(self) -> Findings:
-        """The paper's committed runs have none, so their pay is unmeasured and has the seed -1."""
-        agents = [f"agent_{k}" for k in range(self.experiment.n_agents)]
-        return findings.read(self.run.path) or Findings(0, agents, -1, [], [], 0, [])
+        found = findings.read(self.run.path)
+        assert found is not None
+        return found
 
     @cached_property
     def is_current(self) -> bool:

@@ -101,7 +101,7 @@ class Store:
 def _lacks(path: Path, job: Job, is_committed: bool = False) -> list[str]:
     """Return why the folder is not the job's result.
 
-    A committed run may come without findings. It stands until its code is edited after shipping.
+    A committed run has no checkpoints, and may lack findings. It stands until its code is edited.
     """
     if not (path / "config.yaml").exists():
         return ["there is no run"]
@@ -109,7 +109,8 @@ def _lacks(path: Path, job: Job, is_committed: bool = False) -> list[str]:
     iterations = (folder.saved or {})["run"]["iterations"]
     if is_committed:
         edited = edited_files(json.loads(SHIPPED_SOURCE.read_bytes()), [job.config])
-        reasons = [*folder.changed_settings(job.config).values()]
+        changed = folder.changed_settings(job.config)
+        reasons = [x for key, x in changed.items() if key != "run.keep_every"]
         reasons += [f"you have edited {listed(edited)}"] * bool(edited)
     else:
         reasons = folder.differences(job.config)

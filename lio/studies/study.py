@@ -14,7 +14,7 @@ from lio.files.writing import naming
 from lio.jobs.driver import Driver, raise_failures
 from lio.jobs.metric import refuse_unknown_metric
 from lio.runs.folder import contents
-from lio.runs.published import COMMITTED
+from lio.runs.published import COMMITTED, PAPER
 from lio.studies import report
 from lio.studies.answers import Answers
 from lio.studies.cells import Cell, at_other_horizon, cells, growing, of_one_game
@@ -61,7 +61,9 @@ def study(
     if not (wanted := [cell for cell in shown if cell.method in chosen]):
         raise InputError("none of those methods plays those games; give them with --add instead")
 
-    committed = COMMITTED / name if file in study_file.built_in() and not retrain else None
+    # The paper's committed runs keep only the columns that its figures draw.
+    reuses = file in study_file.built_in() and file != PAPER and not retrain
+    committed = COMMITTED / name if reuses else None
     store = Store(_marked(Path(out or Path("results", f"study_{name}"))), committed)
     for cell in {x.game: x for x in wanted if x.metric and not store.find(x)}.values():
         refuse_unknown_metric(str(cell.metric), [cell.config], f"{cell.game}, metric")

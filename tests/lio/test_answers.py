@@ -36,6 +36,8 @@ def test_a_deal_is_told_by_the_games_infos_and_counts_late_effects():
     ]
     assert figures == [["treat", "dry is 1", 3, 1, 5], ["treat", "wet is 1", 0, 1, 0]]
     assert deals(steps._replace(infos={}), 1)[0]["when"].startswith("humidity is at most")
+    fine = deals(steps._replace(pay=-steps.pay), 1)[0]
+    assert (fine["action"], fine["when"], fine["pay"]) == ("treat", "dry is 1", -3)
     assert not deals(steps._replace(pay=random.random((4000, 2))), 1)
 
 
@@ -126,8 +128,14 @@ def test_crew(studied):
 
 @pytest.mark.slow
 def test_planting(studied):
-    dilemma, *_ = studied("tests.rare_and_late:Planting", 600_000, "no_incentives,summed_reward")
+    dilemma, wins, gains, pay, lasts = studied("tests.rare_and_late:Planting", 600_000)
     assert figures_in("^Yes: #", dilemma) == pytest.approx([8], abs=0.5)
+    assert figures_in("lio_wages gains #", wins) == pytest.approx([8], abs=0.5)
+    assert "nobody loses" in gains
+    deal = r"for action 1 when observation\[0\] is 1, which costs \w+ # and gains \w+ #"
+    assert figures_in(deal, pay) == pytest.approx([1, 5], abs=0.3)
+    # Half of a wage may still cover its cost, but nobody plants unpaid.
+    assert re.match("Yes|No: .* by halving", lasts)
 
 
 @pytest.mark.slow

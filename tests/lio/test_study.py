@@ -225,7 +225,8 @@ def test_a_study_trains_what_is_missing_and_loses_nothing(tmp_path, capsys):
     assert main([*command, "run.iterations=2"]) == 0  # it is taken back
     assert "1 of 1 runs are done" in capsys.readouterr().out
     before = (run / "metrics.csv").read_bytes()
-    assert main([*command, "run.iterations=2", "run.seeds=100000", "run.eval_episodes=100000"]) == 1
+    too_large = ["run.seeds=100000", "run.eval_episodes=100000", "env.max_steps=10000"]
+    assert main([*command, "run.iterations=2", *too_large]) == 1
     assert "GiB of memory" in capsys.readouterr().err
     assert (run / "metrics.csv").read_bytes() == before
 

@@ -182,6 +182,16 @@ class Counting(Forwarding):
         return seen, Tally(state.count + 1, within), *rest
 
 
+class Twice(Counting):
+    """An episode is two of its game's."""
+
+    max_steps = 6
+
+    def step(self, key, state, actions):
+        seen, state, rewards, _, infos = super().step(key, state, actions)
+        return seen, state, rewards, {"__all__": state.count == -3}, infos
+
+
 class Tally(NamedTuple):
     count: Any
     env_state: Any

@@ -4,6 +4,7 @@ from collections import OrderedDict
 from functools import partial
 from types import SimpleNamespace
 
+import gymnasium
 import jax
 import jax.numpy as jnp
 import jaxmarl
@@ -94,6 +95,24 @@ def returns_of(played):
 )
 def test_a_mask_holds_wherever_it_stands(factory):
     assert returns_of(played_on(factory, episodes=4)[1]) == [[6] * 4] * 2
+
+
+def test_a_wrapper_may_build_on_the_automatic_reset():
+    _, played = played_on(lambda: jax_games.Twice(Trio(pay=lambda time, _: time + 1)))
+    assert rows(played.reward, 7) == [[1, 2, 3, 1, 2, 3, 0]] * 2
+
+
+@pytest.mark.parametrize(
+    ("space", "rewards"),
+    [
+        (gymnasium.spaces.Discrete(2, start=-1), {-1, 0}),
+        (gymnasium.spaces.MultiBinary(2), {0, 1, 2}),
+    ],
+)
+def test_gymnasiums_action_spaces_mean_the_same(space, rewards):
+    game = Trio(pay=lambda _, action: action.sum())
+    game.action_spaces = dict.fromkeys(game.agents, space)
+    assert set(np.ravel(played_on(lambda: game, 20)[1].reward[..., :3])) == rewards
 
 
 def test_a_nest_is_read_in_one_order_and_its_bytes_are_scaled():

@@ -29,7 +29,9 @@ def told(table):
 def test_the_verdict_names_who_gains_in_most_seeds():
     assert told(trials([[0.1, 3], [0, 0.2], [0, 5]])).startswith("No: bo would gain 4.0 (in 2 of 3")
     assert told(trials([[3, 0], [0, 3]])).startswith("No: ann or bo would gain 3.0 (in 2 of 2")
-    assert told(trials([[0.1, 3], [0, 0.2], [0, -5]])).startswith("Yes: no agent would gain")
+    assert told(trials([[0.1, 3], [0, 0.2], [0, -5]])).startswith("Yes in 2 of 3 seeds: no agent")
+    assert told(trials([[0, 0.2], [0, -5]])) == "Yes: no agent would gain by acting otherwise."
+    assert told(trials([[np.nan, 0]])).startswith("There is no telling")
     cut = trials([[4, -1]]).assign(incentives="halved", group_loss=7.0)
     verdict = told(pd.concat([trials([[0, 0]]), cut]))
     assert verdict.startswith("No: ann would gain 4.0")

@@ -37,7 +37,7 @@ def test_pay_and_fines_by_pair_and_by_action(judged):
     assert paid[0, 1] > 0 and fined[0, 1] > 0
     assert paid[0, 1] / 2 + fined[0, 1] == pytest.approx(5)
     assert not (paid[1].any() or fined[1].any())
-    np.testing.assert_allclose(by_action, [[np.nan, 0], [2, -1]])
+    np.testing.assert_allclose(by_action, [[0, 0], [2, -1]])
 
 
 def test_the_deal_of_a_prisoners_dilemma_by_hand(judged, capsys):

@@ -45,7 +45,7 @@ env:
   firing_penalty: 0.0
   seen_action: fired
 alg:
-  name: lio
+  name: lio_tuned
   factory: null
   episodes_per_update: 1
   batch_steps: null

@@ -24,7 +24,7 @@ env:
   max_steps: 5
   random_start: false
 alg:
-  name: lio
+  name: lio_tuned
   factory: null
   episodes_per_update: 1
   batch_steps: null
