@@ -54,8 +54,8 @@ def recorded_method(arrays, given):
         policy_layers=widths("policy"),
         incentive_layers=widths("incentive"),
         conv_filters=arrays.get("policy/conv/bias", np.zeros(1)).shape[-1],
-        lr_critic=0,  # as in the recordings
-        lr_opponent=0,
+        lr_opponent=0,  # as in the recordings
+        **({"lr_critic": 0} if given["learner"] == "actor_critic" else {}),
     )
     return LIO(settings, spec)
 

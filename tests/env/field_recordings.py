@@ -10,7 +10,7 @@ from lio.alg.core.rollout import rollout
 from lio.env.grid.coin import Coin, Floor
 from lio.env.grid.settings import CoinSettings, TagHarvestSettings
 from lio.env.grid.ssd import SSDCleanup, SSDGrid, SSDHarvest
-from lio.env.grid.tag_harvest import Field, TagHarvest
+from lio.env.grid.tag_harvest import Meadow, TagHarvest
 from lio.env.wrappers.base import Wrapper
 from tests.alg.test_conformance import Counter
 from tests.env.boards import cells_of, state_of
@@ -72,7 +72,7 @@ def check_coin(game, rows):
 
 def check_tag_harvest(game, rows):
     def field(position, frozen, apples):
-        return Field(whole(position @ [25, 1]), whole(frozen), tf.constant(flat(apples) > 0))
+        return Meadow(whole(position @ [25, 1]), whole(frozen), tf.constant(flat(apples) > 0))
 
     before = field(rows["position"], rows["frozen"], rows["apples"])
     rank = whole(rows["order"].argsort(axis=1))
