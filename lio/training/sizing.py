@@ -45,7 +45,9 @@ def shard_size(config: Config, method: Method, device: Device) -> int:
         shards = seeds
     else:
         rows = spec.n_agents * config.alg.episodes(spec.max_steps) * spec.max_steps
-        shards = _rounded_up(seeds / min(max(_CPU_ROWS // rows, 1), _CPU_SHARD), 2)
+        fitting = min(max(_CPU_ROWS // rows, 1), _CPU_SHARD)
+        # Two such large seeds gain less by sharing a call than a last, half-empty shard wastes.
+        shards = seeds if fitting == 2 and seeds % 2 else _rounded_up(seeds / fitting, 2)
     return math.ceil(seeds / shards)
 
 
