@@ -36,7 +36,9 @@ def deals(steps: Decisions, giver: int) -> list[dict[str, Any]]:
         return []
     rows: list[dict[str, Any]] = []
     took = steps.took[:, action]
-    (by_infos, fit), (by_seen, best) = (_cases(x, pay, took) for x in (steps.infos, steps.seen))
+    # Its own choices would hide the cases in which it declines the offer.
+    fair = took & steps.tried if (took & steps.tried).sum() >= 20 * _LEAST_STEPS else took
+    (by_infos, fit), (by_seen, best) = (_cases(x, pay, fair) for x in (steps.infos, steps.seen))
     # An info may be the action's own result, and then leaves no other action to compare it with.
     are_conditions = all((holds & ~took).any() for _, holds in by_infos)
     lead = _WORTH_A_SPLIT if are_conditions else -_WORTH_A_SPLIT

@@ -80,6 +80,7 @@ class PayMeter:
         steps = tf.nest.map_structure(lambda *each: np.concatenate(each), *batches)
         acted = steps["acted"] > 0
         later = np.cumsum(steps["reward"][:, ::-1], axis=1)[:, ::-1] - steps["reward"]
+        later -= later.mean(axis=0)  # what is left of an episode mostly hangs on the time
         infos = {name: x[acted] for name, x in steps["infos"].items()}
         for name, x in steps["infos"].items():  # an info may tell of the step that follows
             infos[f"{name} at the step before"] = np.pad(x, [(0, 0), (1, 0)])[:, :-1][acted]

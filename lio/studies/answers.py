@@ -59,7 +59,7 @@ class Answers:
         if self.best:
             verdict = f"Yes: {self._gain_in_words(best)} is at stake in an episode, as {returns}."
             found = changes(best.experiment, self.control.experiment, self.names, self.least)
-            verdict += f" There, {self._who_gains(found)}."
+            verdict += f" There, {_who_gains(found, most=1)}."
         elif not self.least.any():
             verdict = "There is no telling, because no agent ever earned or lost anything."
         elif all(self._verdict(run) == "loses" for run in self.ceilings):
@@ -106,7 +106,7 @@ class Answers:
             for run in (*self.methods, *self.ceilings)
         }
         told = [
-            f"Under {run.method}, {self._who_gains(found[run.method])}"
+            f"Under {run.method}, {_who_gains(found[run.method])}"
             + "; its givers do not bear all that they pay" * _has_free_pay(run)
             + "."
             for run in self.methods
@@ -180,25 +180,6 @@ class Answers:
         sized = sorted(flows, key=lambda x: -x["paid"] - x["fined"])
         return [x for x in sized if x["paid"] + x["fined"] > self.least[:-1].min() / 2]
 
-    def _who_gains(self, found: Sequence[Change]) -> str:
-        def listed(some: Sequence[Change], verb: str) -> str:
-            words = [f"{x.name} {verb} {self._text(Estimate(abs(x.gain.value)))}" for x in some]
-            more = [f"and so on for {len(some)} agents"] * (len(some) > _MOST_NAMED)
-            return ", ".join([*words[:_MOST_NAMED], *more])
-
-        ordered = sorted(found, key=lambda x: x.gain.value)
-        gainers = listed([x for x in ordered[::-1] if x.verdict == "gains"], "gains")
-        losers = [x for x in ordered if x.verdict == "loses"]
-        doubtful = [x for x in ordered if x.verdict == "unclear" and x.seeds_lost]
-        if not (losers or doubtful):
-            return f"nobody loses{': ' * bool(gainers)}{gainers or ', and nobody clearly gains'}"
-        worst = (losers or doubtful)[0]
-        seeds = f"in {worst.seeds_lost} of {worst.paid.shape[1]} seeds"
-        loss = self._text(Estimate(-worst.gain.value))
-        words = f"{worst.name} loses most, {loss}, and does so {seeds}"
-        words = words if losers else f"nobody loses on the whole, but {worst.name} loses {seeds}"
-        return "; ".join(filter(None, [words, listed(losers[1:], "loses"), gainers]))
-
     def _is_team_game(self) -> bool:
         """Only equal rewards give equal returns in every evaluation, untrained ones too."""
         by_run = (run.experiment.by_agent("return") for run in self.runs)
@@ -224,6 +205,26 @@ class Answers:
 
     def _text(self, estimate: Estimate) -> str:
         return estimate_cell(*estimate, like=self.size)
+
+
+def _who_gains(found: Sequence[Change], most: int = _MOST_NAMED) -> str:
+    def listed(some: Sequence[Change], verb: str, most: int) -> str:
+        words = [f"{x.name} {verb}s {number(abs(x.gain.value))}" for x in some[:most]]
+        rest = len(some) - len(words)
+        more = f"{rest} more {verb}{'s' * (rest == 1)}"
+        return ", ".join([*words, *[more] * bool(rest)])
+
+    ordered = sorted(found, key=lambda x: x.gain.value)
+    gainers = listed([x for x in ordered[::-1] if x.verdict == "gains"], "gain", most)
+    losers = [x for x in ordered if x.verdict == "loses"]
+    doubtful = [x for x in ordered if x.verdict == "unclear" and x.seeds_lost]
+    if not (losers or doubtful):
+        return f"nobody loses: {gainers}" if gainers else "nobody loses, and nobody clearly gains"
+    worst = (losers or doubtful)[0]
+    seeds = f"in {worst.seeds_lost} of {worst.paid.shape[1]} seeds"
+    words = f"{worst.name} loses most, {number(-worst.gain.value)}, and does so {seeds}"
+    words = words if losers else f"nobody loses on the whole, but {worst.name} loses {seeds}"
+    return "; ".join(filter(None, [words, listed(losers[1:], "lose", most - 1), gainers]))
 
 
 def _has_free_pay(run: Found) -> bool:
