@@ -6,7 +6,8 @@ import tensorflow as tf
 
 from lio.alg.baselines.independent import Independent, State
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.tensors import along, discounted_sums
+from lio.alg.core.sums import discounted_sums
+from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import standardized
 from lio.alg.learners.settings import FloorSettings

@@ -5,7 +5,7 @@ import tensorflow as tf
 
 from lio.alg.baselines.independent import Independent
 from lio.alg.core.hyper import Hyper
-from lio.alg.core.tensors import discounted_sums
+from lio.alg.core.sums import discounted_sums
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.settings import LearningSettings
 from lio.alg.nets.models import default_model

@@ -11,7 +11,8 @@ import tensorflow as tf
 from lio.alg.baselines.discrete_gifts import DiscreteGifts, GiftSettings
 from lio.alg.baselines.independent import Independent, State
 from lio.alg.core.hyper import Hyper, exploration_rate
-from lio.alg.core.tensors import along, discounted_sums
+from lio.alg.core.sums import discounted_sums
+from lio.alg.core.tensors import along
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.learners.advantage import BaselinedReturns
 from lio.alg.learners.settings import TargetSettings

@@ -46,29 +46,6 @@ def limited(x: tf.Tensor, size: tf.Tensor) -> tf.Tensor:
     return tf.minimum(tf.maximum(x, -along(size, x)), along(size, x))
 
 
-def discounted_sums(rewards: tf.Tensor, discounts: tf.Tensor) -> tf.Tensor:
-    """Gₜ = rₜ + dₜ·Gₜ₊₁ along the last axis.
-
-    Each pass doubles the horizon, so there is no loop for a tape to differentiate through.
-    """
-    horizon = 1
-    while horizon < rewards.shape[-1]:
-        rewards += discounts * later(rewards, horizon)
-        discounts *= later(discounts, horizon)
-        horizon *= 2
-    return rewards
-
-
-def sums_so_far(x: tf.Tensor, links: tf.Tensor) -> tf.Tensor:
-    """Sₜ = xₜ + linksₜ₋₁·Sₜ₋₁ along the last axis."""
-    return tf.reverse(discounted_sums(tf.reverse(x, [-1]), later(tf.reverse(links, [-1]))), [-1])
-
-
-def later(x: tf.Tensor, by: int = 1) -> tf.Tensor:
-    """x[t + by] along the last axis, and zero past its end."""
-    return tf.pad(x[..., by:], [[0, 0]] * (x.shape.rank - 1) + [[0, by]])
-
-
 def map_named(function: Callable[[str, tf.Tensor], Any], tree: Any) -> Any:
     leaves = [function(name, leaf) for name, leaf in named(tree)]
     return tf.nest.pack_sequence_as(tree, leaves)

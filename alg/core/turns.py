@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from lio.alg.core.tensors import along, discounted_sums, later, sums_so_far
+from lio.alg.core.sums import discounted_sums, later, sums_so_far
+from lio.alg.core.tensors import along
 
 
 class Turns(NamedTuple):

@@ -11,7 +11,8 @@ from lio.alg.core.hyper import Hyper
 from lio.alg.core.loops import repeat
 from lio.alg.core.optimizers import Adam, Moments, PPOAdam, clipped, follow
 from lio.alg.core.recording import held_constant
-from lio.alg.core.tensors import Weights, along, centred, discounted_sums, masked_mean, tree_map
+from lio.alg.core.sums import discounted_sums
+from lio.alg.core.tensors import Weights, along, centred, masked_mean, tree_map
 from lio.alg.core.trajectory import Trajectory
 from lio.alg.nets.network import Net
 

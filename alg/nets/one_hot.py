@@ -13,6 +13,7 @@ import numpy as np
 import tensorflow as tf
 
 from lio.alg.nets.products import product
+from lio.env.tracing import traced_once
 
 MAX_CHANNELS = 255
 
@@ -46,11 +47,11 @@ class OneHot:
         """Return features·kernel, from a `[stack, feature, unit]` kernel."""
         if not rows_are_faster():
             return product(self.features(), kernel)
-        cells = tf.transpose(self.image[..., 0], [2, 3, 0, 1])
+        cells = self.image[..., 0]
         if not self.beside:
-            return _sum_of_rows(cells, kernel)
-        own, rest = tf.split(kernel, [math.prod(cells.shape[:2]) * self.channels, -1], axis=1)
-        return _sum_of_rows(cells, own) + product(tf.concat(self.beside, axis=-1), rest)
+            return _product(cells, kernel)
+        own, rest = tf.split(kernel, [math.prod(cells.shape[2:]) * self.channels, -1], axis=1)
+        return _product(cells, own) + product(tf.concat(self.beside, axis=-1), rest)
 
 
 def rows_are_faster() -> bool:
@@ -58,60 +59,65 @@ def rows_are_faster() -> bool:
     return not (tf.executing_eagerly() or tf.config.get_visible_devices("GPU"))
 
 
-def _sum_of_rows(cells: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
-    """x·w, from `[row, column, stack, example]` cells. It is differentiable to any order."""
-    rows, columns, stack, examples = cells.shape
-    features, units = kernel.shape[1:]
+def _product(cells: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
+    """x·w, from `[stack, example, row, column]` cells. It is differentiable to any order."""
 
     @tf.custom_gradient  # type: ignore[untyped-decorator]
-    def summed(kernel: tf.Tensor) -> Any:
-        table = tf.reshape(tf.stop_gradient(kernel), [-1, units])
+    def run(w: tf.Tensor) -> Any:
+        return _gathered(cells, tf.stop_gradient(w)), lambda dy: _outer(cells, dy, w.shape[1])
 
-        # XLA vectorises a sum of a few gathers, but not a reduction over one.
-        def add_row(row: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            line = tf.gather(cells, row)
-            places = _places(line, row * columns + tf.range(columns), rows * columns, features)
-            is_set = tf.cast(tf.reshape(line > 0, [columns, -1, 1]), table.dtype)
-            each = zip(tf.unstack(places), tf.unstack(is_set), strict=True)
-            return row + 1, tf.add_n([total, *(tf.gather(table, at) * on for at, on in each)])
-
-        zeros = tf.zeros([stack * examples, units], table.dtype)
-        _, total = tf.while_loop(lambda row, _: row < rows, add_row, (0, zeros))
-        return tf.reshape(total, [stack, examples, units]), lambda dy: _scattered(
-            cells, dy, features
-        )
-
-    return summed(kernel)
+    return run(kernel)
 
 
-def _scattered(cells: tf.Tensor, outputs: tf.Tensor, features: int) -> tf.Tensor:
+def _outer(cells: tf.Tensor, outputs: tf.Tensor, features: int) -> tf.Tensor:
     """xᵀ·y, from the same cells and `[stack, example, unit]` outputs."""
-    stack, _, units = outputs.shape
-    flat = tf.reshape(cells, [-1, 1, *cells.shape[2:]])
-    count = flat.shape[0]
 
     @tf.custom_gradient  # type: ignore[untyped-decorator]
-    def scattered(outputs: tf.Tensor) -> Any:
-        updates = tf.reshape(tf.stop_gradient(outputs), [-1, units])
+    def run(y: tf.Tensor) -> Any:
+        return _scattered(cells, tf.stop_gradient(y), features), lambda dw: _product(cells, dw)
 
-        def add_cell(cell: tf.Tensor, table: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            line = tf.gather(flat, cell)
-            places = _places(line, cell[None], count, features)
-            places = tf.where(tf.reshape(line > 0, places.shape), places, stack * features)
-            return cell + 1, tf.tensor_scatter_nd_add(table, tf.reshape(places, [-1, 1]), updates)
-
-        zeros = tf.zeros([stack * features + 1, units], updates.dtype)  # the last for empty cells
-        _, table = tf.while_loop(lambda cell, _: cell < count, add_cell, (0, zeros))
-        return tf.reshape(table[:-1], [stack, features, units]), lambda dw: _sum_of_rows(cells, dw)
-
-    return scattered(outputs)
+    return run(outputs)
 
 
-def _places(line: tf.Tensor, numbers: tf.Tensor, count: int, features: int) -> tf.Tensor:
-    """Return `[cell, stack·example]` rows of the stacked kernels.
+@traced_once
+def _gathered(cells: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
+    stack, features, units = kernel.shape
+    table = tf.concat([tf.reshape(kernel, [-1, units]), tf.zeros([1, units], kernel.dtype)], axis=0)
+    places = _places(cells, features)
 
-    `line` is `[cell, stack, example]`, and `numbers` says which of the `count` cells those are.
+    # XLA vectorises a sum of a few gathers, but not a reduction over one. It merges repeats of
+    # this loop, so that a batch passes through each kernel once, if its body has no constant array.
+    def add_row(row: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        line = tf.unstack(tf.gather(places, row, axis=1), axis=1)
+        return row + 1, tf.add_n([total, *(tf.gather(table, at) for at in line)])
+
+    zeros = tf.zeros([places.shape[0], units], table.dtype)
+    _, total = tf.while_loop(lambda row, _: row < places.shape[1], add_row, (0, zeros))
+    return tf.reshape(total, [stack, -1, units])
+
+
+@traced_once
+def _scattered(cells: tf.Tensor, outputs: tf.Tensor, features: int) -> tf.Tensor:
+    stack, _, units = outputs.shape
+    updates = tf.reshape(outputs, [-1, units])
+    places = tf.reshape(_places(cells, features), [updates.shape[0], -1])
+
+    def add_cell(cell: tf.Tensor, table: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        at = tf.gather(places, cell[None], axis=1)
+        return cell + 1, tf.tensor_scatter_nd_add(table, at, updates, bad_indices_policy="IGNORE")
+
+    zeros = tf.zeros([stack * features, units], updates.dtype)
+    _, table = tf.while_loop(lambda cell, _: cell < places.shape[1], add_cell, (0, zeros))
+    return tf.reshape(table, [stack, features, units])
+
+
+def _places(cells: tf.Tensor, features: int) -> tf.Tensor:
+    """Return each cell's row of the stacked kernels, as `[stack·example, row, column]`.
+
+    That of an empty cell is one past the last.
     """
-    first = numbers[:, None] * (features // count) + tf.range(line.shape[1]) * features
-    places = first[..., None] + tf.maximum(tf.cast(line, tf.int32) - 1, 0)
-    return tf.reshape(places, [line.shape[0], -1])
+    stack, examples, rows, columns = cells.shape
+    numbers = tf.cast(tf.reshape(cells, [stack, examples, -1]), tf.int32)
+    before = np.arange(0, stack * features, features // (rows * columns), np.int32) - 1
+    places = tf.where(numbers > 0, numbers + before.reshape(stack, 1, -1), stack * features)
+    return tf.reshape(places, [-1, rows, columns])

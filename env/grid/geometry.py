@@ -10,6 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from lio.env.grid import maps
+from lio.env.tracing import traced_once
 
 AHEAD = np.array([[-1, 0], [0, 1], [1, 0], [0, -1]])  # [facing, (row, column)]
 RIGHT = np.roll(AHEAD, -1, axis=0)
@@ -35,9 +36,7 @@ class Geometry:
 
     def marked(self, cells: tf.Tensor) -> tf.Tensor:
         """[batch, cell], bool: which cells are among `[batch, any]` cells."""
-        # Under a GPU's deterministic kernels, a scatter would write its entries one at a time.
-        each = tf.unstack(cells[..., None], axis=1)  # XLA vectorises this, but not a reduction
-        return functools.reduce(tf.logical_or, [cell == tf.range(self.size) for cell in each])
+        return _marked(cells, self.size)
 
     def step_table(self, moves: np.ndarray | None = None) -> np.ndarray:
         """[cell, move]: where each `(row, column)` move leads. A wall or the edge stops it.
@@ -83,14 +82,26 @@ class Geometry:
 
         Outside the map is 0.
         """
-        margin, span = [radius, radius], np.arange(-radius, radius + 1)
-        padded = tf.pad(tf.reshape(board, [-1, *self.shape]), [[0, 0], margin, margin])
-        stride = np.array([padded.shape[2], 1], np.int32)
+        batch, width = board.shape[0], self.shape[1] + 2 * radius
+        wide = tf.pad(tf.reshape(board, [-1, *self.shape]), [[0, 0], [0, 0], [radius, radius]])
+        # XLA would fuse a `tf.pad` with the gather, and so draw each cell anew for all who see it.
+        margin = tf.zeros([batch, radius * width], board.dtype)
+        padded = tf.concat([margin, tf.reshape(wide, [batch, -1]), margin], axis=1)
+
+        stride, span = np.array([width, 1], np.int32), np.arange(-radius, radius + 1)
         across, ahead = (np.outer(way @ stride, span) for way in (RIGHT, AHEAD))
         offsets = across[:, None] - ahead[:, :, None]  # [facing, row, column]
         centres = tf.gather(((self.places + radius) @ stride).astype(np.int32), position)
+        centres += np.arange(batch, dtype=np.int32)[:, None] * padded.shape[1]
         cells = centres[:, :, None, None] + tf.gather(offsets.astype(np.int32), facing)
-        return tf.gather(tf.reshape(padded, [board.shape[0], -1]), cells, batch_dims=1)
+        return tf.gather(tf.reshape(padded, [-1]), cells)
+
+
+@traced_once
+def _marked(cells: tf.Tensor, size: int) -> tf.Tensor:
+    # Under a GPU's deterministic kernels, a scatter would write its entries one at a time.
+    each = tf.unstack(cells[..., None], axis=1)  # XLA vectorises this, but not a reduction
+    return functools.reduce(tf.logical_or, [cell == tf.range(size) for cell in each])
 
 
 def below(count: int | tf.Tensor, noise: tf.Tensor) -> tf.Tensor:

@@ -127,20 +127,32 @@ class GridWorld(Game):
         A ray stops at a wall, an agent, or one of the `[batch, cell]` targets, which it removes.
         """
         rays = lookup(self.geometry.ray_table(width), state.position, state.facing)
-        rays = tf.where(fires[:, :, None, None], rays, -1)  # [batch, agent, ray, distance]
         occupied, distance = self.geometry.marked(state.position), tf.range(rays.shape[-1])
-        beam, hits, struck = tf.zeros_like(targets), tf.zeros_like(rank), tf.constant(False)
-        for turn in range(self.spec.n_agents):
-            its_turn = rank == turn
+        turns = tf.reduce_sum(
+            tf.cast(fires[:, None] & (rank[:, None] < rank[:, :, None]), tf.int32), 2
+        )
+        turns = tf.where(fires, turns, -1)  # only those who fire take one
+
+        def shoot(turn: tf.Tensor, before: Shots) -> tuple[tf.Tensor, Shots]:
+            its_turn = turns == turn
             ray = tf.reduce_max(tf.where(its_turn[:, :, None, None], rays, -1), axis=1)
-            stops = tf.gather(targets | occupied, tf.maximum(ray, 0), batch_dims=1)
+            stops = tf.gather(before.targets | occupied, tf.maximum(ray, 0), batch_dims=1)
             end = tf.reduce_min(tf.where(stops, distance, distance[-1]), axis=-1, keepdims=True)
             reached = tf.reshape(tf.where(distance <= end, ray, -1), [ray.shape[0], -1])
             lit = self.geometry.marked(reached)
-            removed = tf.reduce_sum(tf.cast(lit & targets, tf.int32), axis=1, keepdims=True)
-            targets, beam, hits = targets & ~lit, beam | lit, tf.where(its_turn, removed, hits)
-            struck |= its_turn[:, :, None] & self.under_agents(state, lit)[:, None]
-        return Shots(beam, targets, hits, struck)
+            removed = tf.reduce_sum(tf.cast(lit & before.targets, tf.int32), axis=1, keepdims=True)
+            return turn + 1, Shots(
+                lit=before.lit | lit,
+                targets=before.targets & ~lit,
+                hits=tf.where(its_turn, removed, before.hits),
+                struck=before.struck
+                | its_turn[:, :, None] & self.under_agents(state, lit)[:, None],
+            )
+
+        nobody, last = tf.zeros([*rank.shape, rank.shape[1]], tf.bool), tf.reduce_max(turns)
+        start = Shots(tf.zeros_like(targets), targets, tf.zeros_like(rank), nobody)
+        shots: Shots = tf.while_loop(lambda turn, _: turn <= last, shoot, (0, start))[1]
+        return shots
 
     def under_agents(self, state: Any, cells: tf.Tensor) -> tf.Tensor:
         """Return the `[batch, agent]` entries of `[batch, cell]` where the agents stand."""

@@ -1,7 +1,6 @@
 """The one compiled program: evaluate if asked, then train for some iterations."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -126,15 +125,12 @@ def _layout(function: Any, *arguments: Any) -> Any:
 
 def _finite(weights: Any) -> tf.Tensor:
     """[replica]. XLA drops `check_numerics`, so the program returns a flag."""
-    # Reductions are slow, so tensors of one shape are added first, and then summed by a product.
-    # The factors keep finite numbers from overflowing.
-    by_shape: dict[tf.TensorShape, Any] = defaultdict(float)
-    for x in tf.nest.flatten(weights):
-        if x.dtype.is_floating:
-            by_shape[x.shape] += 1e-3 * tf.cast(x, tf.float32)
-    rows = [tf.reshape(x, [x.shape[0], -1]) for x in by_shape.values()]
-    sums = [tf.linalg.matvec(x, tf.fill(x.shape[1:], 1e-9)) for x in rows]
-    return tf.math.is_finite(sum(sums, tf.constant(0.0)))
+    floats = [x for x in tf.nest.flatten(weights) if x.dtype.is_floating]
+    if not floats:
+        return tf.constant(True)
+    # Checking them one by one would take a tenth of all the compiling.
+    rows = tf.concat([tf.reshape(tf.cast(x, tf.float32), [x.shape[0], -1]) for x in floats], axis=1)
+    return tf.reduce_all(tf.math.is_finite(rows), axis=1)
 
 
 def _check_metrics(metrics: Metrics, measures: Metrics, replicas: int) -> None:

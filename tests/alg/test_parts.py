@@ -9,7 +9,7 @@ from lio.alg import LIOSettings
 from lio.alg.core.hyper import exploration_rate
 from lio.alg.core.noise import sample
 from lio.alg.core.optimizers import Adam
-from lio.alg.core.tensors import discounted_sums
+from lio.alg.core.sums import discounted_sums
 from lio.alg.core.trajectory import Steps
 from lio.alg.learners.advantage import Advantage, td_error
 from lio.alg.learners.categorical import exploring, masked

@@ -10,6 +10,7 @@ from keras import ops
 from lio.alg.core.tensors import along
 from lio.alg.learners.normalizers import Statistics, by_row, weighted_sum
 from lio.env.game import GameSpec, View
+from lio.env.tracing import traced_once
 
 _MOST_DEVIATIONS = 10.0
 _ROUNDING = 1e-5  # of a feature's mean; a smaller deviation is only float32's
@@ -116,28 +117,34 @@ class Colours(NamedTuple):
     def applied(self, observation: Any) -> Any:
         if isinstance(observation, tuple):
             return self.applied(observation[0]), *map(_relative, observation[1:])
-        if observation.dtype == tf.uint8:
-            return observation
-        channels, numbers = tf.unstack(observation[..., None], axis=-2), tf.constant(0)
-        for number, colour in enumerate(tf.unstack(self.palette, axis=-1), start=1):
-            red, green, blue = (
-                tf.abs(seen - along(wanted, seen)) < _SAME_COLOUR
-                for seen, wanted in zip(channels, tf.unstack(colour, axis=-1), strict=True)
-            )
-            numbers = tf.where(red & green & blue, number, numbers)
-        return tf.cast(numbers, tf.uint8)
+        return (
+            observation if observation.dtype == tf.uint8 else _numbered(observation, self.palette)
+        )
 
     def renumbered(self, numbers: tf.Tensor, colours: Any) -> tf.Tensor:
         """`applied`, to `[replica, agent, ...]` cells that count from 1 in `[colour, RGB]`."""
         table = self.applied(tf.constant(colours[None, None], self.palette.dtype))
-        cells, own = numbers[..., None], tf.constant(0, tf.uint8)
-        for number, entry in enumerate(tf.unstack(table, axis=2), start=1):
-            own = tf.where(cells == number, along(entry, cells), own)
-        return own
+        table = tf.pad(table[..., 0], [[0, 0], [0, 0], [1, 0]])
+        first = np.arange(0, table.shape.num_elements(), table.shape[2], np.int32)
+        first = along(tf.reshape(first, table.shape[:2]), numbers)
+        return tf.gather(tf.reshape(table, [-1]), first + numbers)[..., None]
 
     def in_keras(self, observation: Any, agent: int) -> Any:
         gaps = ops.abs(ops.expand_dims(observation, -1) - self.palette[0, agent].numpy())
         return ops.cast(ops.less(ops.max(gaps, axis=-2), _SAME_COLOUR), "float32")
+
+
+@traced_once
+def _numbered(picture: tf.Tensor, palette: tf.Tensor) -> tf.Tensor:
+    """Return each pixel's place in the palette, counted from 1, or 0, on a last axis of 1."""
+    channels, numbers = tf.unstack(picture[..., None], axis=-2), tf.constant(0)
+    for number, colour in enumerate(tf.unstack(palette, axis=-1), start=1):
+        red, green, blue = (
+            tf.abs(seen - along(wanted, seen)) < _SAME_COLOUR
+            for seen, wanted in zip(channels, tf.unstack(colour, axis=-1), strict=True)
+        )
+        numbers = tf.where(red & green & blue, number, numbers)
+    return tf.cast(numbers, tf.uint8)
 
 
 def _relative(traces: tf.Tensor) -> tf.Tensor:
