@@ -1,6 +1,8 @@
 """The `lio` command. Commands import what they need when they run, so `--help` is instant."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -32,6 +34,7 @@ COMMANDS = [
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every character
         sys.stdout.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # or Python's exit would spend seconds collecting traced graphs
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="lio", description="Agents that learn to pay each other.")
     parser.add_argument("--version", action="version", version=f"lio {lio.__version__}")

@@ -1,15 +1,18 @@
 """An episode as a GIF: the board, who pays whom, and running totals."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 import matplotlib
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
+from matplotlib.image import AxesImage
+from PIL import Image, ImageDraw, ImageFont
 
 from lio.plot.style import RC
 from lio.terminal import printable, shortened
@@ -17,6 +20,7 @@ from lio.terminal import printable, shortened
 MAX_FRAMES = 500
 _SMALLEST_PAYMENT = 0.005  # less would read as 0.00
 _LISTED = 6  # payments per step, the largest first
+_LEDGER, _LETTER = (450, 56), (8, 17)  # its corner, and the size of its letters, in pixels
 _GOLD = "#E69F00"
 _RED = "#FF8A80"  # for fines
 
@@ -45,45 +49,68 @@ def _frames(episode: Episode) -> Iterator[Image.Image]:
     with matplotlib.rc_context(RC | {"axes.grid": False}):  # type: ignore[arg-type]
         figure = Figure((9.6, height), dpi=90)
         canvas = FigureCanvasAgg(figure)
+        axes = figure.add_axes((0.02, 0.03, 0.48, 1 - 0.9 / height))
+        picture = _lay_out_board(axes, episode)
+        axes.apply_aspect()  # the payments' labels are placed in screen space
+        largest = abs(episode.incentives).max()
         for step in range(steps):
-            figure.clear()
+            for drawn in [*axes.texts, *axes.lines]:
+                drawn.remove()
             title = f"{episode.title}: step {step + 1} of {steps}"
             figure.suptitle(printable(title), y=1 - 0.1 / height)
-            axes = figure.add_axes((0.02, 0.03, 0.48, 1 - 0.9 / height))
-            places = _draw_board(axes, episode, step)
+            places = _draw_board(axes, picture, episode, step)
             payments = _payments(episode.incentives[step])
-            _draw_payments(axes, places, payments[:_LISTED], abs(episode.incentives).max())
-            ledger = _ledger(episode, step, payments)
-            figure.text(0.52, 1 - 0.65 / height, ledger, family="monospace", va="top", size=11)
+            _draw_payments(axes, places, payments[:_LISTED], largest)
             canvas.draw()  # type: ignore[no-untyped-call]
-            pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
-            yield Image.fromarray(pixels[..., :3].copy())
+            frame = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+            _type(frame, _ledger(episode, step, payments))
+            yield frame.quantize(method=Image.Quantize.FASTOCTREE)
 
 
-def _draw_board(axes: Axes, episode: Episode, step: int) -> np.ndarray:
-    """Draw the board, or else a table of agents by actions. Returns each agent's (x, y)."""
-    board, actions = episode.boards[step], episode.actions[step]
+def _type(frame: Image.Image, text: str) -> None:
+    """Stamp the letters one by one. Setting them anew would take half of the film's time."""
+    for row, line in enumerate(text.split("\n")):
+        for column, letter in enumerate(line):
+            if letter != " ":
+                place = _LEDGER[0] + column * _LETTER[0], _LEDGER[1] + row * _LETTER[1]
+                frame.paste(0, place, _stamp(letter))
+
+
+@functools.cache
+def _stamp(letter: str) -> Image.Image:
+    stamp = Image.new("L", (2 * _LETTER[0], _LETTER[1]))
+    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans Mono"), 13)
+    ImageDraw.Draw(stamp).text((0, 0), letter, fill=255, font=font)
+    return stamp
+
+
+def _lay_out_board(axes: Axes, episode: Episode) -> AxesImage:
+    """Draw what all frames share: a board's frame, or else a table of agents by actions."""
     axes.set_xticks([])
     axes.set_yticks([])
     axes.spines[:].set_visible(False)
+    if (board := episode.boards[0]) is not None:
+        return axes.imshow(board.cells, interpolation="nearest")
+    shape = (episode.actions.shape[1], len(episode.action_names))
+    axes.set_xticks(range(shape[1]), map(printable, episode.action_names), size=12)
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    return axes.imshow(np.indices(shape).sum(axis=0) % 2, "Greys", vmin=-1, vmax=12, aspect="auto")
+
+
+def _draw_board(axes: Axes, picture: AxesImage, episode: Episode, step: int) -> np.ndarray:
+    """Draw the cells and the agents. Returns each agent's (x, y)."""
+    board, actions = episode.boards[step], episode.actions[step]
     if board is None:
-        shape = (len(actions), len(episode.action_names))
-        axes.imshow(np.indices(shape).sum(axis=0) % 2, "Greys", vmin=-1, vmax=12, aspect="auto")
-        axes.set_xticks(range(shape[1]), map(printable, episode.action_names), size=12)
-        axes.tick_params(length=0, labeltop=True, labelbottom=False)
         places = np.stack([actions, np.arange(len(actions))], axis=1)
     else:
-        shape = board.cells.shape[:2]
-        axes.imshow(board.cells, interpolation="nearest")
+        picture.set_data(board.cells)
         places = board.agents[:, ::-1]
-    size = float(np.clip(130 / max(shape), 7, 20))
-    for agent, place in enumerate(places):
-        if board is not None and board.facing is not None:
-            axes.plot(*(place + 0.4 * board.facing[agent, ::-1]), "o", color="w", ms=size / 4)
-        disc = {"boxstyle": "circle,pad=0.12", "facecolor": "white", "edgecolor": "0.2"}
-        axes.text(
-            place[0], place[1], str(agent), size=size, ha="center", va="center", bbox=disc, zorder=5
-        )
+    size = float(np.clip(130 / max(picture.get_size()), 7, 20))
+    if board is not None and board.facing is not None:
+        axes.plot(*(places + 0.4 * board.facing[:, ::-1]).T, "o", color="w", ms=size / 4)
+    disc = {"boxstyle": "circle,pad=0.12", "facecolor": "white", "edgecolor": "0.2"}
+    for agent, (x, y) in enumerate(places):
+        axes.text(x, y, str(agent), size=size, ha="center", va="center", bbox=disc, zorder=5)
     return places
 
 

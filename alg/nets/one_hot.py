@@ -118,6 +118,6 @@ def _places(cells: tf.Tensor, features: int) -> tf.Tensor:
     """
     stack, examples, rows, columns = cells.shape
     numbers = tf.cast(tf.reshape(cells, [stack, examples, -1]), tf.int32)
-    before = np.arange(0, stack * features, features // (rows * columns), np.int32) - 1
+    before = np.arange(0, stack * features, features // (rows * columns), dtype=np.int32) - 1
     places = tf.where(numbers > 0, numbers + before.reshape(stack, 1, -1), stack * features)
     return tf.reshape(places, [-1, rows, columns])

@@ -1,5 +1,6 @@
 """Playing one episode and keeping its pictures."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,8 @@ def film(saved: Saved, row: int, number: int = 0) -> Episode:
     camera = _Camera(build_game(saved.config))
     game = wrapped(saved.config, camera)
     stream = Stream(tf.constant([seed]), tf.constant([0]), FRESH, number)
-    played = rollout(game, saved.method, saved.weights([row]), tf.zeros([1]), stream, 1)
+    play = partial(rollout, game, saved.method, saved.weights([row]), tf.zeros([1]), stream, 1)
+    played = tf.function(play, autograph=False)()
 
     steps, spec, real = int(np.sum(played.acted[0, 0])), camera.spec, played.real
     return Episode(
@@ -40,7 +42,7 @@ def film(saved: Saved, row: int, number: int = 0) -> Episode:
 
 
 class _Camera(Wrapper):
-    """A game that remembers its states. That is impure, so it runs only eagerly."""
+    """A game that remembers its states. That is impure, so XLA cannot compile it."""
 
     def __init__(self, game: Game) -> None:
         super().__init__(game, max_steps=min(game.spec.max_steps, MAX_FRAMES))
@@ -50,5 +52,10 @@ class _Camera(Wrapper):
         self, state: Any, action: tf.Tensor, incentives: tf.Tensor, noise: tf.Tensor
     ) -> tuple[Any, Outcome]:
         state, outcome = self.game.step(state, action, incentives, noise)
-        self.states.append(state)
+        layout = tf.nest.map_structure(lambda _: None, state)
+
+        def keep(*parts: tf.Tensor) -> None:
+            self.states.append(tf.nest.pack_sequence_as(layout, parts))
+
+        tf.py_function(keep, tf.nest.flatten(state), [])
         return state, outcome

@@ -30,14 +30,30 @@ def test_returns_stop_at_the_end_of_the_episode():
     np.testing.assert_allclose(Advantage().estimate((), played, rewards, HALF)[0, 0, 0], [8, 6, 0])
 
 
-@pytest.mark.parametrize("steps", [1, 2, 3, 8, 9, 50])
+@pytest.mark.parametrize("steps", [1, 2, 3, 8, 9, 64, 65, 513])
 def test_discounted_sums_equal_the_recursion(steps):
-    rewards, discounts = np.random.default_rng(steps).uniform(size=(2, steps))
+    rewards, discounts = np.random.default_rng(steps).uniform(0.98, 1, size=(2, steps))
     expected = np.zeros(steps + 1)
     for t in reversed(range(steps)):
         expected[t] = rewards[t] + discounts[t] * expected[t + 1]
     sums = discounted_sums(tf.constant(rewards), tf.constant(discounts))
     np.testing.assert_allclose(sums, expected[:-1])
+
+
+def test_discounted_sums_have_the_first_and_second_derivatives_of_their_matrix():
+    rewards, discounts, along = np.random.default_rng(0).uniform(0.9, 1, size=(3, 70))
+    reach = np.triu([[discounts[t:u].prod() for u in range(70)] for t in range(70)])
+    x = tf.constant(rewards)
+    with tf.GradientTape() as outer:
+        outer.watch(x)
+        with tf.GradientTape() as inner:
+            inner.watch(x)
+            loss = tf.reduce_sum(discounted_sums(x, tf.constant(discounts)) ** 2) / 2
+        first = inner.gradient(loss, x)
+    np.testing.assert_allclose(first, reach.T @ reach @ rewards)
+    np.testing.assert_allclose(
+        outer.gradient(first, x, tf.constant(along)), reach.T @ reach @ along
+    )
 
 
 @pytest.mark.parametrize(("ended", "last"), [(False, 2 + 0.5 * 300 - 20), (True, 2 - 20)])

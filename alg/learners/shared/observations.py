@@ -125,7 +125,7 @@ class Colours(NamedTuple):
         """`applied`, to `[replica, agent, ...]` cells that count from 1 in `[colour, RGB]`."""
         table = self.applied(tf.constant(colours[None, None], self.palette.dtype))
         table = tf.pad(table[..., 0], [[0, 0], [0, 0], [1, 0]])
-        first = np.arange(0, table.shape.num_elements(), table.shape[2], np.int32)
+        first = np.arange(0, table.shape.num_elements(), table.shape[2], dtype=np.int32)
         first = along(tf.reshape(first, table.shape[:2]), numbers)
         return tf.gather(tf.reshape(table, [-1]), first + numbers)[..., None]
 
