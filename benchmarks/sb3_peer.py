@@ -77,6 +77,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         settings = "run.seeds=1 run.iterations=300"
         ours = measure(PRESET, 1, f"{LEARNER} {settings}", Path(scratch, "run"), Path(scratch))[
-            "game steps a second"
+            "real game steps a second"
         ]
     print(f"game steps a second: lio {ours:,.0f}, theirs {theirs:,.0f}, {ours / theirs:.0f} times")

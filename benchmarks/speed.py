@@ -5,6 +5,7 @@ python benchmarks/speed.py [GROUP ...]      (default: all but `gpu`; run it on a
 
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,9 +18,11 @@ import pandas as pd
 import lio
 from lio.runs.checkpoints import Checkpoints
 
-REFERENCE_GFLOPS = 91
 SHARED = ["no_incentives", "lio_auto", "lio_wages"]
 SPREAD = "env.factory=mpe2.simple_spread_v4:parallel_env env.max_steps=25"
+JAX_SPREAD = "env.factory=jaxmarl:make env.kwargs.env_id=MPE_simple_spread_v3 env.max_steps=25"
+RIVERS = "env.factory=economies:Rivers run.seeds=1"
+EXAMPLES = str(Path(__file__).resolve().parents[1] / "examples")
 
 
 def short(every: int) -> str:
@@ -36,7 +39,11 @@ GROUPS = {
         ("er_2_1", 2, "run.iterations=10000"),
         ("er_2_1", 2, "run.iterations=10000"),  # again, for the start-up of a repeat
     ],
-    "first_command": [("er_2_1/lio_wages", 2, "run.steps=120000")],
+    "start": [
+        ("er_2_1/lio_wages", 2, "--payments"),  # the README's first command
+        ("ssd_cleanup/lio_wages", 2, f"run.seeds=1 {short(2)}"),
+        ("outside/lio_wages", 2, f"{JAX_SPREAD} run.seeds=1 {short(50)}"),
+    ],
     "coin": [(f"coin_2/{method}", 1, f"run.seeds=10 {short(50)}") for method in SHARED],
     "harvest": [(f"harvest_12/{method}", 1, f"run.seeds=1 {short(30)}") for method in SHARED],
     "ssd_cleanup": [
@@ -48,8 +55,8 @@ GROUPS = {
         ("ipd_150/lio_wages", 1, f"run.seeds=2 env.max_steps=600 {short(150)}"),
         ("ipd_150/lio_wages", 1, f"run.seeds=20 env.max_steps=600 {short(15)}"),
         ("ipd_150/lio_wages", 1, f"run.seeds=2 env.max_steps=6000 {short(15)}"),
-        ("er_2_1/lio_wages", 1, f"env.n_agents=3 run.seeds=1 {short(150)}"),
-        ("er_2_1/lio_wages", 1, f"env.n_agents=30 run.seeds=1 {short(5)}"),
+        ("outside/lio_wages", 1, f"{RIVERS} env.pairs=5 {short(150)}"),
+        ("outside/lio_wages", 1, f"{RIVERS} env.pairs=25 {short(15)}"),
     ],
     "in_python": [("outside/lio_wages", 2, f"{SPREAD} run.seeds=1 {short(5)}")],
     "baselines": [
@@ -89,10 +96,24 @@ def start(arguments: list[str], cores: int | None, **variables: str) -> "subproc
     )
 
 
+def seconds_of(*arguments: str, **variables: str) -> float:
+    """Time one Python process on two cores."""
+    began, process = time.monotonic(), start(list(arguments), 2, **variables)
+    process.communicate()
+    if process.returncode:
+        raise SystemExit(f"{' '.join(arguments)} failed")
+    return time.monotonic() - began
+
+
+def bare_import() -> float:
+    quiet = {"TF_CPP_MIN_LOG_LEVEL": "3", "TF_ENABLE_ONEDNN_OPTS": "0"}
+    return statistics.median(seconds_of("-c", "import tensorflow", **quiet) for _ in range(3))
+
+
 def arithmetic(folder: Path) -> float:
     """Return the FLOPs of one forward and backward pass through all the networks, for one step."""
     arrays = Checkpoints(folder).load(Checkpoints(folder).chosen(None))
-    own = r"method/(inner/)*(policy|incentive|impacts/weights|\w*critic/value(/network)?)/\d+"
+    own = r"method/(inner/)*(policy|incentive|\w*critic/value|[\w/]+/network)/\d+"
     kernels = [x[0] for name, x in arrays.items() if re.fullmatch(own, name) and x.ndim > 3]
     # A convolution's kernel is used at every place, and the dense layer after it reads them all.
     places = [b.shape[1] // a.shape[-1] if a.ndim > 3 else 1 for a, b in pairwise(kernels)]
@@ -105,7 +126,7 @@ def measure(
     began = time.monotonic()
     command = ["-m", "lio", "train", "--config", preset, "--out", str(folder)]
     command += [*["run.device=cpu"] * bool(cores), *settings.split()]
-    process = start(command, cores, LIO_CACHE_DIR=str(cache))
+    process = start(command, cores, LIO_CACHE_DIR=str(cache), PYTHONPATH=EXAMPLES)
     assert process.stdout is not None
     progress = [time.monotonic() for line in process.stdout if line.startswith("iteration")]
     _, status, usage = os.wait4(process.pid, 0)
@@ -120,11 +141,11 @@ def measure(
     each = (clock.iloc[-1] - clock.iloc[0]) / (clock.index[-1] - clock.index[0])
     each /= metrics["seed"].nunique()
     last, limit = metrics.iloc[-1], lio.Run(folder).config["env"]["max_steps"]
-    steps = limit * last["episodes"] / last["iteration"]  # episodes that end early are padded
+    padded = limit * last["episodes"] / last["iteration"]
     return {
         "µs per seed-iteration": 1e6 * each,
-        "game steps a second": steps / each,
-        "least µs on the reference core": steps * arithmetic(folder) / REFERENCE_GFLOPS / 1e3,
+        "real game steps a second": metrics["env_steps"].sum() / metrics["iteration"].sum() / each,
+        "MFLOP per seed-iteration": padded * arithmetic(folder) / 1e6,
         "first progress, s": progress[0] - began,
         "whole run, s": whole,
         "peak memory, GB": usage.ru_maxrss / 1e6,
@@ -133,13 +154,13 @@ def measure(
 
 def main() -> None:
     gflops = float(start(["-c", MATRIX_PRODUCT], 1).communicate()[0])
-    print(f"One core does {gflops:.0f} GFLOP/s on a 1024² float32 product; multiply times by")
-    print(f"{gflops / REFERENCE_GFLOPS:.2f} for a core that does {REFERENCE_GFLOPS}.\n")
+    print(f"One core does {gflops:.0f} GFLOP/s on a 1024² float32 product.")
+    print(f"Importing TensorFlow takes {bare_import():.1f} s.\n", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         for group in sys.argv[1:] or [name for name in GROUPS if name != "gpu"]:
             for index, (preset, cores, settings) in enumerate(GROUPS[group]):
-                # Runs with the same preset and cores share a cache, so only the first compiles.
-                cache = Path(scratch, f"cache-{preset}-{cores}")
+                # Only a run that is repeated finds its program in the cache.
+                cache = Path(scratch, f"cache-{preset}-{cores}-{settings}")
                 figures = measure(preset, cores, settings, Path(scratch, f"{group}{index}"), cache)
                 shown = ", ".join(f"{name}: {value:,.1f}" for name, value in figures.items())
                 print(f"{preset} {settings}, {cores or 'all'} core(s)\n  {shown}", flush=True)

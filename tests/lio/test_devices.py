@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from lio.assembly import build
@@ -78,13 +79,20 @@ def test_a_python_game_with_short_episodes_gets_more_copies(max_steps, expected)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("preset", ["er_2_1", "cleanup_7x7 env.max_steps=5"])
+@pytest.mark.parametrize("preset", ["er_2_1/lio_wages", "cleanup_7x7 env.max_steps=5"])
 def test_the_exported_program_gives_tensorflows_results_through_jaxlib(tmp_path, preset):
     script, (preset, *settings) = ROOT / "benchmarks" / "stablehlo.py", preset.split()
     assert run_python(script, "export", tmp_path, preset, 6, *settings).returncode == 0
     result = run_python(script, "run", tmp_path, 10, env={"XLA_FLAGS": "", "PYTHONPATH": ""})
     assert result.returncode == 0, result.stdout + result.stderr
     assert "10 iterations in" in result.stdout
+
+    expected, before = dict(np.load(tmp_path / "expected.npz")), np.load(tmp_path / "given.npz")
+    index, name = next((k, name) for k, name in enumerate(expected) if name.endswith("policy/1"))
+    expected[name] += 0.05 * (expected[name] - before[f"arr_{index}"].ravel())  # a longer step
+    np.savez(tmp_path / "expected.npz", **expected)
+    result = run_python(script, "run", tmp_path, 10, env={"XLA_FLAGS": "", "PYTHONPATH": ""})
+    assert result.returncode == 1 and f"of the change, in {name}" in result.stdout
 
 
 @pytest.mark.slow
