@@ -15,7 +15,6 @@ from pathlib import Path
 
 import pandas as pd
 
-import lio
 from lio.runs.checkpoints import Checkpoints
 
 SHARED = ["no_incentives", "lio_auto", "lio_wages"]
@@ -140,12 +139,11 @@ def measure(
     clock = clock.iloc[1:-1]  # the first, of untrained play, follows the start-up
     each = (clock.iloc[-1] - clock.iloc[0]) / (clock.index[-1] - clock.index[0])
     each /= metrics["seed"].nunique()
-    last, limit = metrics.iloc[-1], lio.Run(folder).config["env"]["max_steps"]
-    padded = limit * last["episodes"] / last["iteration"]
+    real = metrics["env_steps"].sum() / metrics["iteration"].sum()
     return {
         "µs per seed-iteration": 1e6 * each,
-        "real game steps a second": metrics["env_steps"].sum() / metrics["iteration"].sum() / each,
-        "MFLOP per seed-iteration": padded * arithmetic(folder) / 1e6,
+        "real game steps a second": real / each,
+        "MFLOP per seed-iteration": real * arithmetic(folder) / 1e6,
         "first progress, s": progress[0] - began,
         "whole run, s": whole,
         "peak memory, GB": usage.ru_maxrss / 1e6,

@@ -83,7 +83,10 @@ def _outer(cells: tf.Tensor, outputs: tf.Tensor, features: int) -> tf.Tensor:
 def _gathered(cells: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
     stack, features, units = kernel.shape
     table = tf.concat([tf.reshape(kernel, [-1, units]), tf.zeros([1, units], kernel.dtype)], axis=0)
-    places = _places(cells, features)
+    _, examples, rows, columns = cells.shape
+    firsts = np.arange(0, features, features // (rows * columns), dtype=np.int32)
+    places = _places(tf.reshape(cells, [stack, examples, -1]), firsts, features)
+    places = tf.reshape(places, [-1, rows, columns])
 
     # XLA vectorises a sum of a few gathers, but not a reduction over one. It merges repeats of
     # this loop, so that a batch passes through each kernel once, if its body has no constant array.
@@ -92,32 +95,32 @@ def _gathered(cells: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
         return row + 1, tf.add_n([total, *(tf.gather(table, at) for at in line)])
 
     zeros = tf.zeros([places.shape[0], units], table.dtype)
-    _, total = tf.while_loop(lambda row, _: row < places.shape[1], add_row, (0, zeros))
+    _, total = tf.while_loop(lambda row, _: row < rows, add_row, (0, zeros))
     return tf.reshape(total, [stack, -1, units])
 
 
 @traced_once
 def _scattered(cells: tf.Tensor, outputs: tf.Tensor, features: int) -> tf.Tensor:
-    stack, _, units = outputs.shape
+    stack, examples, units = outputs.shape
     updates = tf.reshape(outputs, [-1, units])
-    places = tf.reshape(_places(cells, features), [updates.shape[0], -1])
+    by_cell = tf.transpose(tf.reshape(cells, [stack, examples, -1]), [2, 0, 1])  # for the cache
+    count = by_cell.shape[0]
 
     def add_cell(cell: tf.Tensor, table: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        at = tf.gather(places, cell[None], axis=1)
+        at = _places(tf.gather(by_cell, cell)[..., None], cell * (features // count), features)
         return cell + 1, tf.tensor_scatter_nd_add(table, at, updates, bad_indices_policy="IGNORE")
 
     zeros = tf.zeros([stack * features, units], updates.dtype)
-    _, table = tf.while_loop(lambda cell, _: cell < places.shape[1], add_cell, (0, zeros))
+    _, table = tf.while_loop(lambda cell, _: cell < count, add_cell, (0, zeros))
     return tf.reshape(table, [stack, features, units])
 
 
-def _places(cells: tf.Tensor, features: int) -> tf.Tensor:
-    """Return each cell's row of the stacked kernels, as `[stack·example, row, column]`.
+def _places(cells: tf.Tensor, firsts: Any, features: int) -> tf.Tensor:
+    """`[stack, example, cell]` → `[stack·example, cell]`: each one's row of the stacked kernels.
 
-    That of an empty cell is one past the last.
+    `firsts` has each cell's first feature. The row of an empty cell is one past the last.
     """
-    stack, examples, rows, columns = cells.shape
-    numbers = tf.cast(tf.reshape(cells, [stack, examples, -1]), tf.int32)
-    before = np.arange(0, stack * features, features // (rows * columns), dtype=np.int32) - 1
-    places = tf.where(numbers > 0, numbers + before.reshape(stack, 1, -1), stack * features)
-    return tf.reshape(places, [-1, rows, columns])
+    stack, numbers = cells.shape[0], tf.cast(cells, tf.int32)
+    before = features * tf.range(stack)[:, None, None] + firsts - 1
+    places = tf.where(numbers > 0, numbers + before, stack * features)
+    return tf.reshape(places, [-1, cells.shape[-1]])
