@@ -1,5 +1,6 @@
 # A random search over the published algorithm's own settings, on half of the published episodes.
-base: er_5_3/lio
+base: er_2_1/lio  # the released settings
+env: {n_agents: 5, min_at_lever: 3}
 run: {seeds: 2, first_seed: 100, iterations: 25_000, eval_every: 1000, final_eval_episodes: 100}
 sweep:
   samples: 40

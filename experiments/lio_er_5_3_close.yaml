@@ -1,5 +1,6 @@
 # Seeds differ widely in lio_er_5_3_narrow.yaml. This stays close to its winner, with more of them.
-base: er_5_3/lio
+base: er_2_1/lio  # the released settings
+env: {n_agents: 5, min_at_lever: 3}
 run: {seeds: 6, first_seed: 120, eval_every: 2000, final_eval_episodes: 100}
 alg: {epsilon_start: 0.95, epsilon_iterations: 1350}
 sweep:

@@ -1,6 +1,7 @@
 # Agents that fail linger in the room to be paid, which a shorter horizon makes worth less. This
 # searches the discount too, around the winner of lio_er_5_3_small_pay.yaml.
-base: er_5_3/lio
+base: er_2_1/lio  # the released settings
+env: {n_agents: 5, min_at_lever: 3}
 run: {seeds: 5, first_seed: 160, eval_every: 2000, final_eval_episodes: 100}
 alg: {epsilon_start: 0.95, epsilon_iterations: 1350}
 sweep:

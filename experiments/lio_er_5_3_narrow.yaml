@@ -1,6 +1,7 @@
 # The best of lio_er_5_3.yaml have slow learners, fast givers and much exploration at first.
 # This searches around them, on all the published episodes.
-base: er_5_3/lio
+base: er_2_1/lio  # the released settings
+env: {n_agents: 5, min_at_lever: 3}
 run: {seeds: 3, first_seed: 110, eval_every: 2000, final_eval_episodes: 100}
 sweep:
   samples: 28

@@ -1,5 +1,6 @@
 # Many failures of lio_er_5_3_close.yaml linger in the room to be paid. This tries smaller pay.
-base: er_5_3/lio
+base: er_2_1/lio  # the released settings
+env: {n_agents: 5, min_at_lever: 3}
 run: {seeds: 8, first_seed: 140, eval_every: 2000, final_eval_episodes: 100}
 alg: {epsilon_start: 0.95, epsilon_iterations: 1350}
 sweep:
