@@ -85,8 +85,16 @@ class Experiment:
         return np.stack([self.by_seed(f"{name}_{k}") for k in range(self.n_agents)], axis=-1)
 
     def worst_off(self) -> np.ndarray:
-        """Return each seed's lowest payoff at the last evaluation."""
-        return np.asarray(self.by_agent("net_return")[-1].min(axis=-1))
+        """Return each seed's lowest payoff at the last evaluation, without free incentives.
+
+        Pay counts by the share of it that its givers were charged, since nobody earned the rest.
+        """
+        payoffs, received, charged = (
+            self.by_agent(name)[-1] for name in ("net_return", "received", "charged")
+        )
+        paid = received.sum(axis=-1)
+        borne = np.divide(charged.sum(axis=-1), paid, out=np.zeros_like(paid), where=paid != 0)
+        return np.asarray((payoffs - (1 - borne.clip(0, 1))[:, None] * received).min(axis=-1))
 
     def is_by_pair(self, name: str) -> bool:
         return f"{name}_0_1" in self.columns(name)

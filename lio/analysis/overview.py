@@ -15,7 +15,8 @@ from lio.analysis.games import REFERENCES, game_names
 
 NOTE = (
     "A score scales each game by fixed references. The worst-off agent's gain is over "
-    f"{CONTROL}, in equal shares of the range between those references."
+    f"{CONTROL}, in equal shares of the range between those references, "
+    "and counts only pay that somebody bears."
 )
 _GROUPS = [*map(str, Assumes), ""]
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import lio
+from lio.analysis.experiments import pooled
 from lio.cli import main
 from lio.config import study_file
 from lio.errors import InputError
@@ -275,3 +276,26 @@ def test_the_overview_groups_the_methods_and_scores_only_whole_rows(tmp_path):
     nothing = float("nan")
     assert list(table["score"]) == pytest.approx([2.15, 1.775, nothing, 1.4], nan_ok=True)
     assert list(table["worst_off"]) == pytest.approx([1.05, 0.75, nothing, 0], nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("received", "charged", "lowest"),
+    [
+        ((6, 0), (0, 6), 4),  # real pay: −1 + 6 and 10 − 6
+        ((6, 0), (0, 0), -1),  # free
+        ((6, 0), (0, 3), 2),  # half of it is borne: −1 + 3
+        ((6, 0), (0, 9), 1),  # giving costs more than it gives: 10 − 9
+        ((5, -5), (0, 0), -1),  # a free reward and a free fine
+        ((0, 0), (0, 0), -1),
+    ],
+)
+def test_the_worst_off_counts_only_pay_that_somebody_bears(tmp_path, received, charged, lowest):
+    (cell,) = cells_of({"games": ["ipd"], "methods": ["lio_auto"]}, tmp_path).values()
+    write_run(tmp_path, cell, noise=[0])
+    table = pd.read_csv(path := tmp_path / cell.name / "metrics.csv")
+    for k, (reward, got, bore) in enumerate(zip((-1, 10), received, charged, strict=True)):
+        names = [f"{name}_{k}" for name in ("return", "received", "charged", "net_return")]
+        table[names] = reward, got, bore, reward + got - bore
+    table.to_csv(path, index=False)
+    (run,) = pooled(path.parent)
+    assert run.worst_off() == pytest.approx([lowest])
