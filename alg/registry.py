@@ -77,7 +77,6 @@ METHODS = {
     "lio": Entry("lio:LIO", "LIO: as published", _FREE),
     "lio_dec": Entry("lio:LIO", "LIO, decentralised", _FREE, {"recipient_model": "opponent_model"}),
     "lio_plus": Entry("lio:LIO", "LIO-plus: centred advantages", _FREE, _PLUS),
-    "lio_tuned": Entry("lio:LIO", "LIO, tuned", _FREE, games=("er_5_3", "cleanup_10x10")),
     "exact_lio": Entry(
         "baselines.exact_lio:ExactLIO", "exact LIO", _FREE, games=("ipd", "stag_hunt")
     ),

@@ -25,7 +25,6 @@ LOOKS = {
     "lio_wages": Look(WINE),
     "lio_auto": Look(VERMILION),
     "lio": Look(BLUE),
-    "lio_tuned": Look(SKY),
     "lio_plus": Look(ORANGE),
     "lio_dec": Look(SKY, "--"),
     "exact_lio": Look(BLUE, ":"),

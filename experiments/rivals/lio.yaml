@@ -5,6 +5,11 @@ alg:
   learner: policy_gradient
   gamma: 0.99
   epsilon_end: 0.1
+  epsilon_start: 0.5
+  epsilon_iterations: 1000
+  entropy_coeff: 0.01
+  lr_incentive: 1e-3
+  max_incentive: 2
   conv_filters: 0
   policy_layers: [32, 32]
   incentive_layers: [32, 32]

@@ -41,6 +41,8 @@ def upgraded(document: dict[str, Any], folder: Path) -> dict[str, Any]:
     env, alg = _with_moved_factory(env), _with_moved_factory(alg)
     if isinstance(seats := alg.get("seats"), dict):
         alg["seats"] = {k: {"pays": True, "acts": True} | seat for k, seat in seats.items()}
+    if alg.get("name") == "lio_tuned":  # its settings are saved with it
+        alg["name"] = "lio"
     if not alg.get("factory") and "steps" not in run:
         alg["name"] = _present_name(alg)
         if alg["name"] in ("exchange", "svo") and (n_agents := _agents_of(folder)):

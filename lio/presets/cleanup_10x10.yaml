@@ -18,7 +18,7 @@ env:
   success_above: null
 alg: {epsilon_iterations: 1000}
 methods:
-  - for: [lio_tuned]  # the winner of experiments/lio_cleanup_10x10_whole.yaml
+  - for: [lio]  # the winner of experiments/lio_cleanup_10x10_whole.yaml
     alg:
       lr_actor: 7.27e-4
       lr_incentive: 8.82e-5

@@ -8,7 +8,7 @@ alg:
   lr_critic: 1e-3
   policy_layers: [64, 64]
 methods:
-  - for: [lio, lio_dec, lio_plus, lio_tuned, designer]
+  - for: [lio, lio_dec, lio_plus, designer]
     alg: {learner: actor_critic, incentive_layers: [64, 64], cost: penalty, cost_weight: 1e-4}
   - for: [lio_plus, designer]
     alg:

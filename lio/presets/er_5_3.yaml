@@ -2,7 +2,7 @@ about: "Escape Room, 5 agents, 3 levers"
 base: er_2_1
 env: {n_agents: 5, min_at_lever: 3}
 methods:
-  - for: [lio_tuned]  # the winner of experiments/lio_er_5_3_small_pay.yaml
+  - for: [lio]  # the winner of experiments/lio_er_5_3_small_pay.yaml
     alg:
       lr_actor: 2.72e-5
       lr_incentive: 8.85e-4

@@ -13,6 +13,11 @@ methods:
     alg.learner: policy_gradient
     alg.gamma: 0.99
     alg.epsilon_end: 0.1
+    alg.epsilon_start: 0.5
+    alg.epsilon_iterations: 1000
+    alg.entropy_coeff: 0.01
+    alg.lr_incentive: 1e-3
+    alg.max_incentive: 2
     alg.lr_actor: 1e-4
     alg.lr_cost: 0
     alg.conv_filters: 0

@@ -1,7 +1,6 @@
 # The runs of the paper's figures. Methods whose settings were searched run on seeds from 1000.
 methods:
   lio:
-  lio_tuned: &searched {run.first_seed: 1000}
   lio_dec:
   lio_vs_pg: {base: lio, alg.givers: [0]}
   exact_lio:
@@ -18,7 +17,7 @@ methods:
   iql:
   vdn:
   qmix:
-  lio_plus: *searched
+  lio_plus: &searched {run.first_seed: 1000}
   designer: *searched
   mate: {<<: *searched, alg.learner: actor_critic, alg.episodes_per_update: 10}
 games:
@@ -59,7 +58,7 @@ games:
       vdn:
       qmix:
   er_3_2: {methods: *rooms}
-  er_5_3: {methods: {<<: *every_room, lio_tuned: {}}}
+  er_5_3: {methods: {<<: *every_room, lio: *searched, pg: *searched}}
   er_10_5: {methods: {lio_plus: {run.seeds: 10}}}
   er_asymmetric: {methods: [lio, pg]}
   cleanup_7x7:
@@ -67,4 +66,4 @@ games:
       <<: &baselines {ac: {}, ac_d: {}, ac_c: {}, ia: {}, central: {}}
       lio: {run.seeds: 10}
       lio_plus: {run.seeds: 10}
-  cleanup_10x10: {methods: {<<: *baselines, lio: {}, lio_tuned: {}, lio_plus: {}}}
+  cleanup_10x10: {methods: {<<: *baselines, lio: *searched, lio_plus: {}}}

@@ -1,4 +1,4 @@
-"""Not in the paper: our later forms of LIO against the released settings and two rivals."""
+"""Not in the paper: our later forms of LIO against the published one and two rivals."""
 
 from lio.analysis.games import TITLES
 from lio.plot.paper.sheet import Sheet, main

@@ -4,7 +4,7 @@ from lio.plot.drawing import curve
 from lio.plot.paper.sheet import Sheet, by_role, main
 from lio.plot.style import BLUE, DASHES, ORANGE, ROLE_COLOURS
 
-GAMES = {"cleanup_7x7/lio": "Cleanup 7×7", "cleanup_10x10/lio_tuned": "Cleanup 10×10, tuned"}
+GAMES = {"cleanup_7x7/lio": "Cleanup 7×7", "cleanup_10x10/lio": "Cleanup 10×10"}
 RUNS = list(GAMES)
 PROBES = {"cleaner": "cleans", "river": "walks by the river", "misser": "fires and misses"}
 

@@ -3,7 +3,7 @@
 from lio.analysis.games import TITLES
 from lio.plot.paper.sheet import Sheet, main
 
-METHODS = {"er_5_3": ["lio", "lio_tuned", "pg"], "er_asymmetric": ["lio", "pg"]}
+METHODS = {"er_5_3": ["lio", "pg"], "er_asymmetric": ["lio", "pg"]}
 RUNS = [f"{game}/{method}" for game, methods in METHODS.items() for method in methods]
 
 

@@ -1,18 +1,24 @@
 run:
   seeds: 5
-  first_seed: 0
+  first_seed: 1000
   iterations: 25000
   eval_every: 500
   eval_episodes: 10
   final_eval_episodes: 100
   keep_every: 10000
+  tensorboard: false
+  wandb: null
   compile: true
   device: auto
   threads: null
+  env_workers: 0
+  env_timeout: 60.0
   shard_size: 1
 env:
   name: cleanup
   factory: null
+  reward_drift: null
+  drift_iterations: null
   map:
   - '@@@@@@@@@@'
   - '@HH   P B@'
@@ -39,25 +45,46 @@ env:
   firing_penalty: 0.0
   seen_action: fired
 alg:
-  name: lio
+  name: lio_tuned
   factory: null
   episodes_per_update: 1
+  batch_steps: null
   epsilon_start: 0.5
-  epsilon_end: 0.05
+  epsilon_end: 0.06
   epsilon_iterations: 1000.0
+  reward_scale: 1.0
   normalize_observations: false
+  normalize_rewards: false
+  reward_memory: 0.98
   seats: {}
-  learner: actor_critic
   gamma: 0.99
-  lr_actor: 0.0001
-  entropy_coeff: 0.1
+  policy_layers: [64, 64]
+  hidden_activation: relu
+  weight_init: glorot
+  conv_filters: 6
+  memory: null
+  memory_units: 32
+  sees_previous_action: false
+  sees_previous_reward: false
+  policies: {}
+  learner: actor_critic
+  lr_actor: 0.000727
+  entropy_coeff: 0.0509
   lr_critic: 0.001
   target_rate: 0.02
-  policy_layers: [64, 64]
-  conv_filters: 6
+  ppo_epochs: 4
+  ppo_clip: 0.2
+  gae_lambda: 0.95
+  max_grad_norm: 0.5
+  standardize_advantages: false
+  deviation_floor: 1.0e-08
+  may_pay: null
   givers: null
-  max_incentive: 2.0
-  lr_incentive: 0.001
+  max_incentive: 0.299
+  min_incentive: 0.0
+  centre_advantages: false
+  funds: unlimited
+  lr_incentive: 8.82e-05
   incentive_optimizer: adam
   incentive_layers: [64, 64]
   recipient_model: true_weights
@@ -65,6 +92,6 @@ alg:
   cost: penalty
   cost_norm: l1
   lr_cost: 0.0001
-  cost_weight: 0.0001
+  cost_weight: 4.27e-05
   cost_schedule: constant
   cost_schedule_moves: null

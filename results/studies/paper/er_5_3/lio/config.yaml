@@ -1,47 +1,76 @@
 run:
   seeds: 20
-  first_seed: 0
+  first_seed: 1000
   iterations: 50000
   eval_every: 100
   eval_episodes: 10
   final_eval_episodes: 1000
   keep_every: 10000
+  tensorboard: false
+  wandb: null
   compile: true
   device: auto
   threads: null
+  env_workers: 0
+  env_timeout: 60.0
   shard_size: 10
 env:
   name: escape_room
   factory: null
+  reward_drift: null
+  drift_iterations: null
   n_agents: 5
   min_at_lever: 3
   max_steps: 5
   random_start: false
 alg:
-  name: lio
+  name: lio_tuned
   factory: null
   episodes_per_update: 1
-  epsilon_start: 0.5
-  epsilon_end: 0.1
-  epsilon_iterations: 1000.0
-  learner: policy_gradient
+  batch_steps: null
+  epsilon_start: 0.95
+  epsilon_end: 0.1118
+  epsilon_iterations: 1350.0
+  reward_scale: 1.0
+  normalize_observations: false
+  normalize_rewards: false
+  reward_memory: 0.98
+  seats: {}
   gamma: 0.99
-  lr_actor: 0.0001
-  entropy_coeff: 0.01
+  policy_layers: [64, 32]
+  hidden_activation: relu
+  weight_init: glorot
+  conv_filters: 6
+  memory: null
+  memory_units: 32
+  sees_previous_action: false
+  sees_previous_reward: false
+  policies: {}
+  learner: policy_gradient
+  lr_actor: 2.72e-05
+  entropy_coeff: 0.359
   lr_critic: 0.01
   target_rate: 0.02
-  policy_layers: [64, 32]
-  conv_filters: 6
+  ppo_epochs: 4
+  ppo_clip: 0.2
+  gae_lambda: 0.95
+  max_grad_norm: 0.5
+  standardize_advantages: false
+  deviation_floor: 1.0e-08
+  may_pay: null
   givers: null
-  max_incentive: 2.0
-  lr_incentive: 0.001
+  max_incentive: 1.23
+  min_incentive: 0.0
+  centre_advantages: false
+  funds: unlimited
+  lr_incentive: 0.000885
   incentive_optimizer: adam
   incentive_layers: [64, 16]
   recipient_model: true_weights
   lr_opponent: 0.001
   cost: separate
   cost_norm: l1
-  lr_cost: 0.0001
+  lr_cost: 3.52e-05
   cost_weight: 0.0
   cost_schedule: constant
   cost_schedule_moves: null
