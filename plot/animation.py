@@ -164,7 +164,7 @@ def _ledger(episode: Episode, step: int, payments: list[tuple[float, int, int]])
     ]
     for amount, i, j in payments[:_LISTED]:
         giver = "designer" if i == j else i
-        lines.append(f"{giver:>5} {'pays' if amount > 0 else 'fines'} {j}  {abs(amount):.2f}")
+        lines.append(f"{giver:>5} {'pays' if amount > 0 else 'fines'} {j}: {abs(amount):.2f}")
     if rest := payments[_LISTED:]:
         lines.append(f"      and {len(rest)} smaller, {sum(abs(p[0]) for p in rest):.2f} in all")
     return "\n".join(lines if payments else [*lines, "  nobody pays"])

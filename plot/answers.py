@@ -1,5 +1,6 @@
 """The small figures behind a study's answers. Each is a column wide, so that it fits a phone."""
 
+import textwrap
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
@@ -76,7 +77,7 @@ def deal(rows: Rows, font: str | None = None) -> Figure:
     names = [
         "\n".join(
             [
-                *(shortened(x, 26) for x in (when or "always").split(" and ")),
+                *(textwrap.fill(shortened(x, 52), 26) for x in (when or "always").split(" and ")),
                 f"taken at {taken:.0%}",
             ]
         )

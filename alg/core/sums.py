@@ -12,14 +12,15 @@ _TERMS = 8  # that a pass adds up; a few wide passes compile much faster than ma
 
 
 def discounted_sums(rewards: tf.Tensor, discounts: tf.Tensor) -> tf.Tensor:
-    """Gₜ = rₜ + dₜ·Gₜ₊₁. It is differentiable in the rewards, to any order."""
-    discounts = tf.stop_gradient(discounts)
+    """Gₜ = rₜ + dₜ·Gₜ₊₁. It is differentiable to any order, but only in the rewards."""
+    shape = tf.broadcast_static_shape(rewards.shape, discounts.shape)
+    discounts = tf.stop_gradient(tf.broadcast_to(discounts, [*discounts.shape[:-1], shape[-1]]))
 
     @tf.custom_gradient  # type: ignore[untyped-decorator]
     def run(x: tf.Tensor) -> Any:
         return _summed(tf.stop_gradient(x), discounts), lambda dy: sums_so_far(dy, discounts)
 
-    return run(tf.broadcast_to(rewards, tf.broadcast_static_shape(rewards.shape, discounts.shape)))
+    return run(tf.broadcast_to(rewards, shape))
 
 
 def sums_so_far(x: tf.Tensor, links: tf.Tensor) -> tf.Tensor:
@@ -40,10 +41,11 @@ def _summed(rewards: tf.Tensor, discounts: tf.Tensor) -> tf.Tensor:
     length = rewards.shape[-1]
 
     def widened(before: tuple[Any, tf.Tensor, tf.Tensor]) -> tuple[Any, tf.Tensor, tf.Tensor]:
-        horizon, sums, products = before
+        horizon, short_sums, short_products = before
+        sums, products = short_sums, short_products
         for term in range(1, min(_TERMS, length)):
-            sums += products * later(before[1], term * horizon)
-            products *= later(before[2], term * horizon)
+            sums += products * later(short_sums, term * horizon)
+            products *= later(short_products, term * horizon)
         return horizon * _TERMS, sums, products
 
     passes = max(1, math.ceil(math.log2(length) / math.log2(_TERMS)))

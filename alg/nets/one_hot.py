@@ -49,9 +49,9 @@ class OneHot:
             return product(self.features(), kernel)
         cells = self.image[..., 0]
         if not self.beside:
-            return _product(cells, kernel)
+            return _summed_rows(cells, kernel)
         own, rest = tf.split(kernel, [math.prod(cells.shape[2:]) * self.channels, -1], axis=1)
-        return _product(cells, own) + product(tf.concat(self.beside, axis=-1), rest)
+        return _summed_rows(cells, own) + product(tf.concat(self.beside, axis=-1), rest)
 
 
 def rows_are_faster() -> bool:
@@ -59,7 +59,7 @@ def rows_are_faster() -> bool:
     return not (tf.executing_eagerly() or tf.config.get_visible_devices("GPU"))
 
 
-def _product(cells: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
+def _summed_rows(cells: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
     """x·w, from `[stack, example, row, column]` cells. It is differentiable to any order."""
 
     @tf.custom_gradient  # type: ignore[untyped-decorator]
@@ -74,7 +74,7 @@ def _outer(cells: tf.Tensor, outputs: tf.Tensor, features: int) -> tf.Tensor:
 
     @tf.custom_gradient  # type: ignore[untyped-decorator]
     def run(y: tf.Tensor) -> Any:
-        return _scattered(cells, tf.stop_gradient(y), features), lambda dw: _product(cells, dw)
+        return _scattered(cells, tf.stop_gradient(y), features), lambda dw: _summed_rows(cells, dw)
 
     return run(outputs)
 

@@ -85,7 +85,8 @@ class SSDGame(OrchardGame):
         """No beam is drawn, and at first no agent. Facing left or right, what is ahead is below."""
         drawn_at = tf.where(state.started[:, None], state.position, -1)
         drawn = self._drawn(state._replace(position=drawn_at, beam=tf.zeros_like(state.beam)))
-        return self._view(drawn, state.position, tf.gather([0, 3, 2, 1], state.facing))
+        sides_swapped = tf.gather([0, 3, 2, 1], state.facing)  # up, right, down, left
+        return self._view(drawn, state.position, sides_swapped)
 
     def summarize(self, counts: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         return {}  # sustainability has the field's meaning here, and not the orchard's

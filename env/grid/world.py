@@ -128,13 +128,13 @@ class GridWorld(Game):
         """
         rays = lookup(self.geometry.ray_table(width), state.position, state.facing)
         occupied, distance = self.geometry.marked(state.position), tf.range(rays.shape[-1])
-        turns = tf.reduce_sum(
+        queue = tf.reduce_sum(
             tf.cast(fires[:, None] & (rank[:, None] < rank[:, :, None]), tf.int32), 2
         )
-        turns = tf.where(fires, turns, -1)  # only those who fire take one
+        queue = tf.where(fires, queue, -1)  # only those who fire have a place
 
         def shoot(turn: tf.Tensor, before: Shots) -> tuple[tf.Tensor, Shots]:
-            its_turn = turns == turn
+            its_turn = queue == turn
             ray = tf.reduce_max(tf.where(its_turn[:, :, None, None], rays, -1), axis=1)
             stops = tf.gather(before.targets | occupied, tf.maximum(ray, 0), batch_dims=1)
             end = tf.reduce_min(tf.where(stops, distance, distance[-1]), axis=-1, keepdims=True)
@@ -149,7 +149,7 @@ class GridWorld(Game):
                 | its_turn[:, :, None] & self.under_agents(state, lit)[:, None],
             )
 
-        nobody, last = tf.zeros([*rank.shape, rank.shape[1]], tf.bool), tf.reduce_max(turns)
+        nobody, last = tf.zeros([*rank.shape, rank.shape[1]], tf.bool), tf.reduce_max(queue)
         start = Shots(tf.zeros_like(targets), targets, tf.zeros_like(rank), nobody)
         shots: Shots = tf.while_loop(lambda turn, _: turn <= last, shoot, (0, start))[1]
         return shots

@@ -45,11 +45,12 @@ def deals(steps: Decisions, giver: int) -> list[dict[str, Any]]:
     for when, holds in by_infos if fit and fit + lead >= best else by_seen:
         ours, others = holds & took, (holds if (holds & ~took).any() else True) & ~took
         trials = ours & steps.tried, holds & ~took & steps.tried
-        effects = [_effect(steps, agent, *trials) for agent in (steps.agent, giver)]
+        own = _effect(steps, steps.agent, *trials)
+        givers = _effect(steps, giver, *trials) if giver != steps.agent else [np.nan] * 2
         rows.append(
             {"action": steps.actions[action], "when": when, "pay": _mean(pay[ours])}
-            | {"otherwise": _mean(pay[others]), "cost": -effects[0]}
-            | {"gain": effects[1] if giver != steps.agent else np.nan}
+            | {"otherwise": _mean(pay[others]), "cost": -sum(own), "gain": sum(givers)}
+            | {"cost_at_once": -own[0], "gain_at_once": givers[0]}
             | {"steps": _mean(holds), "taken": _mean(took[holds & ~steps.tried])}
         )
 
@@ -70,10 +71,10 @@ def _bought(steps: Decisions, pay: np.ndarray) -> int | None:
     return max(worth, key=worth.__getitem__, default=None)
 
 
-def _effect(steps: Decisions, agent: int, ours: np.ndarray, others: np.ndarray) -> float:
+def _effect(steps: Decisions, agent: int, ours: np.ndarray, others: np.ndarray) -> list[float]:
     """Return what the action does to an agent's reward, at once and later, as far as is clear."""
     parts = [_difference(x[:, agent], ours, others) for x in (steps.reward, steps.later)]
-    return float(sum(0 if abs(change) <= _CLEAR * error else change for change, error in parts))
+    return [0.0 if abs(change) <= _CLEAR * error else change for change, error in parts]
 
 
 def _difference(values: np.ndarray, ours: np.ndarray, others: np.ndarray) -> tuple[float, float]:

@@ -123,6 +123,11 @@ class Experiment:
         return self.metrics["iteration"].max() == last and self.runs[0].finished
 
     @property
+    def steps(self) -> float:
+        """A seed's game steps, on average. Where episodes end early, `run.steps` is more."""
+        return float(self.by_seed("env_steps").iloc[-1].mean())
+
+    @property
     def n_agents(self) -> int:
         return max(len(self.columns(name)) for name in ("return", "net_return"))
 

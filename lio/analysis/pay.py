@@ -70,7 +70,14 @@ def _terms(deal: dict[str, Any]) -> str:
     words += f" when {deal['when']}" * bool(deal["when"])
     if abs(deal["otherwise"]) > 0.05 * size:
         words += f", against {number(deal['otherwise'], size)} for another"
-    return f"{words}, which {effects}" if (effects := _effects(deal)) else words
+    if effects := _effects(deal):
+        words += f", which {effects}"
+    # An action that can be put off is worth far less to the episode than to its step.
+    at_once = {key: deal[f"{key}_at_once"] for key in ("cost", "gain")}
+    if any(deal[key] * x < 0.5 * x**2 for key, x in at_once.items()):
+        words += " over the whole episode" * bool(effects)
+        words += f". At that step itself, the action {_effects(deal | at_once)}"
+    return words
 
 
 def _other_case(deal: dict[str, Any]) -> str:

@@ -18,10 +18,8 @@ def summary(experiment: Experiment) -> str:
         f"{experiment.label}: collective return of {len(final)} seed{'s' * (len(final) > 1)} "
         f"at iteration {returns.index[-1]:,}{'' if experiment.finished else ' (unfinished)'}"
     ]
-    if experiment.columns("env_steps"):  # fewer than `run.steps`, where episodes end early
-        lines[0] += (
-            f", after {experiment.by_seed('env_steps').iloc[-1].mean():,.0f} game steps each"
-        )
+    if experiment.columns("env_steps"):
+        lines[0] += f", after {experiment.steps:,.0f} game steps each"
     if len(sound):
         _, low, high = mean(sound.to_numpy())
         interval = f" (95% interval {low:.2f} to {high:.2f})"

@@ -28,7 +28,7 @@ def film(saved: Saved, row: int, number: int = 0) -> Episode:
     game = wrapped(saved.config, camera)
     stream = Stream(tf.constant([seed]), tf.constant([0]), FRESH, number)
     play = partial(rollout, game, saved.method, saved.weights([row]), tf.zeros([1]), stream, 1)
-    played = tf.function(play, autograph=False)()
+    played = (tf.function(play, autograph=False) if saved.config.run.compile else play)()
 
     steps, spec, real = int(np.sum(played.acted[0, 0])), camera.spec, played.real
     return Episode(

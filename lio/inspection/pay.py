@@ -82,11 +82,12 @@ class PayMeter:
         later = np.cumsum(steps["reward"][:, ::-1], axis=1)[:, ::-1] - steps["reward"]
         later -= later.mean(axis=0)  # what is left of an episode mostly hangs on the time
         infos = {name: x[acted] for name, x in steps["infos"].items()}
+        step = {"the step": np.nonzero(acted)[1] + 1}
         for name, x in steps["infos"].items():  # an info may tell of the step that follows
-            infos[f"{name} at the step before"] = np.pad(x, [(0, 0), (1, 0)])[:, :-1][acted]
+            before = np.pad(x, [(0, 0), (1, 0)])[:, :-1][acted]
+            infos |= {f"{name} at the step before": before, **step}  # the first has none before it
         names = self.saved.game.spec.features_of(agent)
-        seen = dict(zip(names, steps["observation"][acted].T, strict=False))
-        seen |= {"the step": np.nonzero(acted)[1] + 1}
+        seen = dict(zip(names, steps["observation"][acted].T, strict=False)) | step
         arrays = {name: steps[name][acted] for name in ("took", "tried", "pay", "reward")}
         actions = action_names(self.spec, agent)
         return Decisions(agent, actions, later=later[acted], infos=infos, seen=seen, **arrays)

@@ -52,6 +52,7 @@ def payments(
     title = f"{saved.path.resolve().name}, seed {saved.seeds[row]}"
     figure = draw(measured, spec.agent_names, action_names(spec), title, font)
     flows, deals = meter.explained([*measured.values()][-1])
+    print(f"In seed {saved.seeds[row]}:")
     print("\n".join(map(name_cell, sentences(flows, deals))))
     if out:
         more = {f"_deal_{k}": x for k, x in enumerate(answers.deals(deals, font), start=1)}

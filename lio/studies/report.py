@@ -94,7 +94,7 @@ def _source(run: Found) -> str:
     config, starts = run.cell.config.run, run.run.record["starts"]
     commit = (starts and starts[-1].get("git_commit")) or run.findings.commit
     seeds = f"seeds {config.first_seed} to {config.first_seed + config.seeds - 1}"
-    steps = f"{run.experiment.by_seed('env_steps').iloc[-1].mean():,.0f} game steps each"
+    steps = f"{run.experiment.steps:,.0f} game steps each"
     audit = f", audited for {run.findings.audit_steps:,} steps" * bool(run.findings.audit)
     code = ", by earlier code" * (not run.is_current) + f", at commit {commit}" * bool(commit)
     return f"{run.method}: {seeds}, {steps}{audit}{code}"

@@ -30,14 +30,21 @@ def test_returns_stop_at_the_end_of_the_episode():
     np.testing.assert_allclose(Advantage().estimate((), played, rewards, HALF)[0, 0, 0], [8, 6, 0])
 
 
+@pytest.mark.parametrize("compiled", [False, True])
 @pytest.mark.parametrize("steps", [1, 2, 3, 8, 9, 64, 65, 513])
-def test_discounted_sums_equal_the_recursion(steps):
+def test_discounted_sums_equal_the_recursion(steps, compiled):
     rewards, discounts = np.random.default_rng(steps).uniform(0.98, 1, size=(2, steps))
     expected = np.zeros(steps + 1)
     for t in reversed(range(steps)):
         expected[t] = rewards[t] + discounts[t] * expected[t + 1]
-    sums = discounted_sums(tf.constant(rewards), tf.constant(discounts))
-    np.testing.assert_allclose(sums, expected[:-1])
+    sums = tf.function(discounted_sums, jit_compile=True) if compiled else discounted_sums
+    np.testing.assert_allclose(sums(tf.constant(rewards), tf.constant(discounts)), expected[:-1])
+
+
+@pytest.mark.parametrize("discount", [0.5, [[0.5]]])
+def test_one_discount_holds_at_every_step(discount):
+    sums = discounted_sums(tf.ones([1, 4]), tf.constant(discount))
+    np.testing.assert_allclose(sums, [[1.875, 1.75, 1.5, 1]])
 
 
 def test_discounted_sums_have_the_first_and_second_derivatives_of_their_matrix():

@@ -8,6 +8,7 @@ import pytest
 
 import lio
 from lio.analysis.deals import Decisions, deals
+from lio.analysis.pay import sentences
 from lio.analysis.settling import still_moving
 from lio.config.resolve import resolve
 from lio.studies import job
@@ -39,6 +40,29 @@ def test_a_deal_is_told_by_the_games_infos_and_counts_late_effects():
     fine = deals(steps._replace(pay=-steps.pay), 1)[0]
     assert (fine["action"], fine["when"], fine["pay"]) == ("treat", "dry is 1", -3)
     assert not deals(steps._replace(pay=random.random((4000, 2))), 1)
+
+
+def test_an_action_that_could_be_put_off_is_also_told_by_its_own_step():
+    """Pulling costs 1 and brings the giver 10. An agent that does not pull now pulls later."""
+    took = np.arange(400) % 2 == 0
+    effects = np.array([-1.0, 10.0])
+    steps = Decisions(
+        agent=0,
+        actions=["wait", "pull"],
+        took=np.stack([~took, took], axis=1),
+        tried=np.arange(400) < 300,
+        pay=np.outer(took, [0, 2.0]),
+        reward=np.outer(took, effects),
+        later=np.outer(~took, effects - [0, 1]),
+        infos={},
+        seen={},
+    )
+    pair = {"giver": "b", "recipient": "a"}
+    told = sentences([pair | {"paid": 2.0, "fined": 0}], [pair | x for x in deals(steps, 1)])[0]
+    assert told.endswith(
+        "which gains b 1.0 over the whole episode. "
+        "At that step itself, the action costs a 1.0 and gains b 10."
+    )
 
 
 class Curves:

@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+import tensorflow as tf
 from PIL import Image
 
 import lio
 from lio.cli import main
+from lio.env.rooms.escape import EscapeRoom
 from lio.inspection.evaluate import evaluation_table
 from lio.inspection.filming import film
 from lio.trained.saved import Saved
@@ -55,6 +57,18 @@ def test_render_has_a_frame_per_step(request, tmp_path, run, steps):
     assert main(["render", str(folder), "--out", str(tmp_path / "episode.gif")]) == 0
     with Image.open(tmp_path / "episode.gif") as gif:
         assert gif.n_frames == steps
+
+
+class EagerRoom(EscapeRoom):
+    def step(self, state, action, incentives, noise):
+        return super().step(state, tf.constant(action.numpy()), incentives, noise)
+
+
+def test_a_game_that_runs_only_eagerly_is_filmed(tmp_path):
+    settings = ["run.compile=false", "run.seeds=1", "run.iterations=1", "run.final_eval_episodes=2"]
+    run = lio.train("er_2_1/pg", [*settings, f"env.factory={__name__}:EagerRoom"], out=tmp_path)
+    episode = film(Saved(run), 0)
+    assert set(episode.rewards.flat) <= {-1, 0, 10} and len(episode.boards) == len(episode.rewards)
 
 
 @pytest.mark.parametrize(
