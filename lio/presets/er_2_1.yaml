@@ -3,8 +3,6 @@ about: "Escape Room, 2 agents, 1 lever"
 run: {steps: 500_000, eval_steps: 1000, keep_steps: 50_000}
 env: {name: escape_room}
 methods:
-  - for: [lio_wages]  # an iteration has 600 steps, and evaluating after each takes a third of a run
-    run: {eval_steps: 6000}
   - for: [lio_plus, designer]
     alg:
       gamma: 0.4  # or recipients learn to stay in the room, to go on being paid
