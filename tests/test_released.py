@@ -183,12 +183,14 @@ def test_another_sweep_is_not_taken_for_it(tmp_path, capsys):
     assert (out / "sweep.json").read_bytes() == (THIRD / "sweep" / "sweep.json").read_bytes()
 
 
-def test_a_run_of_lio_tuned_goes_on_as_lio_with_its_own_settings(small_run, tmp_path):
-    run = shutil.copytree(small_run.path, tmp_path / "run")
+def test_a_run_of_lio_tuned_goes_on_as_lio_with_its_own_settings(tmp_path):
+    settings = ["run.seeds=1", "run.iterations=1", "run.final_eval_episodes=2", "run.compile=false"]
+    todays = lio.train("er_5_3", settings, out=tmp_path / "lio")
+    run = shutil.copytree(todays.path, tmp_path / "run")
     saved = (run / "config.yaml").read_text()
     assert "name: lio\n" in saved
     (run / "config.yaml").write_text(saved.replace("name: lio\n", "name: lio_tuned\n"))
-    assert lio.Run(run).config == small_run.config
+    assert lio.Run(run).config == todays.config
     assert lio.train(None, out=run, resume=True).method == "lio"
-    kernels = (lio.load(x).policy_model(0).get_weights()[0] for x in (run, small_run.path))
+    kernels = (lio.load(x).policy_model(0).get_weights()[0] for x in (run, todays.path))
     np.testing.assert_array_equal(*kernels)
