@@ -11,3 +11,11 @@ methods:
       epsilon_start: 0.95
       epsilon_end: 0.15
       epsilon_iterations: 1350
+  - for: [pg]  # the winner of experiments/pg_er_5_3.yaml
+    alg:
+      gamma: 0.6352
+      lr_actor: 1.6e-3
+      entropy_coeff: 0.357
+      epsilon_start: 0.6789
+      epsilon_end: 0.2943
+      epsilon_iterations: 550
