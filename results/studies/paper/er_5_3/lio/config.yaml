@@ -1,16 +1,19 @@
 run:
   seeds: 20
   first_seed: 1000
+  steps: 500000
+  eval_steps: 1000
+  keep_steps: 50000
   iterations: 50000
   eval_every: 100
   eval_episodes: 10
   final_eval_episodes: 1000
-  keep_every: 10000
+  keep_every: 5000
   tensorboard: false
   wandb: null
   compile: true
   device: auto
-  threads: null
+  threads: 1
   env_workers: 0
   env_timeout: 60.0
   shard_size: 10
@@ -24,20 +27,23 @@ env:
   max_steps: 5
   random_start: false
 alg:
-  name: lio_tuned
+  name: lio
   factory: null
   episodes_per_update: 1
   batch_steps: null
   epsilon_start: 0.95
-  epsilon_end: 0.1118
+  epsilon_end: 0.15
   epsilon_iterations: 1350.0
   reward_scale: 1.0
   normalize_observations: false
   normalize_rewards: false
   reward_memory: 0.98
+  normalized_size: 1.0
   seats: {}
-  gamma: 0.99
-  policy_layers: [64, 32]
+  gamma: 0.45
+  policy_layers:
+  - 64
+  - 32
   hidden_activation: relu
   weight_init: glorot
   conv_filters: 6
@@ -47,30 +53,24 @@ alg:
   sees_previous_reward: false
   policies: {}
   learner: policy_gradient
-  lr_actor: 2.72e-05
-  entropy_coeff: 0.359
-  lr_critic: 0.01
-  target_rate: 0.02
-  ppo_epochs: 4
-  ppo_clip: 0.2
-  gae_lambda: 0.95
-  max_grad_norm: 0.5
-  standardize_advantages: false
-  deviation_floor: 1.0e-08
+  lr_actor: 8e-05
+  entropy_coeff: 0.15
   may_pay: null
   givers: null
-  max_incentive: 1.23
+  max_incentive: 2.0
   min_incentive: 0.0
   centre_advantages: false
   funds: unlimited
-  lr_incentive: 0.000885
+  lr_incentive: 0.001
   incentive_optimizer: adam
-  incentive_layers: [64, 16]
+  incentive_layers:
+  - 64
+  - 16
   recipient_model: true_weights
   lr_opponent: 0.001
   cost: separate
   cost_norm: l1
-  lr_cost: 3.52e-05
+  lr_cost: 3e-05
   cost_weight: 0.0
   cost_schedule: constant
   cost_schedule_moves: null

@@ -1,34 +1,57 @@
 run:
   seeds: 20
-  first_seed: 0
+  first_seed: 1000
+  steps: 500000
+  eval_steps: 1000
+  keep_steps: 50000
   iterations: 100000
   eval_every: 200
   eval_episodes: 10
   final_eval_episodes: 1000
   keep_every: 10000
+  tensorboard: false
+  wandb: null
   compile: true
   device: auto
-  threads: null
+  threads: 1
+  env_workers: 0
+  env_timeout: 60.0
   shard_size: 10
 env:
   name: escape_room
   factory: null
+  reward_drift: null
+  drift_iterations: null
   n_agents: 5
   min_at_lever: 3
   max_steps: 5
   random_start: false
 alg:
-  name: independent
+  name: pg
   factory: null
   episodes_per_update: 1
-  epsilon_start: 0.5
-  epsilon_end: 0.05
-  epsilon_iterations: 100.0
-  learner: policy_gradient
-  gamma: 0.99
-  lr_actor: 0.0001
-  entropy_coeff: 0.01
-  lr_critic: 0.01
-  target_rate: 0.01
-  policy_layers: [64, 32]
+  batch_steps: null
+  epsilon_start: 0.6789
+  epsilon_end: 0.2943
+  epsilon_iterations: 550.0
+  reward_scale: 1.0
+  normalize_observations: false
+  normalize_rewards: false
+  reward_memory: 0.98
+  normalized_size: 1.0
+  seats: {}
+  gamma: 0.6352
+  policy_layers:
+  - 64
+  - 32
+  hidden_activation: relu
+  weight_init: glorot
   conv_filters: 6
+  memory: null
+  memory_units: 32
+  sees_previous_action: false
+  sees_previous_reward: false
+  policies: {}
+  learner: policy_gradient
+  lr_actor: 0.0016
+  entropy_coeff: 0.357
