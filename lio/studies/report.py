@@ -41,13 +41,13 @@ def write(name: str, found: Sequence[Found], failures: Mapping[str, str], out: P
     for run in found:
         by_game[run.cell.game].append(run)
     games = [_game(game, runs, out / "tables" / game) for game, runs in by_game.items()]
-    table = None
+    table, note = None, ""
     if len(games) > 1:
         rows = overview({game: _column(runs) for game, runs in by_game.items()})
         write_text(out / "tables" / "overview.csv", as_csv(rows))
-        table = Table("overview", rows, cells(rows))
+        table, note = Table("overview", rows, cells(rows)), NOTE * ("score" in rows)
     page = _PAGES.get_template("report.html").render(
-        name=name, games=games, overview=table, note=NOTE, failures=failures, picture=_picture
+        name=name, games=games, overview=table, note=note, failures=failures, picture=_picture
     )
     write_text(out / "report.html", page)
 
@@ -57,7 +57,7 @@ def write(name: str, found: Sequence[Found], failures: Mapping[str, str], out: P
         for number, answer in enumerate(game.answers, start=1):
             lines += [f"{number}. {answer.question}", *(f"   {x}" for x in answer.sentences)]
         lines.append(game.settled)
-    lines = [*map(name_cell, lines), "", *([aligned(table.cells), NOTE] if table else [])]
+    lines = [*map(name_cell, lines), "", *([aligned(table.cells), note] if table else [])]
     print(printable("\n".join([*lines, f"Brackets are 95% intervals. {out / 'report.html'}"])))
     return out / "report.html"
 

@@ -3,27 +3,24 @@ settings: {run.first_seed: 1000, run.seeds: 20, run.eval_steps: 100_000, run.kee
 methods:
   no_incentives: {run.seeds: 5}
   lio_wages:
-  lone: {base: lio_wages, alg.givers: [0], run.seeds: 5}  # one giver, beside plain learners
 games:
   basin: &by_hand
     base: outside
     env.factory: basin:Basin
     run.final_eval_episodes: 2000
-    methods: {lio_wages: {}, lone: {alg.givers: [1]}}
-  strangers: &alone {<<: *by_hand, env.factory: economies:Strangers, methods: [lio_wages]}
-  saddle: {<<: *alone, env.factory: economies:Saddle}
-  crew: {<<: *alone, env.factory: economies:Crew}
-  disaster: {<<: *alone, env.factory: economies:Disaster, run.final_eval_episodes: 10_000}
+    methods: [lio_wages]
+  strangers: {<<: *by_hand, env.factory: economies:Strangers}
+  saddle: {<<: *by_hand, env.factory: economies:Saddle}
+  crew: {<<: *by_hand, env.factory: economies:Crew}
+  disaster: {<<: *by_hand, env.factory: economies:Disaster, run.final_eval_episodes: 10_000}
   rivers_20: &rivers
-    <<: *alone
+    <<: *by_hand
     env.factory: economies:Rivers
     run.seeds: 2
     run.final_eval_episodes: 200
   rivers_50: {<<: *rivers, env.pairs: 25, run.seeds: 1}
   er_2_1:
-    methods:
-      <<: &pair {no_incentives: {run.steps: 300_000}, lio_wages: {}}
-      lone:
+    methods: &pair {no_incentives: {run.steps: 300_000}, lio_wages: {}}
   er_3_2: {methods: *pair}
   er_5_3: {methods: *pair}
   er_10_5:
@@ -36,7 +33,7 @@ games:
     env.growth: 3.4
     methods: *pair
   ipd:
-    methods: {no_incentives: {run.steps: 1_000_000}, lio_wages: {}, lone: {}}
+    methods: {no_incentives: {run.steps: 1_000_000}, lio_wages: {}}
   lighthouse:
     base: outside
     env.factory: lighthouse:Lighthouse
@@ -52,7 +49,7 @@ games:
       lio_wages: {run.seeds: 3, run.steps: 300_000}
   coin_2:
     metric: own_coin_share
-    methods: {no_incentives: {}, lio_wages: {run.seeds: 5}, lone: {}}
+    methods: {no_incentives: {}, lio_wages: {run.seeds: 5}}
   coin_4:
     metric: own_coin_share
     methods: {no_incentives: {run.seeds: 3, run.steps: 1_000_000}, lio_wages: {run.seeds: 3}}
