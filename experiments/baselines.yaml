@@ -1,4 +1,8 @@
-# The choice between the released and the fork's settings, in docs/baselines.md. Run it with `lio study`.
+# The released settings of the paper's baselines, against a later fork's. Run it with `lio study`.
+# Mean returns, released and fork:   er_2_1         er_3_2                cleanup_7x7
+#                              pg    -2.00  -0.77   -2.41  -2.13    ac_d  1.94  1.49
+#                              pg_d  -1.90  -1.98   -1.90  -2.74    ac_c  2.18  1.56
+# On Cleanup single seeds range from 0.5 to 3.7, so these runs do not tell the two apart.
 settings: {run.first_seed: 500, run.seeds: 10, run.iterations: 30_000}
 methods:
   pg_released: &released

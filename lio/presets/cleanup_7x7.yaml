@@ -27,7 +27,7 @@ methods:
     alg: {lr_actor: 1e-3, epsilon_iterations: 1000}
   - for: [pg_c, ac_c]
     alg: {gift_cost: 1e-4, incentive_layers: [64, 64]}
-  - for: [ac_c]  # the better of two rates; see docs/baselines.md
+  - for: [ac_c]  # a later fork's rate; see experiments/baselines.yaml
     alg: {lr_actor: 1e-4}
   - for: [iql, vdn, qmix]
     alg: {episodes_per_update: 4, batch_episodes: 8, replay_episodes: 200}

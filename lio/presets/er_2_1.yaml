@@ -15,5 +15,5 @@ methods:
     alg: {gamma: 0.6, lr_actor: 1e-4, lr_incentive: 8e-3, lr_cost: 3e-5}
   - for: [ac, pg_d, ac_d, pg_c, ac_c, central]
     alg: {lr_actor: 1e-3, epsilon_start: 1.0}
-  - for: [pg]  # the better of two sets of settings; see docs/baselines.md
+  - for: [pg]  # the better of two sets of settings; see experiments/baselines.yaml
     alg: {epsilon_end: 0.05, epsilon_iterations: 100}

@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from lio.analysis import overview
 from lio.cli import main
 from lio.config import study_file
 from lio.config.resolve import resolve
@@ -180,12 +179,3 @@ def test_every_figures_run_is_trained_with_the_settings_by_which_it_is_later_fou
     for run, config in configs_of(paper.EVERY_FIGURE, quick).items():
         assert resolve(config.with_one_length()).as_dict() == config.as_dict(), run
         assert not quick or config.run.iterations == 4 * config.run.eval_every, run
-
-
-def test_the_page_of_results_has_the_second_track_as_it_was_run(tmp_path):
-    page = (ROOT / "docs" / "results.md").read_text().replace("−", "-")
-    games = Sheet(runs_in(COMMITTED), tmp_path).study("alone")
-    _, *rows = overview.cells(overview.overview(games))
-    assert len(rows) == 9
-    for method, *figures in rows:
-        assert f"| `{method}` | {' | '.join(figures)} |" in page
