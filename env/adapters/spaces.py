@@ -88,7 +88,7 @@ def feature_names(space: Any, name: str = "observation") -> list[str]:
             x for k, part in _parts(space).items() for x in feature_names(part, f"{name}[{k!r}]")
         ]
     if isinstance(space, spaces.Discrete):
-        return [f"({name} = {value + space.start})" for value in range(space.n)]
+        return [f"({name} = {int(space.start) + k})" for k in range(int(space.n))]
     size = int(spaces.flatdim(space))
     return [name] if size == 1 else [f"{name}[{k}]" for k in range(size)]
 
