@@ -126,11 +126,17 @@ def beyond() -> Cells:
     return _by_game("seeds that succeed (mean return)", games, methods, _successes_and_mean)
 
 
+def _named(method: str, columns: Mapping[str, overview.Column]) -> str:
+    """Before format 3, `lio_wages` was another method."""
+    formats = {column.runs[method].runs[0].record["format"] for column in columns.values()}
+    return f"`{method}`" + " of 0.3.0" * (method == "lio_wages" and max(formats) < 3)
+
+
 def _study(name: str, games: Sequence[str] = ()) -> Cells:
     columns = {k: x for k, x in _SHEET.study(name).items() if k in games or not games}
     head, *rows = overview.cells(overview.overview(columns))
     head[2 : 2 + len(columns)] = (_TITLES[game] for game in columns)
-    return [head, *([f"`{method}`", *figures] for method, *figures in rows)]
+    return [head, *([_named(method, columns), *figures] for method, *figures in rows)]
 
 
 def scores() -> Cells:

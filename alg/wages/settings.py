@@ -29,7 +29,7 @@ class WagesSettings(PaySettings, TimedCriticSettings):
     doubt: Rate = 2.0
     """An effect counts only once it is this many standard errors from zero."""
     overtime_below: Annotated[Probability, Field(gt=0)] = 0.8
-    """What follows a step counts for less if a smaller share of the episodes than this go on."""
+    """Later steps count for less if the share of episodes that go on is below this."""
     recipient_model: Literal["true_weights", "opponent_model"] = "true_weights"
     """Whether the givers read their recipients' policies or fit models of them."""
     lr_opponent: Rate = 5e-3
