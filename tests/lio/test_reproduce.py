@@ -128,7 +128,8 @@ def test_a_partial_row_of_the_benchmark_leaves_the_other_scores_alone(tmp_path):
             env = cell(study_file.from_file("benchmark"), game, method, {}).config.as_dict()["env"]
             folder = tmp_path / "runs" / "benchmark" / game / method
             table = write_run(folder, [value] * 5, env=env, alg={"name": method}) / "metrics.csv"
-            rows = pd.read_csv(table).assign(net_return_0=3, net_return_1=1)
+            unpaid = {f"{name}_{k}": 0 for name in ("received", "charged") for k in (0, 1)}
+            rows = pd.read_csv(table).assign(net_return_0=3, net_return_1=1, **unpaid)
             own = dict.fromkeys(["cooperation", "own_coin_share"], rows["collective_return"])
             rows.assign(**own).to_csv(table, index=False)
     assert main(["reproduce", "field", "ssd_cleanup", "--plot-only", "--out", str(tmp_path)]) == 0
