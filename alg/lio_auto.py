@@ -34,7 +34,7 @@ class AutoSettings(PaySettings, ClippingSettings, TraceSettings):
     rollouts = 2
 
     normalize_rewards: bool = True
-    lr_incentive: Rate = 2e-3
+    lr_incentive: Rate = 3e-3
     """Adam's rate for the incentive function. With 0, the shares stay where they start."""
     incentive_layers: Layers = (32, 32)
     """Hidden widths of the incentive function."""

@@ -1,5 +1,6 @@
 """What earlier releases wrote still opens. The expected values were made by those releases."""
 
+import json
 import shutil
 from types import SimpleNamespace
 
@@ -194,3 +195,12 @@ def test_a_run_of_lio_tuned_goes_on_as_lio_with_its_own_settings(tmp_path):
     assert lio.train(None, out=run, resume=True).method == "lio"
     kernels = (lio.load(x).policy_model(0).get_weights()[0] for x in (run, todays.path))
     np.testing.assert_array_equal(*kernels)
+
+
+def test_the_command_of_an_earlier_lio_auto_run_keeps_its_givers_rate(tmp_path):
+    settings = ["run.seeds=1", "run.final_eval_episodes=2", "run.compile=false"]
+    former = ["alg.lr_incentive=2e-3", "run.iterations=1"]
+    record = lio.train("ipd/lio_auto", settings + former, out=tmp_path).path / "run.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"first_format": 2}))
+    run = lio.train("ipd/lio_auto", [*settings, "run.iterations=2"], out=tmp_path, resume=True)
+    assert run.config["alg"]["lr_incentive"] == 2e-3

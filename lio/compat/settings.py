@@ -57,8 +57,10 @@ def upgraded(document: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 def former_defaults(first_format: int, alg: Mapping[str, Any]) -> dict[str, Any]:
     """Return the values in a run's `alg` that were defaults when it began, and are no longer."""
-    applies = first_format == 2 and alg.get("learner") == "shared"
-    return {key: x for key, x in _FORMER_DEFAULTS.items() if applies and alg.get(key, x) == x}
+    former = _FORMER_DEFAULTS if first_format == 2 and alg.get("learner") == "shared" else {}
+    if first_format <= 2 and alg.get("name") == "lio_auto":
+        former = former | {"lr_incentive": 2e-3}
+    return {key: x for key, x in former.items() if alg.get(key, x) == x}
 
 
 def _with_moved_factory(section: dict[str, Any]) -> dict[str, Any]:

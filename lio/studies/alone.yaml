@@ -5,7 +5,7 @@ methods:
   lio_wages: &first {alg.may_pay: {0: [1]}}
   gifting: *first
   lio_charged: *first
-  lio_auto: *first
+  lio_auto: {<<: *first, alg.lr_incentive: 2e-3}  # the rate of the committed runs
   fixed_shares: *first
   exchange: *first
   lase: *first

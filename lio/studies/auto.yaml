@@ -1,6 +1,7 @@
 # The results of docs/lio_auto.md.
 settings: {run.first_seed: 1000, run.seeds: 10, run.steps: 200_000, run.eval_steps: 50_000}
-methods: [lio_auto]
+methods:
+  lio_auto: {alg.lr_incentive: 2e-3}  # the rate of the committed runs
 games:
   er_2_1:
   er_3_2:

@@ -4,7 +4,7 @@ methods:
   lio_wages:
   gifting:
   lio_charged:
-  lio_auto:
+  lio_auto: {alg.lr_incentive: 2e-3}  # the rate of the committed runs
   fixed_shares:
   drive: {alg.deviation_floor: 1.2e-7, alg.entropy_coeff: 0.03}  # the winner of its search
   mate:

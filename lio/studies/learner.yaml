@@ -1,6 +1,9 @@
 # The results of docs/learner.md: the shared learner alone, on games that are hard to learn.
 settings: {run.first_seed: 1000}
-methods: [no_incentives, summed_reward, lio_auto]
+methods:
+  no_incentives:
+  summed_reward:
+  lio_auto: {alg.lr_incentive: 2e-3}  # the rate of the committed runs
 games:
   ssd_cleanup:
     run.steps: 2_000_000
