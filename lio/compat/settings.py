@@ -56,11 +56,11 @@ def upgraded(document: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def former_defaults(first_format: int, alg: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the values in a run's `alg` that were defaults when it began, and are no longer."""
+    """Return the defaults that this method and learner had in that format, and have no longer."""
     former = _FORMER_DEFAULTS if first_format == 2 and alg.get("learner") == "shared" else {}
     if first_format <= 2 and alg.get("name") == "lio_auto":
         former = former | {"lr_incentive": 2e-3}
-    return {key: x for key, x in former.items() if alg.get(key, x) == x}
+    return former
 
 
 def _with_moved_factory(section: dict[str, Any]) -> dict[str, Any]:

@@ -25,8 +25,7 @@ def upgraded_sweep(record: dict[str, Any], out: Path, jobs: Sequence[Any]) -> di
             run = {"seeds": table["seed"].nunique(), "first_seed": int(table["seed"].min())}
             run["iterations"] = int(table["iteration"].max())
         members.append(numbers)
-        kind = {"name": job.config.alg.name, "learner": dict(job.config.alg).get("learner")}
-        kept = former_defaults(2, kind)
+        kept = former_defaults(2, dict(job.config.alg))
         configs.append(job.config.keeping(kept).updated("run", **run).as_dict())
     for path in (out / "metrics").glob("[0-9a-f]" * 10 + ".csv"):
         if path.stem not in record["jobs"]:  # a winner, on fresh seeds

@@ -154,7 +154,9 @@ class RunFolder:
     def _settled(self, config: Config) -> Config:
         """Settings that the first start filled in keep their saved values, if left unset."""
         began_in = self.record.get("first_format", self.record["format"])
-        config = config.keeping(former_defaults(began_in, self.saved["alg"] if self.saved else {}))
+        alg = self.saved["alg"] if self.saved else {}
+        former = former_defaults(began_in, alg)
+        config = config.keeping({key: x for key, x in former.items() if alg.get(key, x) == x})
         filled_in = [("run", "shard_size"), ("env", "drift_iterations"), ("env", "agent_order")]
         for section, key in [*filled_in, *(("alg", k) for k in config.alg.filled_in)]:
             if self.saved and getattr(getattr(config, section), key, True) is None:

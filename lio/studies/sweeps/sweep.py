@@ -74,8 +74,8 @@ class Sweep:
         if (saved["combinations"], saved["members"]) != (combinations, members):
             raise InputError(f"{other}; choose another --out")
         for number, config in self.plan.configs.items():
-            kind = {"name": config.alg.name, "learner": dict(config.alg).get("learner")}
-            self.plan.configs[number] = config.keeping(former_defaults(saved["runs_format"], kind))
+            former = former_defaults(saved["runs_format"], dict(config.alg))
+            self.plan.configs[number] = config.keeping(former)
         each = zip(self.plan.jobs(per_job), saved["jobs"], strict=True)
         self.jobs = [replace(job, name=name) for job, name in each]
         for job, config in zip(self.jobs, saved["configs"], strict=True):
